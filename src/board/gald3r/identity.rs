@@ -1,0 +1,68 @@
+//! `.identity`: `key=value` lines that say whose board this is. Never rewrites a line it was not asked to.
+
+use semver::Version;
+
+use crate::syntax::{Document, Span, Splice, markdown};
+
+pub struct Identity {
+    entries: Vec<Entry>,
+}
+
+pub struct Entry {
+    key: String,
+    pub value: String,
+    pub line: usize,
+    span: Span,
+}
+
+impl Identity {
+    pub const VERSION_KEY: &str = "gald3r_version";
+
+    pub fn parse(document: &Document) -> Self {
+        let entries = markdown::lines(document.source(), 0).filter_map(|line| {
+            let (key, value) = line
+                .piece()
+                .split_once('=')
+                .filter(|(key, _)| !key.text.trim().starts_with('#'))?;
+            let value = value.trim().skip(&['"', '\'']);
+            let value = value.prefix(value.text.trim_end_matches(['"', '\'']));
+            let key = key.text.trim().to_ascii_lowercase().replace("galdr_", "gald3r_");
+            Some(Entry { key, value: value.text.to_owned(), line: line.number, span: value.span() })
+        });
+        Self { entries: entries.collect() }
+    }
+
+    /// As in a shell, the last assignment counts.
+    pub fn entry(&self, key: &str) -> Option<&Entry> {
+        self.entries.iter().rfind(|entry| entry.key == key)
+    }
+
+    /// The value, unless it is empty or still the template's `{PLACEHOLDER}`.
+    pub fn get(&self, key: &str) -> Option<&str> {
+        let value = self.entry(key)?.value.as_str();
+        let is_placeholder = value.starts_with('{')
+            && value.ends_with('}')
+            && value != "{LOCAL}"
+            && uuid::Uuid::try_parse(value).is_err();
+        (!value.is_empty() && !is_placeholder).then_some(value)
+    }
+
+    pub fn version(&self) -> Option<Version> {
+        Version::parse(self.get(Self::VERSION_KEY)?.trim_start_matches('v')).ok()
+    }
+
+    pub fn is_marker_only(&self) -> bool {
+        self.get("member_gald3r_marker_only").map_or_else(
+            || self.get("workspace_role") == Some("controlled_member"),
+            |flag| flag.eq_ignore_ascii_case("true"),
+        )
+    }
+
+    /// Replaces the key's value, or appends the key.
+    pub fn set(&self, document: &Document, key: &str, value: &str) -> Splice {
+        match self.entry(key) {
+            Some(entry) => Splice::replace(entry.span.clone(), value),
+            None => Splice::append_line(document, &format!("{key}={value}")),
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! The inbox through which linked projects (PCAC, later WPAC) reach this one.
+//!
+//! It is never read for a project that declares no link: every board ships an inbox.
+
+use super::Layout;
+use crate::board::{Part, trusted};
+use crate::path::RepoPath;
+use crate::snapshot::Snapshot;
+use crate::syntax::Document;
+use crate::syntax::markdown::{self, Line};
+use crate::syntax::yaml::Node;
+use crate::words::fold;
+
+pub const NOT_LINKED: &str = "no PCAC/WPAC link is configured";
+const KINDS: [&str; 5] = ["conflict", "request", "broadcast", "sync", "info"];
+const CLOSED: [&str; 3] = ["done", "resolved", "closed"];
+
+pub struct Inbox {
+    pub path: RepoPath,
+    pub items: Vec<Item>,
+}
+
+/// An open item.
+pub struct Item {
+    pub is_conflict: bool,
+    pub line: usize,
+    pub text: String,
+}
+
+impl Inbox {
+    pub fn conflicts(&self) -> impl Iterator<Item = &Item> {
+        self.items.iter().filter(|item| item.is_conflict)
+    }
+}
+
+pub fn read(layout: &Layout, snapshot: &Snapshot) -> Part<Inbox> {
+    let first = |names: [&'static str; 2]| {
+        names.map(|name| layout.folder.join(name)).into_iter().find(|path| snapshot.exists(path))
+    };
+    let topology = first(["linking/link_topology.md", "workspace/topology.md"]);
+    let topology = topology.as_ref().map(|path| {
+        let document = trusted(snapshot, path)?;
+        let is_broken = matches!(
+            document.frontmatter(),
+            crate::syntax::frontmatter::Frontmatter::Malformed { .. }
+        );
+        if is_broken {
+            Err(format!("the frontmatter of {path} is malformed"))
+        } else {
+            Ok(declares_links(document))
+        }
+    });
+    let in_project = snapshot.document(&layout.folder.join("PROJECT.md")).is_some_and(names_links);
+    if !in_project && !topology.unwrap_or(Ok(false))? {
+        return Err(NOT_LINKED.into());
+    }
+    match first(["linking/INBOX.md", "workspace/inbox.md"]) {
+        Some(path) => Ok(Inbox { items: items(trusted(snapshot, &path)?), path }),
+        None => Ok(Inbox { path: layout.folder.join("linking/INBOX.md"), items: Vec::new() }),
+    }
+}
+
+fn is_a_name(text: &str) -> bool {
+    let text = markdown::label(text);
+    let first = fold(text.split([' ', '(']).next().unwrap_or_default());
+    !text.starts_with(['{', '[', '<', '(', '_'])
+        && !["", "none", "null", "na", "no", "tbd", "standalone"].contains(&first.as_str())
+}
+
+fn declares_links(topology: &Document) -> bool {
+    fn is_project(node: &Node) -> bool {
+        match node {
+            Node::List(items) => items.iter().any(is_project),
+            Node::Map(_) => ["project_name", "project_path", "project_id"]
+                .iter()
+                .filter_map(|key| node.get(key))
+                .any(is_project),
+            _ => node.text().is_some_and(is_a_name),
+        }
+    }
+    topology.fields().is_some_and(|fields| {
+        ["parent", "children", "siblings"].iter().filter_map(|key| fields.get(key)).any(is_project)
+    })
+}
+
+/// A line such as `**Parent**: api` in the section on linking.
+fn names_links(project: &Document) -> bool {
+    let mut in_section = false;
+    project.prose().any(|line| {
+        if let Some((_, title)) = line.heading() {
+            in_section =
+                ["linking", "pcac", "wpac"].iter().any(|word| fold(title.text).contains(word));
+        }
+        let Some((key, value)) = line.text.split_once(':').filter(|_| in_section) else {
+            return false;
+        };
+        let key = fold(key);
+        let key = key.trim_end_matches("projects").trim_end_matches("project");
+        ["parent", "child", "children", "sibling", "siblings"].contains(&key) && is_a_name(value)
+    })
+}
+
+fn items(inbox: &Document) -> Vec<Item> {
+    let mut items = Vec::new();
+    // The kind of the section's checklist. An entry's own checklist is not more items.
+    let mut section = None;
+    // The depth of a heading under which everything is settled.
+    let mut settled_below = None;
+    let mut columns = Vec::new();
+    for line in inbox.prose() {
+        let mut open = |kind: &str, text: &str| {
+            items.push(Item {
+                is_conflict: kind == KINDS[0],
+                line: line.number,
+                text: text.trim().to_owned(),
+            });
+        };
+        if let Some((depth, title)) = line.heading() {
+            let (tag, rest) = title
+                .strip("[")
+                .and_then(|rest| rest.text.split_once(']'))
+                .unwrap_or((title.text, ""));
+            let is_settled = CLOSED.contains(&fold(tag).as_str())
+                || ["[RESOLVED]", "[DONE]"].iter().any(|mark| rest.contains(mark));
+            settled_below =
+                settled_below.filter(|outer| *outer < depth).or(is_settled.then_some(depth));
+            section = KINDS.into_iter().find(|kind| *kind == fold(tag) && settled_below.is_none());
+            if let Some(kind) = section.filter(|_| is_entry(rest)) {
+                open(kind, rest);
+                section = None;
+            }
+        } else if let Some((kind, text)) =
+            section.zip(line.list_item().and_then(|item| item.strip("[ ]")))
+        {
+            if line.indent() < 2 {
+                open(kind, text.text);
+            }
+        } else if let Some((kind, text)) =
+            table_item(line, &mut columns).filter(|_| settled_below.is_none())
+        {
+            open(kind, &text);
+        }
+    }
+    items
+}
+
+/// `ORD-3 — from: api` is an entry; the template's `— Items That Block Work` is a section title.
+fn is_entry(after_tag: &str) -> bool {
+    after_tag.contains("from:")
+        || after_tag
+            .split_whitespace()
+            .next()
+            .is_some_and(|id| id.contains(|c: char| c.is_ascii_digit()) && !id.starts_with('('))
+}
+
+fn table_item(line: Line<'_>, columns: &mut Vec<String>) -> Option<(&'static str, String)> {
+    let cells = line.cells()?;
+    let folded: Vec<_> = cells.iter().map(|cell| fold(cell.text)).collect();
+    if folded.iter().any(|cell| cell == "status") {
+        *columns = folded;
+        return None;
+    }
+    let at = |name: &str, usual: usize| {
+        columns.iter().position(|column| column == name).unwrap_or(usual)
+    };
+    let (status, kind) = (folded.get(at("status", 0))?, folded.get(at("type", 2))?);
+    let kind = KINDS
+        .into_iter()
+        .find(|known| known == status || (known == kind && !CLOSED.contains(&status.as_str())))?;
+    let text = [at("id", 1), at("subject", 4)].map(|n| cells.get(n).map_or("", |cell| cell.text));
+    Some((kind, text.join(" ")))
+}

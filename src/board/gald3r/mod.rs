@@ -1,0 +1,47 @@
+//! Reads gald3r boards, under their present name and their earlier ones. Never judges them.
+
+pub mod identity;
+pub mod inbox;
+mod layout;
+pub mod new_row;
+pub mod platforms;
+mod records;
+mod rows;
+pub mod schemas;
+pub mod skeleton;
+pub mod subsystems;
+mod vocabulary;
+
+pub use layout::{Layout, NAMES, RULE_FOLDERS, is_report, lineage_key};
+pub use records::{FIELD_SPELLINGS, required_fields};
+
+use self::identity::Identity;
+use self::schemas::Schemas;
+use self::subsystems::Subsystems;
+use super::{Board, Kind, trusted};
+use crate::snapshot::Snapshot;
+
+pub fn read(layout: Layout, snapshot: Snapshot) -> Board {
+    let identity = match layout.has_structure() {
+        true => trusted(&snapshot, &layout.identity()).map(|document| Identity::parse(document)),
+        false => Err("only .gald3r/ has an identity and required files".into()),
+    };
+    let [tasks, bugs, features] = Kind::ALL.map(|kind| records::ledger(kind, &layout, &snapshot));
+    Board {
+        framework_version: framework_version(&layout, &snapshot),
+        identity,
+        tasks,
+        bugs,
+        features,
+        subsystems: Subsystems::read(&layout, &snapshot),
+        schemas: Schemas::read(&layout, &snapshot),
+        inbox: inbox::read(&layout, &snapshot),
+        layout,
+        snapshot,
+    }
+}
+
+/// From the template's identity. `.gald3r_sys/VERSION` is not kept up to date.
+pub fn framework_version(layout: &Layout, snapshot: &Snapshot) -> Option<semver::Version> {
+    Identity::parse(snapshot.document(&layout.template().join(".identity"))?).version()
+}

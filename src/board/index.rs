@@ -1,0 +1,199 @@
+//! An index file as rows, each with the spans that a fix may rewrite. Never parses one.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::{RecordId, Status, Term};
+use crate::finding::Location;
+use crate::path::RepoPath;
+use crate::syntax::{Document, Span, Splice};
+
+#[derive(Debug)]
+pub struct Index {
+    pub path: RepoPath,
+    pub document: Arc<Document>,
+    /// In the order of the file.
+    pub rows: Vec<Row>,
+    /// The first is whatever precedes the first heading.
+    pub sections: Vec<Section>,
+    pub tables: Vec<Table>,
+    /// Ids that open a list item or table row in which no status was recognised.
+    pub mentions: HashSet<RecordId>,
+    /// One example of each way that the rows write a status.
+    pub spellings: Vec<Mark>,
+}
+
+#[derive(Debug)]
+pub struct Row {
+    pub id: RecordId,
+    pub line: usize,
+    /// The line, without its line end.
+    pub span: Span,
+    /// The end of the last line that belongs to the row.
+    pub end: usize,
+    pub shape: Shape,
+    pub digits: Span,
+    pub title: Span,
+    pub mark: Option<Mark>,
+    pub section: usize,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Shape {
+    Bullet,
+    /// With the index of its table, unless it has no header.
+    Table(Option<usize>),
+    /// A heading with the whole record under it, which needs no file.
+    Inline,
+}
+
+/// How a row gives its status.
+#[derive(Debug, Clone)]
+pub struct Mark {
+    pub span: Span,
+    pub notation: Notation,
+    pub says: Says,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Notation {
+    Marker,
+    Word,
+    /// By the heading above it, so no splice of the row can change it.
+    Section,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Says {
+    /// `[ ]`: planned, and no file is expected.
+    NoFileYet,
+    OneOf(Vec<Arc<Term>>),
+    Unknown,
+}
+
+#[derive(Debug)]
+pub struct Section {
+    pub title: String,
+    /// The end of its last line of content.
+    pub end: usize,
+    /// The status that the heading, or one above it, names.
+    pub term: Option<Arc<Term>>,
+}
+
+#[derive(Debug)]
+pub struct Table {
+    /// The header's cells, folded for comparison.
+    pub columns: Vec<String>,
+    /// The end of the line under the header.
+    pub rule_end: usize,
+    pub section: usize,
+}
+
+impl Says {
+    pub fn fits(&self, term: &Arc<Term>) -> bool {
+        match self {
+            Self::NoFileYet => term.status == Status::Pending,
+            Self::OneOf(terms) => terms.contains(term),
+            Self::Unknown => true,
+        }
+    }
+
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::OneOf(terms), other) | (other, Self::OneOf(terms)) => {
+                terms.iter().any(|term| other.fits(term))
+            }
+            _ => true,
+        }
+    }
+
+    /// The likeliest meaning.
+    pub fn term(&self) -> Option<&Arc<Term>> {
+        match self {
+            Self::OneOf(terms) => terms.first(),
+            _ => None,
+        }
+    }
+
+    pub fn status(&self) -> Option<Status> {
+        if *self == Self::NoFileYet {
+            Some(Status::Pending)
+        } else {
+            self.term().map(|term| term.status)
+        }
+    }
+}
+
+impl Row {
+    pub fn says(&self) -> &Says {
+        self.mark.as_ref().map_or(&Says::Unknown, |mark| &mark.says)
+    }
+
+    /// Whether changing this row to `term` would take back work that it calls finished.
+    pub fn is_reopened_by(&self, term: &Term) -> bool {
+        match self.says().status() {
+            Some(Status::Completed) => term.status != Status::Completed,
+            Some(status) => status.is_finished() && !term.status.is_finished(),
+            None => false,
+        }
+    }
+}
+
+impl Index {
+    pub fn text(&self, span: &Span) -> &str {
+        self.document.source().get(span.clone()).unwrap_or_default()
+    }
+
+    pub fn location(&self, row: &Row) -> Location {
+        Location::line(&self.path, row.line)
+    }
+
+    /// The row's status as a message shows it: `[✅]`, `Resolved`.
+    pub fn shown(&self, row: &Row) -> String {
+        match &row.mark {
+            Some(Mark { span, notation: Notation::Marker, .. }) => format!("[{}]", self.text(span)),
+            Some(Mark { span, notation: Notation::Word, .. }) => {
+                crate::words::quote(self.text(span))
+            }
+            Some(Mark { says, .. }) => {
+                format!("under `{}`", says.term().map_or("", |term| term.word()))
+            }
+            None => "without a status".into(),
+        }
+    }
+
+    /// `term` as this index writes it elsewhere, or else in its standard form.
+    pub fn spell(&self, term: &Arc<Term>, like: Option<&Mark>) -> Option<String> {
+        let notation = like.map_or(Notation::Marker, |mark| mark.notation);
+        let used = self
+            .spellings
+            .iter()
+            .find(|mark| mark.notation == notation && mark.says.term() == Some(term));
+        if let Some(mark) = used {
+            return Some(self.text(&mark.span).to_owned());
+        }
+        let is_capitalised =
+            like.is_some_and(|mark| self.text(&mark.span).starts_with(char::is_uppercase));
+        match (notation, term.word().split_at_checked(1)) {
+            (Notation::Marker, _) => term.markers.first().cloned(),
+            (Notation::Word, Some((first, rest))) if is_capitalised => {
+                Some(first.to_uppercase() + rest)
+            }
+            (Notation::Word, _) => Some(term.word().to_owned()),
+            (Notation::Section, _) => None,
+        }
+    }
+
+    /// Rewrites the row's leading status, and nothing that its title quotes.
+    pub fn restate(&self, row: &Row, term: &Arc<Term>) -> Result<Splice, String> {
+        let spelled =
+            row.mark.as_ref().and_then(|mark| Some((mark, self.spell(term, Some(mark))?)));
+        match (spelled, &row.mark) {
+            (Some((mark, text)), _) => Ok(Splice::replace(mark.span.clone(), text)),
+            (None, Some(Mark { notation: Notation::Section, .. })) => {
+                Err("the row has to move to another section".into())
+            }
+            (None, _) => Err(format!("the index has no way to write `{}`", term.word())),
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! All that a board holds of one kind: files and rows, joined by id. Never says which is right.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::{Archived, Index, Kind, Part, Record, RecordId, Row, Shape, Vocabulary};
+use crate::path::RepoPath;
+
+pub struct Ledger {
+    pub kind: Kind,
+    pub vocabulary: Vocabulary,
+    pub folder: RepoPath,
+    pub index_path: RepoPath,
+    pub index: Part<Index>,
+    /// The live records, in path order.
+    pub records: Vec<Record>,
+    pub archived: Vec<Archived>,
+    /// Ids that the archive holds or lists.
+    pub retired: HashSet<RecordId>,
+    /// A link or unreadable folder behind which more records may lie.
+    pub blind_spot: Option<RepoPath>,
+    by_id: BTreeMap<RecordId, Positions>,
+}
+
+#[derive(Default)]
+struct Positions {
+    records: Vec<usize>,
+    rows: Vec<usize>,
+}
+
+/// Everything that carries one id.
+#[derive(Clone, Copy)]
+pub struct Holding<'a> {
+    pub id: &'a RecordId,
+    ledger: &'a Ledger,
+    positions: &'a Positions,
+}
+
+impl Ledger {
+    pub fn new(
+        kind: Kind,
+        vocabulary: Vocabulary,
+        folder: RepoPath,
+        (index_path, index): (RepoPath, Part<Index>),
+        records: Vec<Record>,
+    ) -> Self {
+        let mut by_id = BTreeMap::<RecordId, Positions>::new();
+        for (n, record) in records.iter().enumerate() {
+            by_id.entry(record.id.clone()).or_default().records.push(n);
+        }
+        for (n, row) in index.iter().flat_map(|index| &index.rows).enumerate() {
+            by_id.entry(row.id.clone()).or_default().rows.push(n);
+        }
+        let (archived, retired, blind_spot) = Default::default();
+        Self {
+            kind,
+            vocabulary,
+            folder,
+            index_path,
+            index,
+            records,
+            archived,
+            retired,
+            blind_spot,
+            by_id,
+        }
+    }
+
+    /// In id order.
+    pub fn holdings(&self) -> impl Iterator<Item = Holding<'_>> {
+        self.by_id.iter().map(|(id, positions)| Holding { id, ledger: self, positions })
+    }
+
+    pub fn holding(&self, id: &RecordId) -> Option<Holding<'_>> {
+        self.by_id.get_key_value(id).map(|(id, positions)| Holding { id, ledger: self, positions })
+    }
+
+    pub fn record_at(&self, path: &RepoPath) -> Option<&Record> {
+        self.records.binary_search_by(|record| record.path.cmp(path)).ok().map(|n| &self.records[n])
+    }
+
+    /// The index, provided that no file can be hiding from a comparison with it.
+    pub fn index_in_full_view(&self) -> Part<&Index> {
+        match &self.blind_spot {
+            Some(path) => Err(format!("{path} cannot be looked into")),
+            None => self.index.as_ref().map_err(Clone::clone),
+        }
+    }
+
+    /// The record's rows, or why they cannot be known or told from another record's.
+    pub fn rows_of(&self, record: &Record) -> Part<(&Index, Vec<&Row>)> {
+        let index = self.index.as_ref().map_err(Clone::clone)?;
+        let holding = self.holding(&record.id).filter(|holding| holding.sole_record().is_some());
+        Ok((index, holding.ok_or("several files hold its id")?.listings().collect()))
+    }
+}
+
+impl<'a> Holding<'a> {
+    pub fn records(self) -> impl ExactSizeIterator<Item = &'a Record> {
+        self.positions.records.iter().map(|&n| &self.ledger.records[n])
+    }
+
+    pub fn sole_record(self) -> Option<&'a Record> {
+        self.records().next().filter(|_| self.records().len() == 1)
+    }
+
+    pub fn rows(self) -> impl Iterator<Item = &'a Row> {
+        let rows = self.ledger.index.as_ref().map_or(&[][..], |index| &index.rows);
+        self.positions.rows.iter().map(|&n| &rows[n])
+    }
+
+    /// The rows that give a status. A summary row outranks the inline record that it summarises.
+    pub fn listings(self) -> impl Iterator<Item = &'a Row> {
+        let has_summary = self.rows().any(|row| row.mark.is_some() && row.shape != Shape::Inline);
+        self.rows()
+            .filter(move |row| row.mark.is_some() && !(has_summary && row.shape == Shape::Inline))
+    }
+
+    pub fn rows_disagree(self) -> bool {
+        let mut kinds = Vec::new();
+        for says in self.listings().map(Row::says) {
+            if !kinds.contains(&says) {
+                kinds.push(says);
+            }
+        }
+        kinds.iter().any(|one| kinds.iter().any(|other| !one.agrees_with(other)))
+    }
+
+    /// The file's word, or the row's where there is no file to ask.
+    pub fn status(self) -> Option<super::Status> {
+        self.records()
+            .find_map(Record::status)
+            .or_else(|| self.listings().find_map(|row| row.says().status()))
+    }
+}

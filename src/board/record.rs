@@ -1,0 +1,107 @@
+//! A task, bug or feature file. Its id comes from its name, so a broken file never loses it.
+
+use std::sync::Arc;
+
+use super::{Kind, RecordId, Status, Term};
+use crate::finding::{Location, Subject};
+use crate::path::RepoPath;
+use crate::snapshot::File;
+use crate::syntax::Document;
+use crate::syntax::frontmatter::Fields;
+use crate::syntax::markdown::{self, Line};
+use crate::syntax::yaml::Node;
+
+#[derive(Debug)]
+pub struct Record {
+    pub kind: Kind,
+    pub id: RecordId,
+    pub path: RepoPath,
+    pub file: File,
+    /// `None` if the status is absent, unreadable or unknown.
+    pub term: Option<Arc<Term>>,
+}
+
+/// A record outside the live board.
+#[derive(Debug)]
+pub struct Archived {
+    pub record: Record,
+    /// A backup or an import is not the record that a row with its id means.
+    pub is_copy: bool,
+}
+
+/// One row of a `## Status History` table.
+pub struct Transition<'a> {
+    pub time: &'a str,
+    pub to: &'a str,
+    pub message: &'a str,
+}
+
+impl Record {
+    pub fn subject(&self) -> Subject {
+        self.kind.subject(&self.id)
+    }
+
+    pub fn document(&self) -> Option<&Document> {
+        self.file.document()
+    }
+
+    pub fn fields(&self) -> Option<&Fields> {
+        self.document()?.fields()
+    }
+
+    pub fn text(&self, key: &str) -> Option<&str> {
+        self.fields()?.text(key)
+    }
+
+    pub fn status(&self) -> Option<Status> {
+        self.term.as_ref().map(|term| term.status)
+    }
+
+    /// The line that holds `key`.
+    pub fn line_of(&self, key: &str) -> Option<Line<'_>> {
+        let offset = self.fields()?.entry(key)?.key_span.start;
+        markdown::lines(self.document()?.source(), 0).find(|line| line.next > offset)
+    }
+
+    pub fn location_of(&self, key: &str) -> Location {
+        Location::line(&self.path, self.line_of(key).map_or(1, |line| line.number))
+    }
+
+    pub fn subsystems(&self) -> impl Iterator<Item = &str> {
+        self.fields().into_iter().flat_map(|fields| {
+            ["subsystems", "subsystem"].into_iter().flat_map(|key| fields.texts(key))
+        })
+    }
+
+    pub fn transitions(&self) -> Vec<Transition<'_>> {
+        let is_title = |line: &Line<'_>| {
+            line.heading().is_some_and(|(_, text)| text.text.eq_ignore_ascii_case("status history"))
+        };
+        let prose = self.document().into_iter().flat_map(Document::prose);
+        let section = prose
+            .skip_while(|line| !is_title(line))
+            .skip(1)
+            .take_while(|line| line.heading().is_none());
+        let rows = section.filter_map(|line| match line.cells()?[..] {
+            [time, _, to, ref rest @ ..] => Some(Transition {
+                time: time.text,
+                to: to.text,
+                message: rest.last().map_or("", |cell| cell.text),
+            }),
+            _ => None,
+        });
+        rows.collect()
+    }
+
+    /// Failed attempts, from the old list or the newer history rows, whichever has more.
+    pub fn failures(&self) -> usize {
+        let listed = match self.fields().and_then(|fields| fields.get("failure_history")) {
+            Some(Node::List(attempts)) => attempts.len(),
+            _ => 0,
+        };
+        if !self.document().is_some_and(|document| document.source().contains("FAIL:")) {
+            return listed;
+        }
+        listed.max(self.transitions().iter().filter(|row| row.message.starts_with("FAIL:")).count())
+    }
+}

@@ -1,0 +1,298 @@
+//! The command line. Its doc comments are the help text and the manual; it never acts on them.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use chrono::{DateTime, Utc};
+use clap::error::ErrorKind;
+use clap::parser::ValueSource;
+use clap::{ArgAction, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
+
+use crate::finding::Severity;
+use crate::rules::{self, Rule, Side};
+use crate::syntax::dates::Moment;
+
+/// Find and repair drift in the Markdown task boards that coding agents keep in git
+///
+/// Without a command, git medic examines the board, stores the repair as a proposal, and shows
+/// it as a diff. It changes nothing until `git medic apply`.
+#[derive(Parser)]
+#[command(name = "git-medic", bin_name = "git medic", version, max_term_width = 100)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub examine: Examine,
+    #[command(flatten)]
+    pub global: Global,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Report findings and write nothing
+    Check(Check),
+    /// Show a proposal's patches
+    Show(ProposalId),
+    /// Commit a proposal exactly as it was shown
+    Apply(Apply),
+    /// Discard a proposal
+    Drop(ProposalId),
+    /// List the applied runs
+    Log(Log),
+    /// Take back an applied run, keeping later work
+    Undo(Undo),
+    /// Propose a new board, or the identity that a board lacks
+    Init(Action),
+    /// List the rules
+    Rules,
+    /// Explain one rule
+    Explain(Explain),
+    /// Examine, repair and undo on a sample repository in a temporary folder
+    Demo(Demo),
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Options for every command")]
+pub struct Global {
+    /// The board's folder, if it is not .gald3r, .galdr or .trent at the root
+    #[arg(long, global = true, value_name = "DIR")]
+    pub board: Option<PathBuf>,
+    /// The form of the output [default: text]
+    #[arg(long, global = true, value_enum)]
+    pub format: Option<Format>,
+    /// Short for --format json
+    #[arg(long, global = true, conflicts_with = "format")]
+    pub json: bool,
+    /// When to colour [default: color.medic, then color.ui]
+    #[arg(long, global = true, value_enum, value_name = "WHEN", num_args = 0..=1, default_missing_value = "always", overrides_with = "no_color")]
+    pub color: Option<When>,
+    /// Short for --color=never
+    #[arg(long, global = true)]
+    pub no_color: bool,
+    /// Take this for the present time, such as 2026-01-05T10:00:00Z
+    #[arg(long, global = true, value_name = "TIME", value_parser = parse_time)]
+    pub now: Option<DateTime<Utc>>,
+    /// Print only errors and warnings
+    #[arg(short, long, global = true, conflicts_with = "verbose")]
+    pub quiet: bool,
+    /// Print every finding in full and trace each step; twice, each git call too
+    #[arg(short, long, global = true, action = ArgAction::Count)]
+    pub verbose: u8,
+}
+
+#[derive(Args, Default)]
+pub struct Selection {
+    /// How deep to examine; this release has level 1
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=4))]
+    pub level: Option<u8>,
+    #[arg(long, hide = true, conflicts_with = "level")]
+    pub ecosystem: bool,
+    /// Run only these rules
+    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = parse_rule)]
+    pub only: Vec<&'static Rule>,
+    /// Leave out these rules
+    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = parse_rule)]
+    pub skip: Vec<&'static Rule>,
+    /// The lightest finding that gives exit status 1 [default: error]
+    #[arg(long, value_enum, value_name = "SEVERITY")]
+    pub fail_on: Option<FailOn>,
+}
+
+#[derive(Args)]
+pub struct Examine {
+    #[command(flatten)]
+    pub action: Action,
+    /// Only propose, even if medic.autoApply is set
+    #[arg(long, conflicts_with = "apply")]
+    pub no_apply: bool,
+    /// Include these rules' fixes that need review
+    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = parse_rule)]
+    pub fix: Vec<&'static Rule>,
+    /// Which side wins where a finished row stands over an unfinished file
+    #[arg(long, value_enum, value_name = "SIDE")]
+    pub prefer: Option<Prefer>,
+    /// Write the report and ACTIVE_BACKLOG.md without applying
+    #[arg(long, conflicts_with_all = ["dry_run", "no_report_files"])]
+    pub report: bool,
+    /// Apply without writing the report and ACTIVE_BACKLOG.md
+    #[arg(long)]
+    pub no_report_files: bool,
+    #[command(flatten)]
+    pub selection: Selection,
+}
+
+#[derive(Args)]
+pub struct Action {
+    /// Show the same output, but write nothing at all
+    #[arg(short = 'n', long, conflicts_with = "apply")]
+    pub dry_run: bool,
+    /// Plan and apply in one go
+    #[arg(long)]
+    pub apply: bool,
+    #[command(flatten)]
+    pub flags: ApplyFlags,
+}
+
+#[derive(Args)]
+pub struct ApplyFlags {
+    /// Change the files without committing; works on a dirty board
+    #[arg(long)]
+    pub no_commit: bool,
+    /// Accept uncommitted changes outside the board, and leave them as they are
+    #[arg(long)]
+    pub allow_dirty: bool,
+    /// Skip the pre-commit and commit-msg hooks
+    #[arg(long)]
+    pub no_verify: bool,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// Examine this commit instead of the worktree
+    #[arg(long, value_name = "REV")]
+    pub rev: Option<String>,
+    /// Examine the index instead of the worktree
+    #[arg(long, visible_alias = "cached", conflicts_with = "rev")]
+    pub staged: bool,
+    #[command(flatten)]
+    pub selection: Selection,
+}
+
+#[derive(Args)]
+pub struct ProposalId {
+    /// The proposal's id or its start [default: this worktree's latest]
+    pub id: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Apply {
+    #[command(flatten)]
+    pub proposal: ProposalId,
+    #[command(flatten)]
+    pub flags: ApplyFlags,
+    /// Do not write the report and ACTIVE_BACKLOG.md
+    #[arg(long)]
+    pub no_report_files: bool,
+}
+
+#[derive(Args)]
+pub struct Log {
+    /// Show only this run, with its files
+    pub id: Option<String>,
+    /// Show each run's diff
+    #[arg(short, long)]
+    pub patch: bool,
+}
+
+#[derive(Args)]
+pub struct Undo {
+    /// The run's id or its start [default: this worktree's latest that is not undone]
+    pub id: Option<String>,
+    #[command(flatten)]
+    pub flags: ApplyFlags,
+}
+
+#[derive(Args)]
+pub struct Explain {
+    /// A name from `git medic rules`
+    #[arg(value_parser = parse_rule)]
+    pub rule: &'static Rule,
+}
+
+#[derive(Args)]
+pub struct Demo {
+    /// Keep the repository afterwards, to try things in
+    #[arg(long)]
+    pub keep: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum When {
+    Auto,
+    Always,
+    Never,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum FailOn {
+    Error,
+    Warning,
+    Note,
+    Never,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Prefer {
+    File,
+    Index,
+}
+
+impl FailOn {
+    pub fn severity(self) -> Option<Severity> {
+        match self {
+            Self::Error => Some(Severity::Error),
+            Self::Warning => Some(Severity::Warning),
+            Self::Note => Some(Severity::Note),
+            Self::Never => None,
+        }
+    }
+}
+
+impl From<Prefer> for Side {
+    fn from(prefer: Prefer) -> Self {
+        match prefer {
+            Prefer::File => Self::File,
+            Prefer::Index => Self::Index,
+        }
+    }
+}
+
+impl Cli {
+    /// Exits with status 2 on a usage error.
+    pub fn from_process() -> Self {
+        let command = Self::command();
+        let matches = command.clone().get_matches_from(std::env::args_os().map(respell));
+        // Clap would accept `--dry-run apply`, and apply.
+        let mut own = command.get_arguments().filter(|arg| !arg.is_global_set());
+        let stray = own.find(|arg| {
+            matches.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine)
+        });
+        if let Some((name, option)) =
+            matches.subcommand_name().zip(stray.and_then(|arg| arg.get_long()))
+        {
+            let message =
+                format!("`--{option}` cannot come before `{name}`; see `git medic {name} -h`");
+            command.clone().error(ErrorKind::ArgumentConflict, message).exit();
+        }
+        Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+    }
+}
+
+/// The PowerShell spellings that gald3r's own scripts use.
+fn respell(argument: OsString) -> OsString {
+    match argument.to_str() {
+        Some("-Json") => "--json".into(),
+        Some("-NoReportFiles") => "--no-report-files".into(),
+        _ => argument,
+    }
+}
+
+fn parse_time(text: &str) -> Result<DateTime<Utc>, String> {
+    Moment::parse(text).map(Moment::start)
+}
+
+fn parse_rule(name: &str) -> Result<&'static Rule, String> {
+    rules::find(name).ok_or_else(|| {
+        let names: Vec<_> = rules::ALL.iter().map(|rule| rule.info.name).collect();
+        match similar::get_close_matches(name, &names, 1, 0.6).first() {
+            Some(close) => format!("no such rule; did you mean `{close}`?"),
+            None => "no such rule; `git medic rules` lists them".into(),
+        }
+    })
+}

@@ -1,0 +1,173 @@
+//! The streams, as git users expect them: results on stdout, paged and coloured on a terminal,
+//! and errors and hints on stderr. JSON is never coloured, paged or mixed with anything.
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::process::{Command, Stdio};
+
+use serde::Serialize;
+
+use super::args::{Format, Global, When};
+use crate::error::{Context, Error, Result};
+use crate::git::Git;
+use crate::report::findings::Detail;
+use crate::report::{Page, Role, json};
+
+/// A refusal lists this many files before it counts the rest.
+const MAX_DETAILS: usize = 25;
+
+pub struct Console {
+    pub is_json: bool,
+    pub detail: Detail,
+    colour: Option<When>,
+}
+
+impl Console {
+    pub fn new(global: &Global) -> Self {
+        let detail = match (global.quiet, global.verbose) {
+            (true, _) => Detail::Quiet,
+            (_, 0) => Detail::Normal,
+            _ => Detail::Everything,
+        };
+        let colour = if global.no_color { Some(When::Never) } else { global.color };
+        Self { is_json: global.json || global.format == Some(Format::Json), detail, colour }
+    }
+
+    pub fn is_quiet(&self) -> bool {
+        self.detail == Detail::Quiet
+    }
+
+    fn is_coloured(&self, is_terminal: bool) -> bool {
+        let is_capable = is_terminal && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
+        match self.colour {
+            Some(When::Always) => true,
+            Some(When::Never) => false,
+            Some(When::Auto) => is_capable,
+            None if std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) => false,
+            None => {
+                let call = Git::ambient()
+                    .call(&["config", "--get-colorbool", "color.medic"])
+                    .arg(is_terminal.to_string());
+                call.text().is_ok_and(|answer| answer == "true")
+            }
+        }
+    }
+
+    pub fn page(&self) -> Page {
+        Page::new(self.is_coloured(io::stdout().is_terminal() || is_paged_by_git()))
+    }
+
+    /// Prints the JSON that `body` makes, or else the text that `text` writes.
+    pub fn result<T: Serialize>(
+        &self,
+        body: impl FnOnce() -> T,
+        text: impl FnOnce(&mut Page),
+    ) -> Result<()> {
+        if self.is_json {
+            let mut out = BufWriter::new(io::stdout().lock());
+            let written = serde_json::to_writer_pretty(&mut out, &json::document(body()))
+                .map_err(io::Error::from);
+            return quietly(written.and_then(|()| writeln!(out)).and_then(|()| out.flush()));
+        }
+        let mut page = self.page();
+        text(&mut page);
+        self.show(&page.into_string())
+    }
+
+    /// Through the pager, if the text is longer than a glance.
+    pub fn show(&self, text: &str) -> Result<()> {
+        let is_long = text.lines().nth(20).is_some();
+        let Some(mut pager) = (is_long && io::stdout().is_terminal() && !is_paged_by_git())
+            .then(start_pager)
+            .flatten()
+        else {
+            return quietly(io::stdout().write_all(text.as_bytes()));
+        };
+        let written =
+            pager.stdin.take().map_or(Ok(()), |mut input| input.write_all(text.as_bytes()));
+        // The shell's status for a pager that is not installed.
+        if pager.wait().is_ok_and(|status| status.code() == Some(127)) {
+            return quietly(io::stdout().write_all(text.as_bytes()));
+        }
+        quietly(written)
+    }
+
+    pub fn warn(&self, message: &str) {
+        self.say(|page| page.put(Role::Caution, "warning: ").line(Role::Plain, message));
+    }
+
+    pub fn hint(&self, hint: &str) {
+        if !self.is_quiet() && !self.is_json && gives_advice() {
+            self.say(|page| page.line(Role::Caution, format!("hint: {hint}")));
+        }
+    }
+
+    pub fn error(&self, error: &Error) {
+        self.say(|page| {
+            page.put(Role::Bad, "error: ").line(Role::Plain, &error.message);
+            let shown = if self.detail == Detail::Everything { usize::MAX } else { MAX_DETAILS };
+            error
+                .details
+                .iter()
+                .take(shown)
+                .for_each(|detail| page.line(Role::Plain, format!("  {detail}").trim_end()));
+            if let Some(more @ 1..) = error.details.len().checked_sub(shown) {
+                page.line(Role::Faint, format!("  and {more} more, which -v lists"));
+            }
+            error
+                .hints
+                .iter()
+                .filter(|_| gives_advice())
+                .for_each(|hint| page.line(Role::Caution, format!("hint: {hint}")));
+        });
+    }
+
+    fn say(&self, write: impl FnOnce(&mut Page)) {
+        let mut page = Page::new(self.is_coloured(io::stderr().is_terminal()));
+        write(&mut page);
+        // With stderr gone there is nowhere left to complain.
+        io::stderr().write_all(page.into_string().as_bytes()).ok();
+    }
+}
+
+fn gives_advice() -> bool {
+    !std::env::var("GIT_ADVICE")
+        .is_ok_and(|value| matches!(value.to_lowercase().as_str(), "0" | "false" | "no" | "off"))
+}
+
+fn is_paged_by_git() -> bool {
+    std::env::var_os("GIT_PAGER_IN_USE").is_some()
+}
+
+fn start_pager() -> Option<std::process::Child> {
+    let git = Git::ambient();
+    // A value that is no boolean names a pager, which git has started itself.
+    if git
+        .call(&["config", "--type=bool", "pager.medic"])
+        .text()
+        .is_ok_and(|value| value == "false")
+    {
+        return None;
+    }
+    let pager = git
+        .call(&["var", "GIT_PAGER"])
+        .text()
+        .ok()
+        .filter(|pager| !pager.is_empty() && pager != "cat")?;
+    let mut command = Command::new("sh");
+    command.args(["-c", &pager]).stdin(Stdio::piped());
+    for (name, default) in [("LESS", "FRX"), ("LV", "-c")]
+        .into_iter()
+        .filter(|(name, _)| std::env::var_os(name).is_none())
+    {
+        command.env(name, default);
+    }
+    command.spawn().ok()
+}
+
+/// A reader that has seen enough is no failure.
+fn quietly(written: io::Result<()>) -> Result<()> {
+    match written {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        other => other.context("cannot write the output"),
+    }
+}

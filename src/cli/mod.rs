@@ -1,0 +1,152 @@
+//! Arguments and wiring, a file for each command. Holds no logic of its own.
+
+mod apply;
+mod args;
+mod check;
+mod console;
+mod demo;
+mod examine;
+mod init;
+mod log;
+mod proposals;
+mod rules;
+mod undo;
+
+use std::process::ExitCode;
+
+use chrono::{DateTime, SubsecRound, Utc};
+
+use self::args::{ApplyFlags, Cli, Command, Global, Selection};
+use self::console::Console;
+use crate::board::gald3r;
+use crate::config::Settings;
+use crate::error::Result;
+use crate::git::Repository;
+use crate::run::{Examination, Request, Source};
+use crate::transaction::{ApplyOptions, Session};
+
+/// How a command that ran has ended. One that could not run returns an error.
+enum Verdict {
+    Pass,
+    Findings,
+}
+
+pub fn main() -> ExitCode {
+    let cli = Cli::from_process();
+    if cli.global.verbose > 0 {
+        let level =
+            if cli.global.verbose == 1 { tracing::Level::INFO } else { tracing::Level::DEBUG };
+        let subscriber =
+            tracing_subscriber::fmt().with_writer(std::io::stderr).with_max_level(level);
+        subscriber.with_timer(tracing_subscriber::fmt::time::uptime()).with_target(false).init();
+    }
+    let console = Console::new(&cli.global);
+    match dispatch(&cli, &console) {
+        Ok(Verdict::Pass) => ExitCode::SUCCESS,
+        Ok(Verdict::Findings) => ExitCode::from(1),
+        Err(error) => {
+            console.error(&error);
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn dispatch(cli: &Cli, console: &Console) -> Result<Verdict> {
+    let app = || App::open(&cli.global, console);
+    match &cli.command {
+        None => return examine::run(&app()?, &cli.examine),
+        Some(Command::Check(args)) => return check::run(&app()?, args),
+        Some(Command::Show(args)) => proposals::show(&app()?, args)?,
+        Some(Command::Apply(args)) => apply::run(&app()?, args)?,
+        Some(Command::Drop(args)) => proposals::drop(&app()?, args)?,
+        Some(Command::Log(args)) => log::run(&app()?, args)?,
+        Some(Command::Undo(args)) => undo::run(&app()?, args)?,
+        Some(Command::Init(args)) => init::run(&app()?, args)?,
+        Some(Command::Rules) => rules::list(console)?,
+        Some(Command::Explain(args)) => rules::explain(console, args)?,
+        Some(Command::Demo(args)) => demo::run(console, args)?,
+    }
+    Ok(Verdict::Pass)
+}
+
+/// What every command that works on a repository starts from.
+struct App<'a> {
+    console: &'a Console,
+    global: &'a Global,
+    repository: Repository,
+    settings: Settings,
+    now: DateTime<Utc>,
+}
+
+impl<'a> App<'a> {
+    fn open(global: &'a Global, console: &'a Console) -> Result<Self> {
+        let repository = Repository::discover()?;
+        let settings = Settings::load(&repository)?;
+        settings.warnings.iter().for_each(|warning| console.warn(warning));
+        let now = global.now.unwrap_or_else(|| Utc::now().trunc_subsecs(0));
+        Ok(Self { console, global, repository, settings, now })
+    }
+
+    fn request(&self, selection: &Selection, source: Source) -> Result<Request<'_>> {
+        Ok(Request {
+            repository: &self.repository,
+            settings: &self.settings,
+            source,
+            level: if selection.ecosystem {
+                4
+            } else {
+                selection.level.unwrap_or(self.settings.level)
+            },
+            board: self
+                .global
+                .board
+                .as_deref()
+                .map(|folder| self.repository.resolve(folder))
+                .transpose()?,
+            now: self.now,
+            only: selection.only.clone(),
+            skip: selection.skip.clone(),
+            fix: Vec::new(),
+            prefer: None,
+        })
+    }
+
+    fn verdict(&self, examination: &Examination, selection: &Selection) -> Verdict {
+        let threshold = selection.fail_on.map_or(self.settings.fail_on, args::FailOn::severity);
+        if examination.fails(threshold) { Verdict::Findings } else { Verdict::Pass }
+    }
+
+    fn apply_options(&self, flags: &ApplyFlags) -> ApplyOptions {
+        let ApplyFlags { no_commit, allow_dirty, no_verify } = *flags;
+        ApplyOptions {
+            no_commit,
+            allow_dirty,
+            no_verify,
+            now: self.now,
+            is_report: gald3r::is_report,
+        }
+    }
+
+    /// Does `work` under the lock, and passes on what recovery had to say either way.
+    fn locked<T>(&self, work: impl FnOnce(&Session<'_>) -> Result<T>) -> Result<T> {
+        let session = Session::open(&self.repository, self.settings.atomic_exchange)?;
+        let outcome = work(&session);
+        session.take_notices().iter().for_each(|notice| self.console.warn(notice));
+        outcome
+    }
+
+    /// Puts right what an earlier run left, so that the board is read in a settled state.
+    fn recover(&self) -> Result<()> {
+        if Session::has_leftovers(&self.repository) { self.locked(|_| Ok(())) } else { Ok(()) }
+    }
+
+    /// For the commands that promise to write nothing, and so cannot recover.
+    fn warn_if_unfinished(&self) {
+        if Session::is_unfinished(&self.repository) {
+            self.console.warn(
+                "an apply is under way or was interrupted, so the board may be half repaired",
+            );
+            self.console.hint("`git medic` completes or rolls back an interrupted run");
+        }
+    }
+}

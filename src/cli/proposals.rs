@@ -1,0 +1,40 @@
+//! `git medic show` and `git medic drop`. Neither touches the worktree.
+
+use super::args::ProposalId;
+use super::{App, examine};
+use crate::error::Result;
+use crate::report::{Role, json, series};
+use crate::transaction::Proposals;
+
+pub fn show(app: &App<'_>, args: &ProposalId) -> Result<()> {
+    let proposal = Proposals::load(&app.repository)?.open(args.id.as_deref())?;
+    app.console.result(
+        || json::Shown {
+            proposal: &proposal.id,
+            time: proposal.time,
+            patches: json::patches(&proposal.series),
+        },
+        |page| {
+            series::patch_list(page, &format!("Proposal {}", proposal.id), &proposal.series);
+            series::diffs(page, &proposal.series);
+        },
+    )?;
+    let command = format!("git medic apply {}", proposal.id);
+    app.console.hint(&match proposal.is_stale(&app.repository) {
+        true => "its files have changed since, so it no longer applies; `git medic` examines them afresh".into(),
+        false => examine::how_to_apply(app, &proposal.series, &command, false),
+    });
+    Ok(())
+}
+
+pub fn drop(app: &App<'_>, args: &ProposalId) -> Result<()> {
+    let id = app.locked(|session| session.drop_proposal(args.id.as_deref()))?;
+    app.console.result(
+        || json::Dropped { dropped: &id },
+        |page| {
+            if !app.console.is_quiet() {
+                page.line(Role::Plain, format!("Dropped proposal {id}"));
+            }
+        },
+    )
+}

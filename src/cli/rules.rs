@@ -1,0 +1,39 @@
+//! `git medic rules` and `git medic explain`. Neither needs a repository.
+
+use super::args::Explain;
+use super::console::Console;
+use crate::config::Settings;
+use crate::error::Result;
+use crate::finding::{RuleInfo, Severity};
+use crate::git::Repository;
+use crate::report::{catalogue, json};
+use crate::rules;
+
+pub fn list(console: &Console) -> Result<()> {
+    let severity = severities()?;
+    let mut rules: Vec<_> =
+        rules::ALL.iter().map(|rule| (&rule.info, severity(&rule.info))).collect();
+    rules.sort_by_key(|(rule, _)| rule.name);
+    console.result(
+        || json::Catalogue {
+            rules: rules.iter().map(|(rule, severity)| json::rule(rule, *severity)).collect(),
+        },
+        |page| catalogue::list(page, &rules),
+    )?;
+    console.hint("`git medic explain RULE` gives the reason and an example");
+    Ok(())
+}
+
+pub fn explain(console: &Console, args: &Explain) -> Result<()> {
+    let rule = &args.rule.info;
+    let severity = severities()?(rule);
+    console.result(|| json::rule(rule, severity), |page| catalogue::explain(page, rule, severity))
+}
+
+/// As the surrounding repository sets them, if there is one.
+fn severities() -> Result<impl Fn(&RuleInfo) -> Option<Severity>> {
+    let settings = Repository::discover().ok().as_ref().map(Settings::load).transpose()?;
+    Ok(move |rule: &RuleInfo| {
+        settings.as_ref().map_or(Some(rule.severity), |settings| settings.severity(rule))
+    })
+}

@@ -1,0 +1,164 @@
+//! Settings from git's config and from the team's tracked `.gitmedic`.
+//!
+//! `.gitmedic` comes with the repository, so it can never make git medic write unasked.
+
+use std::collections::BTreeMap;
+
+use crate::error::{Error, Result};
+use crate::finding::{RuleInfo, Severity};
+use crate::git::{Repository, split_records};
+use crate::path::RepoPath;
+use crate::rules;
+
+const TEAM_FILE: &str = ".gitmedic";
+const PERSONAL_KEYS: [&str; 2] = ["autoapply", "atomicexchange"];
+
+pub struct Settings {
+    pub level: u8,
+    /// `None` never fails.
+    pub fail_on: Option<Severity>,
+    pub board: Option<RepoPath>,
+    pub auto_apply: bool,
+    pub atomic_exchange: bool,
+    pub crawl_max_age_days: u32,
+    /// By rule; `None` turns it off.
+    severities: BTreeMap<&'static str, Option<Severity>>,
+    /// What was ignored, for the user to hear about.
+    pub warnings: Vec<String>,
+}
+
+struct Assignment<'a> {
+    /// Without `medic.`; git has lowered the case of all but a subsection.
+    key: &'a str,
+    /// `None` for a key without `=`, which git reads as true.
+    value: Option<&'a str>,
+    source: &'a str,
+}
+
+impl Settings {
+    /// Later wins: system and global config, `.gitmedic`, the repository's config, `git -c`.
+    pub fn load(repository: &Repository) -> Result<Self> {
+        let query = ["-z", "--get-regexp", r"^medic\."];
+        let own = repository
+            .git
+            .call(&["config", "--show-scope"])
+            .args(query)
+            .answer()?
+            .unwrap_or_default();
+        let mut team = String::new();
+        if let Some(file) =
+            repository.root().ok().map(|root| root.join(TEAM_FILE)).filter(|file| file.exists())
+        {
+            if !file.symlink_metadata().is_ok_and(|metadata| metadata.is_file()) {
+                return Err(Error::new(format!("{TEAM_FILE} is not a regular file")));
+            }
+            let call = repository.git.call(&["config", "--no-includes", "--file", TEAM_FILE]);
+            let answer = call
+                .args(query)
+                .answer()
+                .map_err(|error| error.retold(format!("cannot read {TEAM_FILE}")));
+            team = answer?.unwrap_or_default();
+        }
+
+        let records: Vec<_> = split_records(&own).collect();
+        let own = records.chunks_exact(2).map(|pair| Assignment::new(pair[1], pair[0]));
+        let (general, specific): (Vec<_>, Vec<_>) =
+            own.partition(|one| matches!(one.source, "system" | "global"));
+        let team = split_records(&team).map(|record| Assignment::new(record, TEAM_FILE));
+        let mut settings = Self {
+            level: 1,
+            fail_on: Some(Severity::Error),
+            board: None,
+            auto_apply: false,
+            atomic_exchange: true,
+            crawl_max_age_days: 7,
+            severities: BTreeMap::new(),
+            warnings: Vec::new(),
+        };
+        general
+            .into_iter()
+            .chain(team)
+            .chain(specific)
+            .try_for_each(|one| settings.assign(&one))?;
+        Ok(settings)
+    }
+
+    /// `None` for a rule that is turned off.
+    pub fn severity(&self, rule: &RuleInfo) -> Option<Severity> {
+        self.severities.get(rule.name).copied().unwrap_or(Some(rule.severity))
+    }
+
+    fn assign(&mut self, one: &Assignment<'_>) -> Result<()> {
+        let text = one.value.unwrap_or_default();
+        let rule = one.key.strip_suffix(".severity").and_then(rules::find);
+        match (one.key, rule) {
+            (key, _) if one.source == TEAM_FILE && PERSONAL_KEYS.contains(&key) => {
+                self.warnings
+                    .push(format!("{one} is ignored: only your own git config can set it"));
+            }
+            (_, Some(rule)) => drop(self.severities.insert(rule.info.name, one.severity("off")?)),
+            ("level", _) => {
+                self.level = text
+                    .parse()
+                    .ok()
+                    .filter(|level| (1..=4).contains(level))
+                    .ok_or_else(|| one.invalid("1 to 4"))?
+            }
+            ("failon", _) => self.fail_on = one.severity("never")?,
+            ("board", _) => {
+                self.board = Some(
+                    RepoPath::new(text.trim_end_matches('/'))
+                        .map_err(|_| one.invalid("a folder in the repository"))?,
+                );
+            }
+            ("autoapply", _) => self.auto_apply = one.flag()?,
+            ("atomicexchange", _) => self.atomic_exchange = one.flag()?,
+            ("crawlmaxagedays", _) => {
+                self.crawl_max_age_days =
+                    text.parse().map_err(|_| one.invalid("a number of days"))?
+            }
+            // It may belong to a later release, so it is no error.
+            _ => self.warnings.push(format!("{one} is ignored: there is no such setting")),
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Assignment<'a> {
+    fn new(record: &'a str, source: &'a str) -> Self {
+        let (key, value) =
+            record.split_once('\n').map_or((record, None), |(key, value)| (key, Some(value)));
+        Self { key: key.strip_prefix("medic.").unwrap_or(key), value, source }
+    }
+
+    fn invalid(&self, expected: &str) -> Error {
+        Error::new(format!(
+            "{self} is `{}`, and must be {expected}",
+            self.value.unwrap_or_default()
+        ))
+    }
+
+    fn flag(&self) -> Result<bool> {
+        match self.value.map(str::to_ascii_lowercase).as_deref() {
+            None | Some("true" | "yes" | "on" | "1") => Ok(true),
+            Some("false" | "no" | "off" | "0" | "") => Ok(false),
+            Some(_) => Err(self.invalid("true or false")),
+        }
+    }
+
+    /// `none` is the word for no severity at all.
+    fn severity(&self, none: &str) -> Result<Option<Severity>> {
+        let word = self.value.unwrap_or_default().to_ascii_lowercase();
+        match Severity::HEAVIEST_FIRST.into_iter().find(|severity| severity.name() == word) {
+            None if word != none => Err(self.invalid(&format!("error, warning, note or {none}"))),
+            severity => Ok(severity),
+        }
+    }
+}
+
+impl std::fmt::Display for Assignment<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let place = if self.source == TEAM_FILE { "" } else { " git config" };
+        write!(f, "medic.{} in {}{place}", self.key, self.source)
+    }
+}

@@ -1,0 +1,205 @@
+//! What a rule reports, and what is known about a rule. Knows no board format.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::digest::Digest;
+use crate::path::RepoPath;
+use crate::series::Edit;
+
+/// Ordered by weight.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Note,
+    Warning,
+    Error,
+}
+
+impl Severity {
+    pub const HEAVIEST_FIRST: [Self; 3] = [Self::Error, Self::Warning, Self::Note];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Note => "note",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Safety {
+    /// In the series by default.
+    Safe,
+    /// In the series only when asked for by rule.
+    Review,
+}
+
+/// Everything that `rules`, `explain` and the manual say about a rule.
+#[derive(Debug)]
+pub struct RuleInfo {
+    pub name: &'static str,
+    /// The check's name in gald3r's medic skill, such as `L1-D`.
+    pub check: &'static str,
+    pub level: u8,
+    pub severity: Severity,
+    pub summary: &'static str,
+    pub explanation: &'static str,
+    pub example: &'static str,
+    pub repair: Option<Repair>,
+}
+
+#[derive(Debug)]
+pub struct Repair {
+    /// What the rule's fixes usually are. A single fix may be more careful.
+    pub safety: Safety,
+    /// The commit's subject.
+    pub subject: &'static str,
+}
+
+/// Edits that are made together or not at all.
+#[derive(Debug, Clone)]
+pub struct Fix {
+    pub safety: Safety,
+    pub edits: Vec<Edit>,
+}
+
+/// Why a fix is not offered, in words for the user.
+pub type Withheld = String;
+
+#[derive(Debug, Clone, Default)]
+pub enum Remedy {
+    #[default]
+    None,
+    Withheld(Withheld),
+    Fix(Fix),
+}
+
+/// The thing that a finding is about, such as task 3.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Subject {
+    pub kind: &'static str,
+    pub id: String,
+}
+
+impl fmt::Display for Subject {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.kind, self.id)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Location {
+    /// `None` for a file outside the repository, which the message then names.
+    pub path: Option<RepoPath>,
+    pub line: Option<usize>,
+}
+
+impl Location {
+    pub fn file(path: &RepoPath) -> Self {
+        Self { path: Some(path.clone()), line: None }
+    }
+
+    pub fn line(path: &RepoPath, line: usize) -> Self {
+        Self { path: Some(path.clone()), line: Some(line) }
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.path.iter().try_for_each(|path| write!(f, "{path}"))?;
+        self.line.iter().try_for_each(|line| write!(f, ":{line}"))
+    }
+}
+
+/// What a check saw, before settings give it a weight.
+#[derive(Debug, Clone)]
+pub struct Fault {
+    pub location: Location,
+    pub message: String,
+    pub subject: Option<Subject>,
+    /// Tells this fault from the rule's others on the same subject or file.
+    pub aspect: String,
+    pub related: Vec<Location>,
+    /// Required fields that only a person can fill in.
+    pub affected_fields: Vec<String>,
+    pub remedy: Remedy,
+}
+
+impl Fault {
+    pub fn new(location: Location, message: impl Into<String>) -> Self {
+        let (subject, aspect, related, affected_fields, remedy) = Default::default();
+        Self {
+            location,
+            message: message.into(),
+            subject,
+            aspect,
+            related,
+            affected_fields,
+            remedy,
+        }
+    }
+
+    pub fn about(mut self, subject: impl Into<Option<Subject>>) -> Self {
+        self.subject = subject.into();
+        self
+    }
+
+    pub fn aspect(mut self, aspect: impl Into<String>) -> Self {
+        self.aspect = aspect.into();
+        self
+    }
+
+    pub fn related(mut self, locations: impl IntoIterator<Item = Location>) -> Self {
+        self.related.extend(locations);
+        self
+    }
+
+    pub fn fix(mut self, safety: Safety, edits: Result<Vec<Edit>, Withheld>) -> Self {
+        self.remedy =
+            edits.map_or_else(Remedy::Withheld, |edits| Remedy::Fix(Fix { safety, edits }));
+        self
+    }
+
+    pub fn offered_fix(&self) -> Option<&Fix> {
+        match &self.remedy {
+            Remedy::Fix(fix) => Some(fix),
+            _ => None,
+        }
+    }
+
+    /// What the fault is about, in terms that survive shifted lines and moved files.
+    pub fn identity(&self) -> String {
+        let about = match (&self.subject, &self.location.path) {
+            (Some(subject), _) => subject.to_string(),
+            (None, path) => path.as_ref().map(RepoPath::file_name).unwrap_or_default().to_owned(),
+        };
+        format!("{about}\0{}", self.aspect)
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Finding {
+    pub rule: &'static RuleInfo,
+    pub severity: Severity,
+    pub fault: Fault,
+    /// How many of the rule's earlier findings share this one's identity.
+    pub occurrence: usize,
+}
+
+impl Finding {
+    pub fn fingerprint(&self) -> String {
+        Digest::of_parts([self.rule.name, &self.fault.identity(), &self.occurrence.to_string()])
+            .short(16)
+    }
+}
+
+/// A check that could not run, or had nothing to read. It did not pass.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct NotChecked {
+    pub rule: &'static str,
+    pub reason: String,
+}

@@ -1,0 +1,172 @@
+//! Runs `git` against one repository, whatever the environment says. Never uses a shell.
+
+use std::ffi::{OsStr, OsString};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+
+use crate::error::{Context, Error, Result};
+use crate::path::RepoPath;
+
+/// What would point git at another repository than the one that is meant.
+const LOCATION_VARIABLES: [&str; 7] = [
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_COMMON_DIR",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+    "GIT_QUARANTINE_PATH",
+];
+
+#[derive(Debug, Clone, Default)]
+pub struct Git {
+    directory: Option<PathBuf>,
+    /// `None` unsets the variable.
+    environment: Vec<(&'static str, Option<OsString>)>,
+    settings: Vec<OsString>,
+}
+
+impl Git {
+    /// Git as the user's shell would run it.
+    pub fn ambient() -> Self {
+        Self::default()
+    }
+
+    /// Git for whichever repository holds `directory`.
+    pub fn isolated(directory: &Path) -> Self {
+        let environment = LOCATION_VARIABLES.map(|name| (name, None)).into();
+        Self { environment, ..Self::default() }.in_directory(directory)
+    }
+
+    pub fn in_directory(mut self, directory: &Path) -> Self {
+        self.directory = Some(directory.to_owned());
+        self
+    }
+
+    pub fn with_env(mut self, name: &'static str, value: impl AsRef<OsStr>) -> Self {
+        self.environment.push((name, Some(value.as_ref().to_owned())));
+        self
+    }
+
+    /// Adds a `-c key=value`.
+    pub fn with_setting(mut self, setting: impl AsRef<OsStr>) -> Self {
+        self.settings.extend(["-c".into(), setting.as_ref().to_owned()]);
+        self
+    }
+
+    /// Any program, in the directory and environment that git would get.
+    pub fn program(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        if let Some(directory) = &self.directory {
+            command.current_dir(directory);
+        }
+        for (name, value) in &self.environment {
+            match value {
+                Some(value) => command.env(name, value),
+                None => command.env_remove(name),
+            };
+        }
+        command
+    }
+
+    pub fn call(&self, args: &[&str]) -> Call {
+        let mut command = self.program("git");
+        command.args(&self.settings).args(args).stdout(Stdio::piped());
+        // Reading must not rewrite the index, nor fetch into a partial clone.
+        command.env("GIT_OPTIONAL_LOCKS", "0").env("GIT_NO_LAZY_FETCH", "1");
+        for name in ["LITERAL", "GLOB", "NOGLOB", "ICASE"] {
+            command.env_remove(format!("GIT_{name}_PATHSPECS"));
+        }
+        Call { command, name: args.first().copied().unwrap_or_default().to_owned(), input: None }
+    }
+}
+
+pub struct Call {
+    command: Command,
+    name: String,
+    input: Option<Vec<u8>>,
+}
+
+impl Call {
+    pub fn arg(mut self, arg: impl AsRef<OsStr>) -> Self {
+        self.command.arg(arg);
+        self
+    }
+
+    pub fn args(mut self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
+        self.command.args(args);
+        self
+    }
+
+    pub fn paths(self, paths: &[RepoPath]) -> Self {
+        self.arg("--").args(paths.iter().map(|path| format!(":(top,literal){path}")))
+    }
+
+    pub fn input(mut self, bytes: impl Into<Vec<u8>>) -> Self {
+        self.input = Some(bytes.into());
+        self
+    }
+
+    /// Input for `-z --stdin`.
+    pub fn records(self, records: impl IntoIterator<Item = impl std::fmt::Display>) -> Self {
+        self.input(records.into_iter().map(|record| format!("{record}\0")).collect::<String>())
+    }
+
+    /// Lets the call outlive a kill of our process group, so that it leaves no `.lock` behind.
+    /// It holds `lock`, as its standard output, until it ends.
+    pub fn detached(mut self, lock: std::fs::File) -> Self {
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut self.command, 0);
+        self.command.stdout(lock);
+        self
+    }
+
+    pub fn bytes(self) -> Result<Vec<u8>> {
+        self.finish(&[0]).map(|output| output.stdout)
+    }
+
+    pub fn run(self) -> Result<()> {
+        self.bytes().map(drop)
+    }
+
+    pub fn text(self) -> Result<String> {
+        self.bytes().map(|bytes| to_text(&bytes))
+    }
+
+    /// For the commands that say "no" with exit status 1.
+    pub fn answer(self) -> Result<Option<String>> {
+        let output = self.finish(&[0, 1])?;
+        Ok(output.status.success().then(|| to_text(&output.stdout)))
+    }
+
+    fn finish(mut self, accepted: &[i32]) -> Result<Output> {
+        tracing::debug!(args = ?self.command.get_args().collect::<Vec<_>>(), "git");
+        let stdin = if self.input.is_some() { Stdio::piped() } else { Stdio::null() };
+        let spawned = self.command.stdin(stdin).stderr(Stdio::piped()).spawn();
+        let mut child = spawned.context("cannot run git")?;
+        let feed = child.stdin.take().zip(self.input);
+        let output = std::thread::scope(|scope| {
+            if let Some((mut stdin, input)) = feed {
+                // A child that stops reading explains itself through its exit status.
+                scope.spawn(move || stdin.write_all(&input).ok());
+            }
+            child.wait_with_output()
+        });
+        let output = output.context("cannot run git")?;
+        if output.status.code().is_some_and(|code| accepted.contains(&code)) {
+            return Ok(output);
+        }
+        Err(Error::new(format!("git {} failed", self.name))
+            .details(to_text(&output.stderr).lines()))
+    }
+}
+
+fn to_text(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).trim_end_matches('\n').to_owned()
+}
+
+/// The records of `-z` output.
+pub fn split_records(output: &str) -> impl Iterator<Item = &str> {
+    output.split('\0').filter(|record| !record.is_empty())
+}

@@ -1,0 +1,133 @@
+//! Makes commits beside the real index, and moves refs. Never touches the user's files.
+
+use std::fs::File;
+use std::path::Path;
+
+use super::objects::UNPACK_LIMIT;
+use super::{Git, ObjectId, Repository, parse_id};
+use crate::error::{Context, Result};
+use crate::path::RepoPath;
+
+pub enum RefUpdate {
+    /// Fails unless the ref is at `from`; `None` means that it must not exist.
+    Move {
+        name: String,
+        from: Option<ObjectId>,
+        to: ObjectId,
+    },
+    Set {
+        name: String,
+        to: ObjectId,
+    },
+    Delete {
+        name: String,
+    },
+}
+
+impl Git {
+    /// Git that syncs what it writes.
+    pub fn durable(&self) -> Self {
+        self.clone()
+            .with_setting("core.fsync=objects,reference,index")
+            .with_setting("core.fsyncMethod=batch")
+    }
+
+    /// Git on an index of its own, with every feature off that would tie it to the real one.
+    pub fn with_scratch_index(&self, index: &Path) -> Self {
+        let features =
+            ["splitIndex", "sparseCheckout", "fsmonitor", "untrackedCache", "ignoreStat"];
+        let git = self.clone().with_env("GIT_INDEX_FILE", index).with_setting("index.sparse=false");
+        features.iter().fold(git, |git, feature| git.with_setting(format!("core.{feature}=false")))
+    }
+
+    /// One transaction. Keep it short: input under a pipe's atomic size arrives whole or not at all.
+    pub fn update_refs(&self, updates: &[RefUpdate], reason: &str, lock: &File) -> Result<()> {
+        let lines = updates.iter().map(|update| match update {
+            RefUpdate::Move { name, from, to } => {
+                format!("update {name} {to} {}\n", from.unwrap_or(to.kind().null()))
+            }
+            RefUpdate::Set { name, to } => format!("update {name} {to}\n"),
+            RefUpdate::Delete { name } => format!("delete {name}\n"),
+        });
+        let lock = lock.try_clone().context("cannot share the lock")?;
+        let call = self.durable().call(&["update-ref", "-m", reason, "--stdin"]);
+        call.input(lines.collect::<String>()).detached(lock).run()
+    }
+
+    pub fn is_ancestor(&self, ancestor: ObjectId, of: ObjectId) -> Result<bool> {
+        let call = self.call(&["merge-base", "--is-ancestor"]);
+        Ok(call.args([ancestor, of].map(|id| id.to_string())).answer()?.is_some())
+    }
+}
+
+/// Builds trees from files in a folder of ours. Git reads them as if they stood in the
+/// worktree, so `core.autocrlf`, attributes and filters act as they would on `git add`.
+pub struct CommitBuilder {
+    git: Git,
+    signs: bool,
+}
+
+impl CommitBuilder {
+    pub fn new(
+        repository: &Repository,
+        base: Option<ObjectId>,
+        files: &Path,
+        index: &Path,
+    ) -> Result<Self> {
+        let git =
+            repository.git.with_scratch_index(index).durable().with_setting("core.safecrlf=false");
+        git.call(&["read-tree"]).arg(base.map_or("--empty".into(), |id| id.to_string())).run()?;
+        let signs = git.call(&["config", "--type=bool", "commit.gpgSign"]).answer()?;
+        let git = git.with_env("GIT_WORK_TREE", files).in_directory(files);
+        Ok(Self { git, signs: signs.as_deref() == Some("true") })
+    }
+
+    /// Takes `paths` as they now stand in the folder, and returns the resulting tree.
+    pub fn update(&self, paths: &[&RepoPath]) -> Result<ObjectId> {
+        let mut git = self.git.clone();
+        if paths.len() >= UNPACK_LIMIT {
+            // Git streams "big" files into one pack.
+            git = git.with_setting("core.bigFileThreshold=1");
+        }
+        git.call(&["update-index", "--add", "--remove", "-z", "--stdin"]).records(paths).run()?;
+        parse_id(&self.git.call(&["write-tree", "--missing-ok"]).text()?)
+    }
+
+    /// Commits under the user's identity, signed if git would sign.
+    pub fn commit(
+        &self,
+        git: &Git,
+        tree: ObjectId,
+        parent: Option<ObjectId>,
+        message: &[u8],
+    ) -> Result<ObjectId> {
+        let mut call = git.durable().call(&["commit-tree"]).arg(tree.to_string());
+        if let Some(parent) = parent {
+            call = call.arg("-p").arg(parent.to_string());
+        }
+        let id = call.args(self.signs.then_some("-S")).input(message).text();
+        parse_id(&id.map_err(|error| {
+            error
+                .retold("git could not make the commit")
+                .hint("`--no-commit` repairs the files without one")
+        })?)
+    }
+
+    /// The index entries of `paths`, as `update-index -z --index-info` reads them.
+    pub fn index_info(
+        &self,
+        paths: &[&RepoPath],
+        roots: &[RepoPath],
+        null: ObjectId,
+    ) -> Result<Vec<String>> {
+        let listing = self.git.call(&["ls-files", "--stage", "-z"]).paths(roots).text()?;
+        let entries: std::collections::HashMap<_, _> = super::command::split_records(&listing)
+            .filter_map(|record| Some((record.split_once('\t')?.1, record)))
+            .collect();
+        let entry = |path: &&RepoPath| match entries.get(path.as_str()) {
+            Some(record) => (*record).to_owned(),
+            None => format!("0 {null}\t{path}"),
+        };
+        Ok(paths.iter().map(entry).collect())
+    }
+}

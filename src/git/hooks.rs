@@ -1,0 +1,110 @@
+//! Runs the user's commit hooks for commits that plumbing makes.
+//!
+//! `pre-commit` never sees the user's worktree, only a scratch one.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::Path;
+
+use super::{Git, ObjectId, Repository, parse_id};
+use crate::error::{Context, Error, Result};
+
+pub struct Hooks<'a> {
+    repository: &'a Repository,
+    /// A folder of ours that is cleared after the run.
+    scratch: &'a Path,
+}
+
+const SKIP_HINT: &str = "`--no-verify` skips the pre-commit and commit-msg hooks";
+
+impl<'a> Hooks<'a> {
+    /// Set for hooks, so that a `git medic` inside one does not wait for its own caller.
+    pub const MARK: &'static str = "GIT_MEDIC_APPLYING";
+
+    pub fn new(repository: &'a Repository, scratch: &'a Path) -> Self {
+        Self { repository, scratch }
+    }
+
+    fn exists(&self, name: &str) -> bool {
+        self.repository.hooks_dir.join(name).metadata().is_ok_and(|metadata| {
+            #[cfg(unix)]
+            return std::os::unix::fs::MetadataExt::mode(&metadata) & 0o111 != 0;
+            #[cfg(not(unix))]
+            return metadata.is_file();
+        })
+    }
+
+    fn run(&self, git: Git, name: &str, argument: Option<&Path>) -> Result<()> {
+        // A relative core.hooksPath would be looked up in the scratch worktree.
+        let mut setting = OsString::from("core.hooksPath=");
+        setting.push(&self.repository.hooks_dir);
+        let git = git.with_setting(setting).with_env(Self::MARK, "1").with_env("GIT_EDITOR", ":");
+        let outcome = git.call(&["hook", "run", name, "--"]).args(argument).run();
+        outcome.map_err(|error| error.retold(format!("the {name} hook refused")).hint(SKIP_HINT))
+    }
+
+    /// The message as the `commit-msg` hook leaves it.
+    pub fn commit_msg(&self, message: String) -> Result<Vec<u8>> {
+        if !self.exists("commit-msg") {
+            return Ok(message.into_bytes());
+        }
+        let file = self.scratch.join("COMMIT_EDITMSG");
+        fs::write(&file, message).cannot("write", &file)?;
+        self.run(Git::isolated(self.repository.root()?), "commit-msg", Some(&file))?;
+        fs::read(&file).cannot("read", &file)
+    }
+
+    /// Runs `pre-commit` where HEAD is `base` and `tree` is staged and checked out.
+    pub fn pre_commit(&self, base: Option<ObjectId>, tree: ObjectId) -> Result<()> {
+        if !self.exists("pre-commit") {
+            return Ok(());
+        }
+        let outcome = self.check_out(base, tree).and_then(|git| {
+            self.run(git.clone(), "pre-commit", None)?;
+            let edited =
+                git.call(&["diff", "--name-only", "--no-renames"]).arg(tree.to_string()).text()?;
+            if edited.is_empty() && parse_id(&git.call(&["write-tree"]).text()?)? == tree {
+                return Ok(());
+            }
+            let error = Error::new(
+                "the pre-commit hook edited files, so the commits would not be what was shown",
+            );
+            Err(error.details(edited.lines()).hint(SKIP_HINT))
+        });
+        self.remove_worktree();
+        outcome
+    }
+
+    fn check_out(&self, base: Option<ObjectId>, tree: ObjectId) -> Result<Git> {
+        let main = Git::isolated(self.repository.root()?);
+        let base = match base {
+            Some(base) => base.to_string(),
+            // A worktree needs a commit, so an empty one stands in for the unborn branch.
+            None => {
+                let empty = self.repository.hash.empty_tree().to_string();
+                main.call(&["commit-tree", "-m", "empty", &empty]).text()?
+            }
+        };
+        let folder = self.scratch.join("worktree");
+        main.call(&["worktree", "add", "--quiet", "--detach", "--no-checkout"])
+            .arg(&folder)
+            .arg(base)
+            .run()?;
+        let git = Git::isolated(&folder);
+        git.call(&["read-tree", "-u", "--reset", "--no-recurse-submodules"])
+            .arg(tree.to_string())
+            .run()?;
+        Ok(git)
+    }
+
+    /// Also for what a killed run left behind. Git prunes whatever this fails to remove.
+    pub fn remove_worktree(&self) {
+        let folder = self.scratch.join("worktree");
+        if folder.exists() {
+            let remove = self.repository.git.call(&["worktree", "remove", "--force", "--force"]);
+            if let Err(error) = remove.arg(&folder).run() {
+                tracing::warn!(%error, "the scratch worktree stays");
+            }
+        }
+    }
+}

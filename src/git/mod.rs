@@ -1,0 +1,27 @@
+//! Git: gix for objects, git's own plumbing for refs, the index, status and history.
+//!
+//! Nothing here knows a rule, and nothing reaches the network.
+
+mod command;
+mod commits;
+mod entries;
+mod history;
+mod hooks;
+mod objects;
+mod repository;
+mod status;
+
+pub use command::{Git, split_records};
+pub use commits::{CommitBuilder, RefUpdate};
+pub use entries::{Entry, EntryKind};
+pub use gix::ObjectId;
+pub use history::GitHistory;
+pub use hooks::Hooks;
+pub use objects::{Objects, Pack};
+pub use repository::Repository;
+
+use crate::error::{Context, Result};
+
+pub fn parse_id(hex: &str) -> Result<ObjectId> {
+    ObjectId::from_hex(hex.trim().as_bytes()).context(format_args!("`{hex}` is not an object id"))
+}

@@ -1,0 +1,127 @@
+//! Reads objects with gix, and gathers new ones into one pack for git to store.
+//!
+//! gix never writes to disk here: it would not sync what it wrote.
+
+use std::collections::HashSet;
+use std::io::Write;
+use std::path::Path;
+
+use gix::objs::tree::{Editor, EntryKind};
+use gix::objs::{Exists, Find, FindHeader, Kind, Tree, WriteTo};
+use gix::odb::pack::cache::lru::MemoryCappedHashmap;
+use gix::odb::pack::data::entry::Header;
+
+use super::{Git, ObjectId};
+use crate::error::{Context, Error, Result};
+
+const DELTA_CACHE_BYTES: usize = 8 << 20;
+/// Below this many objects git, too, prefers loose files to a pack.
+pub const UNPACK_LIMIT: usize = 100;
+
+#[derive(Clone)]
+pub struct Objects {
+    database: gix::odb::HandleArc,
+    hash: gix::hash::Kind,
+}
+
+impl Objects {
+    pub fn open(directory: &Path, hash: gix::hash::Kind) -> Result<Self> {
+        let database = gix::odb::at(directory, hash).and_then(gix::odb::Handle::into_arc);
+        let database = database
+            .cannot("open", directory)?
+            .with_pack_cache(|| Box::new(MemoryCappedHashmap::new(DELTA_CACHE_BYTES)));
+        Ok(Self { database, hash })
+    }
+
+    pub fn size(&self, id: ObjectId) -> Result<u64> {
+        let header =
+            self.database.try_header(&id).context(format_args!("object {id} is damaged"))?;
+        header.map(|header| header.size).ok_or_else(|| missing(id))
+    }
+
+    pub fn read(&self, id: ObjectId) -> Result<Vec<u8>> {
+        let mut buffer = Vec::new();
+        let object = self
+            .database
+            .try_find(&id, &mut buffer)
+            .context(format_args!("object {id} is damaged"))?;
+        object.map(|object| object.data.to_vec()).ok_or_else(|| missing(id))
+    }
+}
+
+fn missing(id: ObjectId) -> Error {
+    Error::new(format!("object {id} is missing"))
+}
+
+/// New objects, held in memory until [`Pack::store`].
+pub struct Pack {
+    objects: Objects,
+    seen: HashSet<ObjectId>,
+    entries: Vec<u8>,
+}
+
+impl Pack {
+    pub fn new(mut objects: Objects) -> Self {
+        // Most lookups miss here, and each miss would list the pack folder again.
+        objects.database.refresh_never();
+        Self { objects, seen: HashSet::new(), entries: Vec::new() }
+    }
+
+    pub fn blob(&mut self, bytes: &[u8]) -> Result<ObjectId> {
+        self.add(Kind::Blob, Header::Blob, bytes)
+    }
+
+    /// A commit by no person, whose tree holds exactly `files`.
+    pub fn commit(
+        &mut self,
+        files: &[(String, ObjectId)],
+        parent: Option<ObjectId>,
+        seconds: i64,
+        subject: &str,
+    ) -> Result<ObjectId> {
+        let objects = self.objects.clone();
+        let mut editor = Editor::new(Tree::empty(), &objects.database, objects.hash);
+        for (path, id) in files {
+            editor.upsert(path.split('/'), EntryKind::Blob, *id).context("cannot build a tree")?;
+        }
+        let tree = editor.write(|tree| {
+            let mut bytes = Vec::new();
+            tree.write_to(&mut bytes).context("cannot build a tree")?;
+            self.add(Kind::Tree, Header::Tree, &bytes)
+        })?;
+        let parent = parent.map(|id| format!("parent {id}\n")).unwrap_or_default();
+        let who = format!("git medic <> {} +0000", seconds.max(0));
+        let commit = format!("tree {tree}\n{parent}author {who}\ncommitter {who}\n\n{subject}\n");
+        self.add(Kind::Commit, Header::Commit, commit.as_bytes())
+    }
+
+    fn add(&mut self, kind: Kind, header: Header, bytes: &[u8]) -> Result<ObjectId> {
+        let id = gix::objs::compute_hash(self.objects.hash, kind, bytes).context("cannot hash")?;
+        if self.objects.database.exists(&id) || !self.seen.insert(id) {
+            return Ok(id);
+        }
+        let mut append = || {
+            header.write_to(bytes.len() as u64, &mut self.entries)?;
+            let level = gix::zlib::Compression::BEST_SPEED;
+            let mut deflate = gix::zlib::stream::deflate::Write::new(&mut self.entries, level);
+            deflate.write_all(bytes)?;
+            deflate.flush()
+        };
+        append().context("cannot compress an object")?;
+        Ok(id)
+    }
+
+    pub fn store(self, git: &Git) -> Result<()> {
+        let count = u32::try_from(self.seen.len()).context("too many objects")?;
+        let mut pack =
+            [b"PACK", &2u32.to_be_bytes()[..], &count.to_be_bytes(), &self.entries].concat();
+        let mut hasher = gix::hash::hasher(self.objects.hash);
+        hasher.update(&pack);
+        pack.extend(hasher.try_finalize().context("cannot hash")?.as_bytes());
+        let command: &[&str] = match self.seen.len() {
+            ..UNPACK_LIMIT => &["unpack-objects", "-q"],
+            _ => &["index-pack", "--stdin"],
+        };
+        git.durable().call(command).input(pack).run()
+    }
+}

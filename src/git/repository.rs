@@ -1,0 +1,151 @@
+//! Finds the repository and answers questions about its layout. Never changes it.
+
+use std::path::{Component, Path, PathBuf};
+
+use super::{Git, ObjectId, Objects, parse_id};
+use crate::error::{Context, Error, Result};
+use crate::path::RepoPath;
+
+#[derive(Debug)]
+pub struct Repository {
+    pub git: Git,
+    /// This worktree's own git directory.
+    pub git_dir: PathBuf,
+    pub common_dir: PathBuf,
+    pub index_file: PathBuf,
+    pub hooks_dir: PathBuf,
+    pub hash: gix::hash::Kind,
+    pub is_shallow: bool,
+    objects_dir: PathBuf,
+    root: Option<PathBuf>,
+    /// The current directory, from the root.
+    prefix: PathBuf,
+}
+
+impl Repository {
+    pub fn discover() -> Result<Self> {
+        let ask = |questions: &str| {
+            Git::ambient()
+                .call(&["rev-parse", "--path-format=absolute"])
+                .args(questions.split(' '))
+                .text()
+        };
+        let answers = ask("--is-inside-work-tree --is-shallow-repository --show-object-format \
+            --git-dir --git-common-dir --git-path objects --git-path index --git-path hooks")
+        .map_err(|error| match error.details.is_empty() {
+            true => error,
+            false => error
+                .retold("cannot open a git repository here")
+                .hint("run it inside a repository, or try `git medic demo`"),
+        })?;
+        let [inside, shallow, hash, git_dir, common_dir, objects, index, hooks] =
+            answers.lines().collect::<Vec<_>>()[..]
+        else {
+            return Err(
+                Error::new("cannot understand `git rev-parse`").hint("git 2.36 or later is needed")
+            );
+        };
+        let mut git = Git::ambient().with_env("GIT_DIR", git_dir).with_env("GIT_INDEX_FILE", index);
+        let (mut root, mut prefix) = (None, PathBuf::new());
+        if inside == "true" {
+            let place = ask("--show-toplevel --show-prefix")?;
+            let (top, below) = place.split_once('\n').unwrap_or((&place, ""));
+            git = git.with_env("GIT_WORK_TREE", top).in_directory(Path::new(top));
+            (root, prefix) = (Some(top.into()), below.into());
+        }
+        Ok(Self {
+            git,
+            git_dir: git_dir.into(),
+            common_dir: common_dir.into(),
+            index_file: index.into(),
+            hooks_dir: hooks.into(),
+            hash: hash.parse().context("unknown object format")?,
+            is_shallow: shallow == "true",
+            objects_dir: objects.into(),
+            root,
+            prefix,
+        })
+    }
+
+    pub fn root(&self) -> Result<&Path> {
+        self.root.as_deref().ok_or_else(|| {
+            Error::new("there is no worktree here")
+                .hint("`git medic check --rev HEAD` examines a commit without one")
+        })
+    }
+
+    pub fn objects(&self) -> Result<Objects> {
+        Objects::open(&self.objects_dir, self.hash)
+    }
+
+    /// `main`, or `worktrees/<name>` for a linked worktree.
+    pub fn worktree_name(&self) -> String {
+        match self.git_dir.file_name().filter(|_| self.git_dir != self.common_dir) {
+            Some(name) => format!("worktrees/{}", name.to_string_lossy()),
+            None => "main".into(),
+        }
+    }
+
+    /// The name of the main worktree's folder, which a linked worktree's need not resemble.
+    pub fn folder_name(&self) -> Option<&str> {
+        self.common_dir
+            .parent()
+            .filter(|_| self.common_dir.ends_with(".git"))?
+            .file_name()?
+            .to_str()
+    }
+
+    /// Resolves a path from the command line, as git would: from the current directory.
+    pub fn resolve(&self, argument: &Path) -> Result<RepoPath> {
+        let outside =
+            || Error::new(format!("{} is not a folder inside the repository", argument.display()));
+        let from_root = match argument.is_absolute() {
+            true => {
+                let real = argument.canonicalize().unwrap_or_else(|_| argument.to_owned());
+                real.strip_prefix(self.root()?).map_err(|_| outside())?.to_owned()
+            }
+            false => self.prefix.join(argument),
+        };
+        let mut names = Vec::new();
+        for component in from_root.components() {
+            match component {
+                Component::ParentDir => drop(names.pop().ok_or_else(outside)?),
+                Component::Normal(name) => names.push(name.to_str().ok_or_else(outside)?),
+                _ => {}
+            }
+        }
+        RepoPath::new(&names.join("/")).map_err(|_| outside())
+    }
+
+    pub fn commit(&self, revision: &str) -> Result<Option<ObjectId>> {
+        let call = self.git.call(&["rev-parse", "--quiet", "--verify", "--end-of-options"]);
+        call.arg(format!("{revision}^{{commit}}")).answer()?.as_deref().map(parse_id).transpose()
+    }
+
+    /// `None` on an unborn branch.
+    pub fn head(&self) -> Result<Option<ObjectId>> {
+        self.commit("HEAD")
+    }
+
+    /// The unfinished operation that owns the worktree, named as its git command is.
+    pub fn operation_in_progress(&self) -> Result<Option<&'static str>> {
+        let files = [
+            ("rebase-merge", "rebase"),
+            ("rebase-apply/applying", "am"),
+            ("rebase-apply", "rebase"),
+            ("MERGE_HEAD", "merge"),
+        ];
+        if let Some((_, operation)) =
+            files.iter().find(|(file, _)| self.git_dir.join(file).exists())
+        {
+            return Ok(Some(operation));
+        }
+        // With reftable these two are refs, not files.
+        for (name, operation) in [("CHERRY_PICK_HEAD", "cherry-pick"), ("REVERT_HEAD", "revert")] {
+            if self.commit(name)?.is_some() {
+                return Ok(Some(operation));
+            }
+        }
+        Ok(None)
+    }
+}

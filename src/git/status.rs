@@ -1,0 +1,45 @@
+//! What differs between HEAD, the index and the worktree. Never refreshes the index.
+
+use std::collections::BTreeSet;
+
+use super::command::split_records;
+use super::{Git, ObjectId};
+use crate::error::Result;
+use crate::path::RepoPath;
+
+impl Git {
+    /// Tracked files with staged or unstaged changes, anywhere.
+    pub fn changed_files(&self) -> Result<BTreeSet<RepoPath>> {
+        let options = ["--untracked-files=no", "--no-renames", "--ignore-submodules=untracked"];
+        let status = self.call(&["status", "--porcelain=v1", "-z"]).args(options).text()?;
+        Ok(paths(split_records(&status).filter_map(|record| record.get(3..))))
+    }
+
+    pub fn staged_files(&self, base: ObjectId, roots: &[RepoPath]) -> Result<BTreeSet<RepoPath>> {
+        let call =
+            self.call(&["diff-index", "--cached", "--name-only", "-z"]).arg(base.to_string());
+        Ok(paths(split_records(&call.paths(roots).text()?)))
+    }
+
+    /// Files within `roots` that are neither tracked nor ignored.
+    pub fn untracked_files(&self, roots: &[RepoPath]) -> Result<BTreeSet<RepoPath>> {
+        let call = self.call(&["ls-files", "--others", "--exclude-standard", "-z"]);
+        let listing = call.paths(roots).text()?;
+        Ok(paths(split_records(&listing).map(|path| path.trim_end_matches('/'))))
+    }
+
+    /// Those of `candidates`, existing or not, that git ignores.
+    pub fn ignored(&self, candidates: &[&RepoPath]) -> Result<BTreeSet<RepoPath>> {
+        if candidates.is_empty() {
+            return Ok(BTreeSet::new());
+        }
+        // `./` keeps a leading colon from being read as pathspec magic.
+        let call = self.call(&["check-ignore", "--no-index", "-z", "--stdin"]);
+        let listing = call.records(candidates.iter().map(|path| format!("./{path}"))).answer()?;
+        Ok(paths(split_records(&listing.unwrap_or_default()).filter_map(|path| path.get(2..))))
+    }
+}
+
+fn paths<'a>(names: impl Iterator<Item = &'a str>) -> BTreeSet<RepoPath> {
+    names.filter_map(|name| RepoPath::new(name).ok()).collect()
+}

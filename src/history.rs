@@ -1,0 +1,26 @@
+//! The questions that a rule may ask about the past. Never says how they are answered.
+
+use chrono::NaiveDate;
+
+use crate::path::RepoPath;
+
+/// Why history has no answer, in words for the user.
+pub type Unknown = String;
+
+pub trait History: Sync {
+    /// The day on which the file was first added, under any of its names.
+    fn added(&self, path: &RepoPath) -> Result<NaiveDate, Unknown>;
+
+    /// When `line`, one of many in a large file, got its present text.
+    fn line_changed(&self, path: &RepoPath, line: &str) -> Result<Age, Unknown>;
+
+    /// When the file's `status:` line, which now reads `line`, last changed.
+    fn status_changed(&self, path: &RepoPath, line: &str) -> Result<Age, Unknown>;
+}
+
+/// Later changes compare greater.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Age {
+    Committed { order: usize, commit: String, day: NaiveDate },
+    Uncommitted,
+}

@@ -1,0 +1,28 @@
+//! `git medic` finds drift in the Markdown task boards that coding agents keep in git, and
+//! repairs it as commits that can be undone.
+//!
+//! The interface is the command line and its JSON; this library only holds the program.
+//! `docs/architecture.md` maps the modules.
+
+mod board;
+mod cli;
+mod config;
+mod digest;
+mod error;
+mod finding;
+mod git;
+mod history;
+mod path;
+mod report;
+mod rules;
+mod run;
+mod series;
+mod snapshot;
+mod syntax;
+mod transaction;
+mod words;
+
+/// Runs the program on this process's arguments.
+pub fn main() -> std::process::ExitCode {
+    cli::main()
+}

@@ -1,0 +1,65 @@
+//! The list of rules, and one rule's explanation. Never runs one.
+
+use super::page::wrap;
+use super::{Page, Role};
+use crate::finding::{RuleInfo, Safety, Severity};
+
+pub fn fix_name(rule: &RuleInfo) -> Option<&'static str> {
+    rule.repair.as_ref().map(|repair| match repair.safety {
+        Safety::Safe => "safe",
+        Safety::Review => "review",
+    })
+}
+
+/// Each rule comes with its severity in this repository; `None` is off.
+pub fn list(page: &mut Page, rules: &[(&RuleInfo, Option<Severity>)]) {
+    let width = rules.iter().map(|(rule, _)| rule.name.len()).max().unwrap_or_default();
+    page.line(Role::Faint, format!("{:width$}  severity  fix     what it finds", "rule"));
+    for (rule, severity) in rules {
+        page.put(Role::Strong, format!("{:width$}  ", rule.name));
+        page.put(
+            severity.map_or(Role::Faint, Into::into),
+            format!("{:8}  ", severity.map_or("off", Severity::name)),
+        );
+        page.line(Role::Plain, format!("{:6}  {}", fix_name(rule).unwrap_or("-"), rule.summary));
+    }
+}
+
+pub fn explain(page: &mut Page, rule: &RuleInfo, severity: Option<Severity>) {
+    page.put(Role::Strong, rule.name).line(Role::Plain, format!(": {}", rule.summary));
+    let severity = severity.map_or("off", Severity::name);
+    page.line(
+        Role::Faint,
+        format!(
+            "level {} ({}), {severity}, fix: {}",
+            rule.level,
+            rule.check,
+            fix_name(rule).unwrap_or("none")
+        ),
+    );
+    for paragraph in rule.explanation.split("\n\n") {
+        page.gap();
+        wrap(paragraph, 80, "", "").iter().for_each(|line| page.line(Role::Plain, line));
+    }
+    page.gap();
+    page.line(Role::Strong, "Example");
+    rule.example.lines().for_each(|line| page.line(Role::Plain, format!("    {line}")));
+    page.gap();
+    if rule.repair.is_some() {
+        page.line(
+            Role::Faint,
+            format!("Include fixes that need review:  git medic --fix {}", rule.name),
+        );
+    }
+    page.line(
+        Role::Faint,
+        format!("Waive it in one record:          medic_ignore: [{}]", rule.name),
+    );
+    page.line(
+        Role::Faint,
+        format!(
+            "Turn it off for the team:        git config -f .gitmedic medic.{}.severity off",
+            rule.name
+        ),
+    );
+}

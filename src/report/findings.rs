@@ -1,0 +1,299 @@
+//! An examination as text: header, findings by rule, what was not checked, and the score.
+//!
+//! A long group is shortened to its ids, and never to fewer than all of them.
+
+use super::{Page, Role};
+use crate::board::mcp::{Access, RECOMMENDED_SERVERS};
+use crate::finding::{Finding, NotChecked, Remedy, Safety, Severity};
+use crate::run::{BoardSummary, Counts, Examination, McpSummary};
+use crate::words::{count, list};
+
+/// A group up to this long is shown in full.
+const FULL_GROUP: usize = 25;
+const FULL_GROUP_OF_NOTES: usize = 5;
+/// How many of a longer group are still shown in full.
+const SAMPLES: usize = 3;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    /// Errors and warnings alone.
+    Quiet,
+    Normal,
+    Everything,
+}
+
+pub fn examination(page: &mut Page, examination: &Examination, detail: Detail) {
+    if detail == Detail::Quiet {
+        let serious =
+            examination.findings.partition_point(|finding| finding.severity > Severity::Note);
+        return groups(page, &examination.findings[..serious], detail);
+    }
+    for board in &examination.boards {
+        header(page, board, examination.level);
+    }
+    groups(page, &examination.findings, detail);
+    for mcp in examination.boards.iter().filter_map(|board| board.mcp.as_ref()).take(1) {
+        servers(page, mcp);
+    }
+    not_checked(page, &examination.not_checked, detail);
+    page.gap();
+    for board in &examination.boards {
+        score(page, board, examination.boards.len() > 1);
+    }
+    page.line(Role::Strong, format!("Found {}.", tally(examination)));
+}
+
+/// `1 error, 2 warnings`, or `nothing wrong`.
+pub fn tally(examination: &Examination) -> String {
+    let counts =
+        Severity::HEAVIEST_FIRST.map(|severity| (examination.count(severity), severity.name()));
+    let text = list(counts.into_iter().filter(|(n, _)| *n > 0).map(|(n, noun)| count(n, noun)));
+    if text.is_empty() { "nothing wrong".into() } else { text }
+}
+
+fn header(page: &mut Page, board: &BoardSummary, level: u8) {
+    page.put(Role::Strong, format!("git medic: level {level}, mode {}", board.mode.name()));
+    page.line(Role::Plain, format!(", {}", title(board)));
+    page.wrapped(Role::Faint, "", "", &facts(board).join("; "));
+}
+
+pub fn title(board: &BoardSummary) -> String {
+    let version = board.version.as_ref().map(|version| match &board.framework_version {
+        Some(installed) if installed > version => format!("gald3r {version} → {installed}"),
+        _ => format!("gald3r {version}"),
+    });
+    let about = list(board.project.iter().chain(&version));
+    if about.is_empty() {
+        format!("{}/", board.layout.folder)
+    } else {
+        format!("{}/ ({about})", board.layout.folder)
+    }
+}
+
+pub fn facts(board: &BoardSummary) -> Vec<String> {
+    let inventory = |counts: &Counts| {
+        let extras = [(counts.planned, "without a file yet"), (counts.archived, "archived")];
+        let extras =
+            extras.into_iter().filter(|(n, _)| *n > 0).map(|(n, what)| format!("{n} {what}"));
+        format!(
+            "{}s: {}",
+            counts.noun,
+            list(
+                [count(counts.files, "file"), count(counts.rows, "row")].into_iter().chain(extras)
+            )
+        )
+    };
+    let used = board
+        .counts
+        .iter()
+        .enumerate()
+        .filter(|(n, counts)| *n == 0 || counts.files + counts.rows + counts.archived > 0);
+    let mut facts: Vec<_> = used.map(|(_, counts)| inventory(counts)).collect();
+    facts.extend((board.subsystems > 0).then(|| count(board.subsystems, "subsystem")));
+    facts.extend(board.schema_files.map(|n| format!("{} under a schema", count(n, "file"))));
+    facts.push(match board.inbox {
+        Some((conflicts, others)) => format!(
+            "PCAC: {}, {}",
+            count(conflicts, "open conflict"),
+            count(others, "other open item")
+        ),
+        None if board.is_linked => "PCAC: cannot be read".into(),
+        None => "PCAC: not configured / skipped".into(),
+    });
+    facts.extend(board.is_marker_only.then(|| "marker only, so nothing is written".into()));
+    facts.extend(
+        board.is_generated.then(|| "generated from gald3r.db, so records are not edited".into()),
+    );
+    facts
+}
+
+pub fn groups(page: &mut Page, findings: &[Finding], detail: Detail) {
+    for group in findings.chunk_by(|a, b| a.rule.name == b.rule.name) {
+        let Finding { rule, severity, .. } = &group[0];
+        let repeats = if group.len() > 1 { format!(" ({})", group.len()) } else { String::new() };
+        page.gap();
+        page.put((*severity).into(), format!("{}[{}]", severity.name(), rule.name));
+        page.line(Role::Strong, format!(": {}{repeats}", rule.summary));
+
+        let limit = if *severity == Severity::Note { FULL_GROUP_OF_NOTES } else { FULL_GROUP };
+        let shown = if group.len() <= limit || detail == Detail::Everything {
+            group.len()
+        } else {
+            SAMPLES
+        };
+        let (full, rest) = group.split_at(shown);
+        for Finding { fault, .. } in full {
+            let place = fault.location.to_string();
+            page.put(Role::Plain, "  ")
+                .put(Role::Faint, if place.is_empty() { place } else { place + ": " });
+            page.line(Role::Plain, &fault.message);
+        }
+        if !rest.is_empty() {
+            page.wrapped(
+                Role::Plain,
+                "  ",
+                "    ",
+                &format!("and {} more: {}", rest.len(), names(rest)),
+            );
+        }
+        for remark in remedies(group) {
+            page.wrapped(Role::Faint, "  = ", "    ", &remark);
+        }
+    }
+}
+
+/// `task 4, 5, 9, bug 2`: the ids, or the paths of findings that have none.
+fn names(findings: &[Finding]) -> String {
+    let mut last_kind = None;
+    list(findings.iter().map(|Finding { fault, .. }| {
+        let previous =
+            std::mem::replace(&mut last_kind, fault.subject.as_ref().map(|subject| subject.kind));
+        match &fault.subject {
+            Some(subject) if previous == Some(subject.kind) => subject.id.clone(),
+            Some(subject) => subject.to_string(),
+            None => fault.location.to_string(),
+        }
+    }))
+}
+
+/// What becomes of the group's fixes, each outcome once.
+fn remedies(group: &[Finding]) -> Vec<String> {
+    let mut outcomes = Vec::<(String, Vec<Finding>)>::new();
+    for finding in group {
+        let outcome = match &finding.fault.remedy {
+            Remedy::None => continue,
+            Remedy::Fix(fix) if fix.safety == Safety::Safe => "safe fix".into(),
+            Remedy::Fix(_) => {
+                format!("fix needs review (`git medic explain {}`)", finding.rule.name)
+            }
+            Remedy::Withheld(reason) => format!("fix withheld, as {reason}"),
+        };
+        match outcomes.iter_mut().find(|(known, _)| *known == outcome) {
+            Some((_, findings)) => findings.push(finding.clone()),
+            None => outcomes.push((outcome, vec![finding.clone()])),
+        }
+    }
+    let remark = |(outcome, findings): (String, Vec<Finding>)| match findings.len() {
+        n if n == group.len() => outcome,
+        ..=FULL_GROUP_OF_NOTES => format!("{}: {outcome}", names(&findings)),
+        n => format!("{n} of these: {outcome}"),
+    };
+    outcomes.into_iter().map(remark).collect()
+}
+
+/// The name, tool count, access and advice of each server.
+pub fn server_rows(mcp: &McpSummary) -> Vec<[String; 4]> {
+    let mut active = 0;
+    let rows = mcp.servers.iter().map(|server| {
+        active += usize::from(server.access != Access::Disabled);
+        let (access, advice) = match server.access {
+            Access::Disabled => ("disabled", ""),
+            Access::Elevated => ("[ELEVATED]", "review: broad file or shell access"),
+            Access::Remote => ("remote", "keep"),
+            Access::Scoped => ("scoped", "keep"),
+        };
+        let advice = match &server.duplicate_of {
+            Some(other) => format!("prune: same as {other}"),
+            None if advice == "keep" && active > RECOMMENDED_SERVERS => {
+                "prune this or another: over the limit".into()
+            }
+            None => advice.into(),
+        };
+        [
+            server.name.clone(),
+            server.tools.map_or("?".into(), |n| n.to_string()),
+            access.into(),
+            advice,
+        ]
+    });
+    rows.collect()
+}
+
+fn servers(page: &mut Page, mcp: &McpSummary) {
+    page.gap();
+    page.line(
+        Role::Strong,
+        format!(
+            "MCP servers in {}: {} active, {} elevated",
+            mcp.config,
+            mcp.active(),
+            mcp.elevated()
+        ),
+    );
+    let rows = server_rows(mcp);
+    let width =
+        rows.iter().map(|[name, ..]| name.chars().count().min(40)).max().unwrap_or_default();
+    for [name, tools, access, advice] in rows {
+        page.line(
+            Role::Plain,
+            format!("  {name:width$}  {tools:>3} tools  {access:10}  {advice}").trim_end(),
+        );
+    }
+}
+
+/// Each reason once, with the rules that it stopped.
+pub fn by_reason(not_checked: &[NotChecked]) -> Vec<(&str, Vec<&str>)> {
+    let mut reasons = Vec::<(&str, Vec<&str>)>::new();
+    for NotChecked { rule, reason } in not_checked {
+        match reasons.iter_mut().find(|(known, _)| known == reason) {
+            Some((_, rules)) => rules.push(rule),
+            None => reasons.push((reason, vec![rule])),
+        }
+    }
+    reasons
+}
+
+fn not_checked(page: &mut Page, not_checked: &[NotChecked], detail: Detail) {
+    let reasons = by_reason(not_checked);
+    if reasons.is_empty() {
+        return;
+    }
+    page.gap();
+    if detail == Detail::Everything {
+        page.line(Role::Strong, "Not checked:");
+        for (reason, rules) in reasons {
+            page.wrapped(Role::Plain, "  ", "    ", &format!("{reason}: {}", list(rules)));
+        }
+    } else {
+        let reasons: Vec<_> = reasons.into_iter().map(|(reason, _)| reason).collect();
+        page.wrapped(
+            Role::Faint,
+            "",
+            "  ",
+            &format!("Not checked (-v names the rules): {}.", reasons.join("; ")),
+        );
+    }
+}
+
+fn score(page: &mut Page, board: &BoardSummary, with_name: bool) {
+    let health = &board.health;
+    let role = match health.score {
+        80.. => Role::Good,
+        50.. => Role::Caution,
+        _ => Role::Bad,
+    };
+    let name = if with_name { format!(" of {}/", board.layout.folder) } else { String::new() };
+    page.put(Role::Strong, format!("Health{name} "))
+        .put(role, format!("{}/100, {}", health.score, health.grade));
+    page.line(Role::Plain, format!(": {}", base(board)));
+    for penalty in &health.penalties {
+        page.wrapped(
+            Role::Plain,
+            "  ",
+            "    ",
+            &format!("-{} {}: {}", penalty.points, penalty.reason, list(&penalty.items)),
+        );
+    }
+}
+
+pub fn base(board: &BoardSummary) -> String {
+    match board.health.counted {
+        0 => "100 for a board without tasks".into(),
+        n => format!(
+            "{} for {} of {} completed",
+            board.health.base,
+            board.health.completed,
+            count(n, "task")
+        ),
+    }
+}

@@ -1,0 +1,123 @@
+//! The report file and the backlog. Nothing is shortened, and a board's text never becomes markup.
+
+use chrono::{DateTime, Utc};
+
+use super::findings::{base, by_reason, facts, server_rows, tally, title};
+use crate::finding::{Remedy, Safety};
+use crate::run::reports::BACKLOG_MARKER;
+use crate::run::{BoardSummary, Examination};
+use crate::syntax::markdown::inline;
+use crate::transaction::Manifest;
+use crate::words::{inert, list};
+
+/// `outcome` is the run that repaired `found`, and the examination after it.
+pub fn report(
+    found: &Examination,
+    outcome: Option<(&Manifest, &Examination)>,
+    time: DateTime<Utc>,
+) -> String {
+    let mut page = format!(
+        "# git medic, level {}\n\n{}. Found {}.\n",
+        found.level,
+        time.format("%F %T UTC"),
+        tally(found)
+    );
+    for board in &found.boards {
+        page += &format!("\n## {}\n\n- mode {}\n", text(&title(board)), board.mode.name());
+        page.extend(facts(board).iter().map(|fact| format!("- {fact}\n")));
+        page += &health(board);
+        page += &table(
+            "### MCP servers",
+            ["Server", "Tools", "Access", "Advice"],
+            board.mcp.iter().flat_map(server_rows),
+        );
+        let archive = board.archive.iter().map(|file| {
+            [
+                file.subject.to_string(),
+                file.path.to_string(),
+                list(file.origin.iter().map(|(key, value)| format!("{key}: {value}"))),
+            ]
+        });
+        page += &table("### Archival inventory", ["Record", "File", "Origin"], archive);
+    }
+    page += &findings("## Findings", found);
+    let skipped = by_reason(&found.not_checked)
+        .into_iter()
+        .map(|(reason, rules)| [reason.to_owned(), list(rules)]);
+    page += &table("## Not checked", ["Reason", "Rules"], skipped);
+    if let Some((run, after)) = outcome {
+        let patches = run.patches.iter().map(|patch| {
+            [patch.rule.clone(), patch.commit.clone().unwrap_or_default(), list(&patch.files)]
+        });
+        page +=
+            &table(&format!("## Applied in run {}", run.id), ["Rule", "Commit", "Files"], patches);
+        page += &format!(
+            "\nAfterwards: {}; health {}.\n",
+            tally(after),
+            list(after.boards.iter().map(|board| board.health.score))
+        );
+        page += &findings("## Remaining", after);
+    }
+    page
+}
+
+pub fn backlog(board: &BoardSummary) -> String {
+    let tasks = board
+        .backlog
+        .iter()
+        .map(|task| [&task.id, &task.status, &task.priority, &task.title].map(String::clone));
+    match table("# Active Backlog", ["Task", "Status", "Priority", "Title"], tasks) {
+        table if table.is_empty() => {
+            format!("{BACKLOG_MARKER}\n\n# Active Backlog\n\nNo task is unfinished.\n")
+        }
+        table => format!("{BACKLOG_MARKER}\n{table}"),
+    }
+}
+
+fn health(board: &BoardSummary) -> String {
+    let health = &board.health;
+    let penalties = health.penalties.iter().map(|penalty| {
+        [format!("-{}", penalty.points), format!("{}: {}", penalty.reason, list(&penalty.items))]
+    });
+    let rows = [[health.base.to_string(), base(board)]].into_iter().chain(penalties);
+    table(&format!("### Health {}/100, {}", health.score, health.grade), ["Points", "For"], rows)
+}
+
+fn findings(heading: &str, examination: &Examination) -> String {
+    let rows = examination.findings.iter().map(|finding| {
+        let fault = &finding.fault;
+        let fix = match &fault.remedy {
+            Remedy::None => String::new(),
+            Remedy::Fix(fix) if fix.safety == Safety::Safe => "safe".into(),
+            Remedy::Fix(_) => "review".into(),
+            Remedy::Withheld(reason) => format!("withheld: {reason}"),
+        };
+        [
+            finding.severity.name().into(),
+            finding.rule.name.into(),
+            fault.location.to_string(),
+            fault.message.clone(),
+            fix,
+        ]
+    });
+    table(heading, ["Severity", "Rule", "Where", "What", "Fix"], rows)
+}
+
+/// Nothing at all if there are no rows.
+fn table<const N: usize>(
+    heading: &str,
+    columns: [&str; N],
+    rows: impl Iterator<Item = [String; N]>,
+) -> String {
+    let body: String =
+        rows.map(|row| format!("| {} |\n", row.map(|cell| text(&cell)).join(" | "))).collect();
+    if body.is_empty() {
+        body
+    } else {
+        format!("\n{heading}\n\n| {} |\n{}|\n{body}", columns.join(" | "), "|---".repeat(N))
+    }
+}
+
+fn text(text: &str) -> String {
+    inert(&inline(text, true)).replace('<', "&lt;").replace("](", "]\\(")
+}

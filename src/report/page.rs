@@ -1,0 +1,100 @@
+//! Text for a terminal. Every character goes through [`inert`], so a board can never steer one.
+
+use anstyle::{AnsiColor, Style};
+
+use crate::finding::Severity;
+use crate::words::inert;
+
+pub const WIDTH: usize = 100;
+
+#[derive(Debug, Clone, Copy)]
+pub enum Role {
+    Plain,
+    Strong,
+    Faint,
+    Good,
+    Bad,
+    Caution,
+    Aside,
+}
+
+impl Role {
+    fn style(self) -> Style {
+        match self {
+            Self::Plain => Style::new(),
+            Self::Strong => Style::new().bold(),
+            Self::Faint => Style::new().dimmed(),
+            Self::Good => AnsiColor::Green.on_default(),
+            Self::Bad => AnsiColor::Red.on_default(),
+            Self::Caution => AnsiColor::Yellow.on_default(),
+            Self::Aside => AnsiColor::Cyan.on_default(),
+        }
+    }
+}
+
+impl From<Severity> for Role {
+    fn from(severity: Severity) -> Self {
+        match severity {
+            Severity::Error => Self::Bad,
+            Severity::Warning => Self::Caution,
+            Severity::Note => Self::Aside,
+        }
+    }
+}
+
+pub struct Page {
+    text: String,
+    pub is_coloured: bool,
+}
+
+impl Page {
+    pub fn new(is_coloured: bool) -> Self {
+        Self { text: String::new(), is_coloured }
+    }
+
+    pub fn put(&mut self, role: Role, text: impl AsRef<str>) -> &mut Self {
+        let style = if self.is_coloured { role.style() } else { Style::new() };
+        self.text += &format!("{style}{}{style:#}", inert(text.as_ref()));
+        self
+    }
+
+    pub fn end(&mut self) {
+        self.text.push('\n');
+    }
+
+    /// Ends a line of a file that has CRLF, so that the diff still applies.
+    pub fn end_with_return(&mut self) {
+        self.text.push_str("\r\n");
+    }
+
+    pub fn line(&mut self, role: Role, text: impl AsRef<str>) {
+        self.put(role, text).end();
+    }
+
+    /// Breaks only at spaces, so an id or a path stays whole.
+    pub fn wrapped(&mut self, role: Role, first_indent: &str, indent: &str, text: &str) {
+        for line in wrap(text, WIDTH, first_indent, indent) {
+            self.line(role, line);
+        }
+    }
+
+    /// One blank line, except at the top.
+    pub fn gap(&mut self) {
+        if !self.text.is_empty() && !self.text.ends_with("\n\n") {
+            self.end();
+        }
+    }
+
+    pub fn into_string(self) -> String {
+        self.text
+    }
+}
+
+pub fn wrap(text: &str, width: usize, first_indent: &str, indent: &str) -> Vec<String> {
+    let options = textwrap::Options::new(width)
+        .initial_indent(first_indent)
+        .subsequent_indent(indent)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation)
+        .break_words(false);
+    textwrap::wrap(&inert(text), options).into_iter().map(Into::into).collect()
+}

@@ -1,0 +1,114 @@
+//! Patches, their diffs and applied runs as text. Never reorders what it is given.
+
+use super::{Page, Role};
+use crate::series::diff::{self, Role as DiffRole};
+use crate::series::{Patch, Series};
+use crate::transaction::{Id, Manifest};
+use crate::words::count;
+
+/// `2 patches, 5 files`
+pub fn size(series: &Series) -> String {
+    format!(
+        "{}, {}",
+        count(series.patches.len(), "patch"),
+        count(series.net_changes().len(), "file")
+    )
+}
+
+pub fn patch_list(page: &mut Page, title: &str, series: &Series) {
+    page.gap();
+    page.line(Role::Strong, format!("{title}: {}", size(series)));
+    let width = series.patches.iter().map(|patch| patch.rule.len()).max().unwrap_or_default();
+    for (patch, n) in series.patches.iter().zip(1..) {
+        page.put(Role::Faint, format!("{n:>3} "))
+            .put(Role::Aside, format!("{:width$}  ", patch.rule))
+            .put(Role::Plain, &patch.subject);
+        page.line(
+            Role::Faint,
+            format!(" ({})", count(patch.changes.len() - patch.moves.len(), "file")),
+        );
+    }
+}
+
+pub fn diffs(page: &mut Page, series: &Series) {
+    for (patch, n) in series.patches.iter().zip(1..) {
+        page.gap();
+        page.line(Role::Caution, format!("[{n}/{}] {}", series.patches.len(), patch.subject));
+        diff(page, patch);
+    }
+}
+
+pub fn diff(page: &mut Page, patch: &Patch) {
+    for (role, line) in diff::lines(patch) {
+        let role = match role {
+            DiffRole::Header => Role::Strong,
+            DiffRole::Hunk => Role::Aside,
+            DiffRole::Context => Role::Plain,
+            DiffRole::Removed => Role::Bad,
+            DiffRole::Added => Role::Good,
+        };
+        // A person cannot see the mark, and `git apply` needs it as it is.
+        let line = if page.is_coloured { line.replace('\u{feff}', "<BOM>") } else { line };
+        match line.strip_suffix('\r') {
+            Some(line) => page.put(role, line).end_with_return(),
+            None => page.line(role, line),
+        }
+    }
+}
+
+/// What a run did, right after it.
+pub fn applied(page: &mut Page, run: &Manifest) {
+    let title = match &run.undoes {
+        Some(undone) => format!("Undid run {undone} in run {}", run.id),
+        None => format!("Applied run {}", run.id),
+    };
+    page.gap();
+    page.put(Role::Good, title).line(Role::Plain, format!(": {}", effect(run)));
+    patches(page, run);
+}
+
+pub fn log_entry(page: &mut Page, run: &Manifest, undone_by: Option<&Id>) {
+    page.gap();
+    page.put(Role::Caution, format!("run {}", run.id));
+    page.put(Role::Plain, format!("  {}  {}", run.time.format("%F %T UTC"), effect(run)));
+    page.put(
+        Role::Faint,
+        if run.worktree == "main" { String::new() } else { format!(" (in {})", run.worktree) },
+    );
+    page.line(Role::Bad, undone_by.map(|undo| format!(" (undone by {undo})")).unwrap_or_default());
+    patches(page, run);
+}
+
+/// The manifest's files, each with the start of its SHA-256 before and after.
+pub fn files(page: &mut Page, run: &Manifest) {
+    for file in &run.files {
+        let [before, after] = [&file.before, &file.after]
+            .map(|side| side.as_ref().map_or("-".repeat(8), |digest| digest.short(8)));
+        page.put(Role::Faint, format!("    {before} {after} "))
+            .line(Role::Plain, file.path.as_str());
+    }
+}
+
+fn effect(run: &Manifest) -> String {
+    let (commits, files) = (run.commits().count(), count(run.files.len(), "file"));
+    match run.uncommitted.len() {
+        0 => format!("{files} in {}", count(commits, "commit")),
+        _ if commits == 0 => format!("{files} in the worktree, not committed"),
+        n => format!(
+            "{files} in {}; {n} that git ignores changed in the worktree alone",
+            count(commits, "commit")
+        ),
+    }
+}
+
+fn patches(page: &mut Page, run: &Manifest) {
+    for patch in &run.patches {
+        let commit = patch
+            .commit
+            .as_ref()
+            .map(|commit| commit.chars().take(7).chain([' ']).collect::<String>());
+        page.put(Role::Caution, format!("  {}", commit.unwrap_or_default()))
+            .put(Role::Plain, &patch.subject);
+        page.line(Role::Faint, format!(" ({})", patch.rule));
+    }
+}

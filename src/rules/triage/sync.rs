@@ -1,0 +1,108 @@
+//! L1-D: rows without files, and files without rows.
+//!
+//! An index that cannot be trusted is never taken for an empty one.
+
+use crate::board::gald3r::new_row::RowWriter;
+use crate::board::{Board, Index, Row, Says, Shape};
+use crate::finding::{Fault, Location, Repair, RuleInfo, Safety, Severity};
+use crate::rules::{Context, Outcome, Rule};
+use crate::series::Edit;
+
+pub const PHANTOM: Rule = Rule {
+    info: RuleInfo {
+        name: "phantom",
+        check: "L1-D",
+        level: 1,
+        severity: Severity::Error,
+        summary: "A row names a record that has no file",
+        explanation: "The index promises a specification that is not there, and an agent will start \
+            without one.\n\n\
+            These are not phantoms: a `[ ]` row, which means that there is no file yet; a \
+            bug that is written out under its heading; and an archived record. A backup or \
+            an import does not count as the file.",
+        example: "- [📋] **Task 003**: Export\n\
+            (and no tasks/task003_*.md)",
+        repair: None,
+    },
+    check: phantom,
+};
+
+fn phantom(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
+    for ledger in board.ledgers() {
+        let index = ledger.index_in_full_view();
+        let Some(index) = out.need(&index) else { continue };
+        for holding in ledger
+            .holdings()
+            .filter(|holding| holding.records().len() == 0 && !ledger.retired.contains(holding.id))
+        {
+            if holding
+                .rows()
+                .any(|row| row.shape == Shape::Inline || links_to_a_file(board, index, row))
+            {
+                continue;
+            }
+            // A bullet without a status only mentions the id.
+            let promises_file = |row: &&Row| {
+                *row.says() != Says::NoFileYet && (row.mark.is_some() || row.shape != Shape::Bullet)
+            };
+            if let Some(row) = holding.rows().find(promises_file) {
+                let subject = ledger.kind.subject(holding.id);
+                let message = format!("{subject} is listed {}, but has no file", index.shown(row));
+                out.add(Fault::new(index.location(row), message).about(subject));
+            }
+        }
+    }
+}
+
+/// Whether the link on the row's id leads to a file, however that is named.
+fn links_to_a_file(board: &Board, index: &Index, row: &Row) -> bool {
+    let after_id = index.text(&(row.digits.end..row.span.end)).trim_start_matches('*');
+    let target = after_id.strip_prefix("](").and_then(|rest| rest.split_once(')'));
+    let path = target
+        .and_then(|(target, _)| board.layout.folder.child(target.trim_start_matches("./")).ok());
+    path.is_some_and(|path| {
+        board.snapshot.file(&path).is_some() && board.record_at(&path).is_none()
+    })
+}
+
+pub const ORPHAN: Rule = Rule {
+    info: RuleInfo {
+        name: "orphan",
+        check: "L1-D",
+        level: 1,
+        severity: Severity::Warning,
+        summary: "A record has no row in its index",
+        explanation: "Agents pick work from the index, so nobody will see this record. The fix adds \
+            a row beside the nearest id, in that row's style.\n\n\
+            It needs review if some other line of the index starts with the id, since that \
+            may be a row in a form that git medic does not know.",
+        example: "tasks/task005_import.md exists, and TASKS.md does not list task 5",
+        repair: Some(Repair { safety: Safety::Safe, subject: "Add rows for unlisted records" }),
+    },
+    check: orphan,
+};
+
+fn orphan(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
+    for ledger in board.ledgers() {
+        let Some(index) = out.need(&ledger.index) else { continue };
+        let writer = std::cell::LazyCell::new(|| RowWriter::new(ledger, index));
+        for holding in ledger.holdings().filter(|holding| holding.rows().next().is_none()) {
+            let Some(record) = holding.records().next() else { continue };
+            let edits = ledger.rows_of(record).and_then(|_| {
+                Ok(vec![Edit::splice(
+                    &index.path,
+                    &index.document,
+                    vec![writer.insertion(record)?],
+                )?])
+            });
+            let safety =
+                if index.mentions.contains(holding.id) { Safety::Review } else { Safety::Safe };
+            let message = format!("{} has no row in {}", record.subject(), index.path.file_name());
+            out.add(
+                Fault::new(Location::line(&record.path, 1), message)
+                    .about(record.subject())
+                    .fix(safety, edits),
+            );
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Gathers what an examination needs from the disk and from git. Never writes.
+
+use std::path::Path;
+
+use super::case::Case;
+use super::{Request, Source};
+use crate::board::gald3r::{self, Layout};
+use crate::error::{Error, Result};
+use crate::git::GitHistory;
+use crate::path::RepoPath;
+use crate::rules::Surroundings;
+use crate::snapshot::{self, Interest, Scope, Snapshot};
+
+/// The folders in which a board may be.
+pub fn candidates(request: &Request<'_>) -> Vec<Layout> {
+    match request.board.as_ref().or(request.settings.board.as_ref()) {
+        Some(folder) => vec![Layout::new(folder.clone())],
+        None => gald3r::NAMES.map(|name| Layout::new(RepoPath::root().join(name))).into(),
+    }
+}
+
+pub fn with_case<T>(request: &Request<'_>, work: impl FnOnce(Case<'_>) -> Result<T>) -> Result<T> {
+    let repository = request.repository;
+    let layouts = candidates(request);
+    let interest = |path: &RepoPath| {
+        let owner =
+            layouts.iter().find(|layout| path.is_within(&layout.folder)).or(layouts.first());
+        owner.and_then(|layout| layout.interest(path)).unwrap_or(Interest::None)
+    };
+    let scope =
+        Scope { roots: distinct(layouts.iter().flat_map(Layout::roots)), interest: &interest };
+    let (snapshot, tip) = match &request.source {
+        Source::Worktree => {
+            require_checked_out(request, &layouts)?;
+            (Snapshot::of_worktree(repository.root()?, &scope), None)
+        }
+        Source::Index => (Snapshot::of_index(repository, &scope)?, None),
+        Source::Revision(name) => {
+            let commit = repository
+                .commit(name)?
+                .ok_or_else(|| Error::new(format!("`{name}` is not a commit")))?;
+            (Snapshot::of_commit(repository, commit, &scope)?, Some(commit))
+        }
+    };
+    tracing::info!(source = ?request.source, "read the snapshot");
+
+    let history = GitHistory::new(
+        repository,
+        tip,
+        distinct(layouts.iter().flat_map(Layout::historic_roots)),
+        gald3r::lineage_key,
+    );
+    let is_here = matches!(request.source, Source::Worktree);
+    let home_config =
+        std::env::home_dir().filter(|_| is_here).map(|home| home.join(".cursor/mcp.json"));
+    let around = Surroundings {
+        now: request.now,
+        history: &history,
+        prefer: request.prefer,
+        crawl_max_age_days: request.settings.crawl_max_age_days,
+        folder_name: repository.folder_name().filter(|_| is_here),
+        home_mcp_config: home_config
+            .as_deref()
+            .filter(|path| Path::is_file(path))
+            .map(snapshot::read_file),
+    };
+    let present =
+        layouts.iter().filter(|layout| snapshot.exists(&layout.folder)).cloned().collect();
+    work(Case::new(request, &around, present, snapshot))
+}
+
+fn distinct(paths: impl Iterator<Item = RepoPath>) -> Vec<RepoPath> {
+    paths.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+}
+
+/// Files outside a sparse checkout would look missing, and be "restored" as stubs.
+fn require_checked_out(request: &Request<'_>, layouts: &[Layout]) -> Result<()> {
+    let repository = request.repository;
+    if !repository.git_dir.join("info/sparse-checkout").exists() {
+        return Ok(());
+    }
+    let root = repository.root()?;
+    let entries = repository
+        .git
+        .index_entries(&distinct(layouts.iter().map(|layout| layout.folder.clone())))?;
+    let absent =
+        entries.into_iter().find(|entry| entry.overlooked && !entry.path.on_disk(root).exists());
+    let folder =
+        absent.and_then(|entry| layouts.iter().find(|layout| entry.path.is_within(&layout.folder)));
+    folder.map_or(Ok(()), |Layout { folder, .. }| {
+        Err(Error::new(format!("the sparse checkout leaves out files of {folder}"))
+            .hint(format!("`git sparse-checkout add {folder}` brings them in; `git medic check --rev HEAD` needs none")))
+    })
+}

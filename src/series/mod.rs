@@ -1,0 +1,75 @@
+//! From fixes to a series of patches, and from a patch to its diff.
+//!
+//! All of it happens in memory, and none of it knows a board format.
+
+pub mod diff;
+mod edit;
+mod plan;
+pub mod revert;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub use edit::Edit;
+pub use plan::{Patient, plan};
+use serde::{Deserialize, Serialize};
+
+use crate::path::RepoPath;
+
+/// A file's bytes as they stand in the worktree, or `None` where there is no file.
+pub type Content = Option<Arc<[u8]>>;
+
+#[derive(Debug, Clone)]
+pub struct Change {
+    pub path: RepoPath,
+    pub before: Content,
+    pub after: Content,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Move {
+    pub from: RepoPath,
+    pub to: RepoPath,
+}
+
+/// One future commit.
+#[derive(Debug, Clone, Default)]
+pub struct Patch {
+    pub rule: String,
+    pub subject: String,
+    /// The commit's body.
+    pub reason: String,
+    /// In path order. A move is here as a deletion and a creation.
+    pub changes: Vec<Change>,
+    pub moves: Vec<Move>,
+}
+
+/// Patches in order, each computed on the result of the one before.
+#[derive(Debug, Clone, Default)]
+pub struct Series {
+    /// No patch may write outside these folders.
+    pub roots: Vec<RepoPath>,
+    pub patches: Vec<Patch>,
+}
+
+impl Series {
+    pub fn is_empty(&self) -> bool {
+        self.patches.is_empty()
+    }
+
+    /// What the whole series does to each file, in path order.
+    pub fn net_changes(&self) -> Vec<Change> {
+        let mut net = BTreeMap::<&RepoPath, Change>::new();
+        for change in self.patches.iter().flat_map(|patch| &patch.changes) {
+            net.entry(&change.path)
+                .or_insert_with(|| change.clone())
+                .after
+                .clone_from(&change.after);
+        }
+        net.into_values().filter(|change| change.before != change.after).collect()
+    }
+
+    pub fn moves(&self) -> impl Iterator<Item = &Move> {
+        self.patches.iter().flat_map(|patch| &patch.moves)
+    }
+}

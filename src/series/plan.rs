@@ -1,0 +1,170 @@
+//! The fix loop: one rule at a time, each on the result of the last, until nothing is left.
+//!
+//! A fix that damages another value, or does not cure its own finding, never enters the series.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use super::edit::Batch;
+use super::{Change, Content, Move, Patch, Series};
+use crate::error::{Error, Result};
+use crate::finding::{Fault, Finding, Fix, Remedy, RuleInfo, Safety};
+use crate::path::RepoPath;
+use crate::snapshot::Snapshot;
+
+/// Rules are ordered so that one pass is enough; the next only confirms it.
+const MAX_PASSES: usize = 5;
+/// A rule needs another round when its fixes collide or one is withheld.
+const MAX_ROUNDS: usize = 50;
+
+/// Whatever is being repaired, as far as the loop needs to know it.
+pub trait Patient: Sized {
+    fn snapshot(&self) -> &Snapshot;
+
+    fn with_snapshot(&self, snapshot: Snapshot) -> Self;
+
+    /// The rule's faults whose fixes the user wants.
+    fn fixable(&self, rule: &'static RuleInfo) -> Vec<Fault>;
+}
+
+pub struct Plan<P> {
+    pub series: Series,
+    /// The patient once the series is applied.
+    pub result: P,
+    withheld: HashMap<Key, &'static str>,
+    made: HashMap<Key, Safety>,
+}
+
+type Key = (&'static str, Option<RepoPath>, String);
+
+fn key(rule: &RuleInfo, fault: &Fault) -> Key {
+    (rule.name, fault.location.path.clone(), fault.identity())
+}
+
+pub fn plan<P: Patient>(
+    patient: P,
+    rules: &[&'static RuleInfo],
+    roots: Vec<RepoPath>,
+) -> Result<Plan<P>> {
+    let mut plan = Plan {
+        series: Series { roots, patches: Vec::new() },
+        result: patient,
+        withheld: HashMap::new(),
+        made: HashMap::new(),
+    };
+    let mut restless = Vec::new();
+    for _ in 0..MAX_PASSES {
+        restless.clear();
+        for &rule in rules {
+            if let Some(patch) = plan.patch_for(rule)? {
+                tracing::debug!(rule = rule.name, files = patch.changes.len(), "planned");
+                plan.series.patches.push(patch);
+                restless.push(rule.name);
+            }
+        }
+        if restless.is_empty() {
+            return Ok(plan);
+        }
+    }
+    Err(unsettled(&restless))
+}
+
+fn unsettled(rules: &[&str]) -> Error {
+    Error::new("these rules' fixes never settle, which is a bug in git medic")
+        .details(rules)
+        .hint("`--skip RULE` leaves a rule out")
+}
+
+impl<P: Patient> Plan<P> {
+    /// Corrects each finding's offer by what the loop did: it drops some fixes, and an
+    /// earlier patch can make possible one that was withheld.
+    pub fn revise_offers(&self, findings: &mut [Finding]) {
+        for finding in findings {
+            let key = key(finding.rule, &finding.fault);
+            if let Some(reason) = self.withheld.get(&key) {
+                finding.fault.remedy = Remedy::Withheld((*reason).into());
+            } else if let Some(&safety) = self.made.get(&key) {
+                finding.fault.remedy = Remedy::Fix(Fix { safety, edits: Vec::new() });
+            }
+        }
+    }
+
+    fn patch_for(&mut self, rule: &'static RuleInfo) -> Result<Option<Patch>> {
+        let Some(repair) = &rule.repair else { return Ok(None) };
+        let start = self.result.snapshot().clone();
+        let (mut touched, mut moves) = (BTreeSet::new(), Vec::new());
+        let mut faults = self.result.fixable(rule);
+        for _ in 0..MAX_ROUNDS {
+            faults.retain(|fault| !self.withheld.contains_key(&key(rule, fault)));
+            if !faults.is_empty() {
+                if let Some(remaining) = self.round(rule, &faults, &mut touched, &mut moves) {
+                    faults = remaining;
+                }
+                continue;
+            }
+            let changes: Vec<_> = touched
+                .into_iter()
+                .map(|path| Change {
+                    before: content(&start, &path),
+                    after: content(self.result.snapshot(), &path),
+                    path,
+                })
+                .filter(|change| change.before != change.after)
+                .collect();
+            return Ok((!changes.is_empty()).then(|| Patch {
+                rule: rule.name.into(),
+                subject: repair.subject.into(),
+                reason: rule.explanation.split("\n\n").next().unwrap_or_default().into(),
+                changes,
+                moves,
+            }));
+        }
+        Err(unsettled(&[rule.name]))
+    }
+
+    /// Makes the fixes that do not collide and returns the faults that remain.
+    /// `None` means that some fixes were withheld instead, and nothing changed.
+    fn round(
+        &mut self,
+        rule: &'static RuleInfo,
+        faults: &[Fault],
+        touched: &mut BTreeSet<RepoPath>,
+        moves: &mut Vec<Move>,
+    ) -> Option<Vec<Fault>> {
+        let mut batch = Batch::default();
+        let offered =
+            faults.iter().filter_map(|fault| Some((key(rule, fault), fault.offered_fix()?)));
+        let taken: Vec<(Key, &Fix)> = offered.filter(|(_, fix)| batch.offer(fix)).collect();
+        let (files, moved) = match batch.finish(self.result.snapshot()) {
+            Ok(outcome) => outcome,
+            Err(failed) => {
+                let failed: HashSet<_> = failed.into_iter().collect();
+                let harmful = taken
+                    .into_iter()
+                    .filter(|(_, fix)| fix.edits.iter().any(|edit| failed.contains(&edit.path)));
+                self.withheld
+                    .extend(harmful.map(|(key, _)| (key, "the edit would change another value")));
+                return None;
+            }
+        };
+        let paths: Vec<_> = files.iter().map(|(path, _)| path.clone()).collect();
+        let next = self.result.with_snapshot(self.result.snapshot().with(files));
+        let remaining = next.fixable(rule);
+        let persistent: HashSet<_> = remaining.iter().map(|fault| key(rule, fault)).collect();
+        let useless: Vec<_> = taken.iter().filter(|(key, _)| persistent.contains(key)).collect();
+        if !useless.is_empty() {
+            self.withheld.extend(
+                useless.into_iter().map(|(key, _)| (key.clone(), "the edit would not cure it")),
+            );
+            return None;
+        }
+        self.made.extend(taken.into_iter().map(|(key, fix)| (key, fix.safety)));
+        self.result = next;
+        touched.extend(paths);
+        moves.extend(moved);
+        Some(remaining)
+    }
+}
+
+fn content(snapshot: &Snapshot, path: &RepoPath) -> Content {
+    snapshot.document(path)?.text().encode().map(Into::into)
+}

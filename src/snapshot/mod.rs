@@ -1,0 +1,135 @@
+//! An immutable set of files, from the worktree, the index or a commit.
+//!
+//! Rules see only this, so one rule serves all three. Nothing here writes, and
+//! nothing follows a symbolic link.
+
+mod objects;
+mod worktree;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::ops::Bound;
+use std::sync::Arc;
+
+pub use worktree::read_file;
+
+use crate::path::RepoPath;
+use crate::syntax::{Document, Text};
+
+/// An index of 100,000 rows is about a third of this.
+const MAX_FILE_BYTES: u64 = 32 << 20;
+
+#[derive(Debug, Clone)]
+pub enum File {
+    Text(Arc<Document>),
+    /// It exists, but its content is unknown. That is never the same as empty or absent.
+    Opaque(Opaque),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Opaque {
+    NotNeeded,
+    Symlink,
+    Repository,
+    TooLarge,
+    Binary,
+    Unmerged,
+    Failed(Arc<str>),
+}
+
+impl fmt::Display for Opaque {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NotNeeded => f.write_str("is not a kind of file that is examined"),
+            Self::Symlink => f.write_str("is a symbolic link, which is never followed"),
+            Self::Repository => f.write_str("is another repository"),
+            Self::TooLarge => write!(f, "is larger than {} MiB", MAX_FILE_BYTES >> 20),
+            Self::Binary => f.write_str("is not text"),
+            Self::Unmerged => f.write_str("is unmerged in the index"),
+            Self::Failed(cause) => write!(f, "cannot be read: {cause}"),
+        }
+    }
+}
+
+impl File {
+    pub fn from_text(text: Text) -> Self {
+        Self::Text(Arc::new(Document::new(text)))
+    }
+
+    fn from_bytes(bytes: Vec<u8>) -> Self {
+        Text::decode(bytes).map_or(Self::Opaque(Opaque::Binary), Self::from_text)
+    }
+
+    pub fn document(&self) -> Option<&Document> {
+        match self {
+            Self::Text(document) => Some(document),
+            Self::Opaque(_) => None,
+        }
+    }
+}
+
+/// Which files a snapshot holds.
+pub struct Scope<'a> {
+    /// Files and folders; those that do not exist are passed over.
+    pub roots: Vec<RepoPath>,
+    pub interest: &'a (dyn Fn(&RepoPath) -> Interest + Sync),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Interest {
+    Content,
+    Existence,
+    None,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Snapshot {
+    files: Arc<BTreeMap<RepoPath, File>>,
+    /// Only a worktree has these.
+    empty_folders: Arc<BTreeSet<RepoPath>>,
+}
+
+impl Snapshot {
+    pub fn file(&self, path: &RepoPath) -> Option<&File> {
+        self.files.get(path)
+    }
+
+    pub fn document(&self, path: &RepoPath) -> Option<&Document> {
+        self.file(path)?.document()
+    }
+
+    /// Every file below `folder`, in path order.
+    pub fn below<'a>(
+        &'a self,
+        folder: &RepoPath,
+    ) -> impl Iterator<Item = (&'a RepoPath, &'a File)> + use<'a> {
+        // `0` is the byte after `/`.
+        let (from, to) = (format!("{folder}/"), format!("{folder}0"));
+        self.files.range::<str, _>((Bound::Included(&*from), Bound::Excluded(&*to)))
+    }
+
+    /// Whether anything, a file or a folder, has this name.
+    pub fn exists(&self, path: &RepoPath) -> bool {
+        self.files.contains_key(path)
+            || self.below(path).next().is_some()
+            || self.empty_folders.iter().any(|folder| folder.is_within(path))
+    }
+
+    /// The file or link that stands where `path` needs a folder.
+    pub fn obstacle(&self, path: &RepoPath) -> Option<RepoPath> {
+        path.ancestors().find(|folder| self.files.contains_key(folder))
+    }
+
+    /// This snapshot with some files replaced, added or (for `None`) removed.
+    pub fn with(&self, edits: impl IntoIterator<Item = (RepoPath, Option<File>)>) -> Self {
+        let mut edited = self.clone();
+        let files = Arc::make_mut(&mut edited.files);
+        for (path, file) in edits {
+            match file {
+                Some(file) => files.insert(path, file),
+                None => files.remove(&path),
+            };
+        }
+        edited
+    }
+}

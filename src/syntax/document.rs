@@ -1,0 +1,67 @@
+//! A decoded file that parses its frontmatter once, on first use. Never changes.
+
+use std::sync::OnceLock;
+
+use super::frontmatter::{Fields, Frontmatter};
+use super::markdown::{self, Line};
+use super::{Encoding, Text};
+
+#[derive(Debug)]
+pub struct Document {
+    text: Text,
+    frontmatter: OnceLock<Frontmatter>,
+    conflict_line: OnceLock<Option<usize>>,
+}
+
+impl Document {
+    pub fn new(text: Text) -> Self {
+        Self { text, frontmatter: OnceLock::new(), conflict_line: OnceLock::new() }
+    }
+
+    pub fn text(&self) -> &Text {
+        &self.text
+    }
+
+    pub fn source(&self) -> &str {
+        &self.text.string
+    }
+
+    pub fn encoding(&self) -> Encoding {
+        self.text.encoding
+    }
+
+    pub fn frontmatter(&self) -> &Frontmatter {
+        self.frontmatter.get_or_init(|| Frontmatter::parse(self.source()))
+    }
+
+    /// The frontmatter, if it can be trusted: well formed, in a file that is not mid-merge.
+    pub fn fields(&self) -> Option<&Fields> {
+        match self.frontmatter() {
+            Frontmatter::Parsed(fields) if self.conflict_line().is_none() => Some(fields),
+            _ => None,
+        }
+    }
+
+    /// The line of the first merge conflict marker.
+    pub fn conflict_line(&self) -> Option<usize> {
+        *self.conflict_line.get_or_init(|| markdown::conflict_line(self.source()))
+    }
+
+    /// The body's lines, without fenced code and comment blocks.
+    pub fn prose(&self) -> impl Iterator<Item = Line<'_>> {
+        let start = match self.frontmatter() {
+            Frontmatter::Parsed(fields) => fields.block.end,
+            _ => 0,
+        };
+        markdown::prose(self.source(), start)
+    }
+
+    pub fn line_at(&self, offset: usize) -> usize {
+        markdown::line_at(self.source(), offset)
+    }
+
+    /// The line end in use at `offset`, so that a new line matches its neighbours.
+    pub fn line_end_at(&self, offset: usize) -> &'static str {
+        markdown::line_end_at(self.source(), offset)
+    }
+}

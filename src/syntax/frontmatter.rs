@@ -1,0 +1,81 @@
+//! The `---` block at the very top of a file. Never looks at one further down.
+
+use super::yaml::{self, Entry, Node, YamlError};
+use super::{Span, markdown};
+
+#[derive(Debug)]
+pub enum Frontmatter {
+    Absent,
+    Parsed(Fields),
+    /// `block` is `None` when the closing `---` is missing.
+    Malformed {
+        block: Option<Span>,
+        error: YamlError,
+    },
+}
+
+#[derive(Debug)]
+pub struct Fields {
+    /// The YAML between the two `---` lines.
+    pub block: Span,
+    pub entries: Vec<Entry>,
+}
+
+impl Frontmatter {
+    pub fn parse(source: &str) -> Self {
+        let mut lines = markdown::lines(source, 0).skip_while(|line| line.is_blank());
+        let Some(open) = lines.next().filter(|line| line.text.trim_end() == "---") else {
+            return Self::Absent;
+        };
+        let malformed = |block, cause: &str| Self::Malformed {
+            block,
+            error: YamlError { offset: open.start, cause: cause.into() },
+        };
+        let Some(close) = lines.find(|line| matches!(line.text.trim_end(), "---" | "...")) else {
+            return malformed(None, "the closing `---` is missing");
+        };
+        let block = open.next..close.start;
+        match yaml::parse(source, block.clone()) {
+            Ok(Some(Node::Map(entries))) => Self::Parsed(Fields { block, entries }),
+            Ok(None) => Self::Parsed(Fields { block, entries: Vec::new() }),
+            Ok(Some(_)) => malformed(Some(block), "expected `key: value` lines"),
+            Err(error) => Self::Malformed { block: Some(block), error },
+        }
+    }
+
+    /// Whether `edited` still holds every value of this one, apart from those under `keys`.
+    pub fn survives_in(&self, edited: &Self, keys: &[String]) -> bool {
+        match (self, edited) {
+            (Self::Parsed(before), Self::Parsed(after)) => {
+                let untouched = |entry: &&Entry| !keys.iter().any(|key| **key == *entry.key);
+                let [before, after] = [before, after].map(|f| f.entries.iter().filter(untouched));
+                yaml::same_entries(before, after)
+            }
+            (Self::Absent, Self::Absent) | (Self::Malformed { .. }, _) => true,
+            _ => false,
+        }
+    }
+}
+
+impl Fields {
+    pub fn entry(&self, key: &str) -> Option<&Entry> {
+        yaml::find(&self.entries, key)
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        self.entry(key).map(|entry| &entry.value)
+    }
+
+    pub fn text(&self, key: &str) -> Option<&str> {
+        self.get(key)?.text()
+    }
+
+    pub fn texts(&self, key: &str) -> Vec<&str> {
+        self.get(key).map(Node::texts).unwrap_or_default()
+    }
+
+    /// Whether the key is there with something other than null.
+    pub fn has(&self, key: &str) -> bool {
+        self.get(key).is_some_and(|value| !value.is_blank())
+    }
+}

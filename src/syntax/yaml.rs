@@ -1,0 +1,231 @@
+//! YAML as a tree of spans, and whole typed documents behind size and depth limits.
+//!
+//! The tree never resolves types (`010` stays text) and never expands a collection's alias.
+
+use std::collections::{HashMap, HashSet};
+
+use granit_parser::{Event, Parser, ScalarStyle};
+use serde::de::DeserializeOwned;
+
+use super::Span;
+use crate::words::quote;
+
+const MAX_BYTES: usize = 1 << 20;
+const MAX_DEPTH: usize = 32;
+const MAX_ALIASES: usize = 100;
+
+#[derive(Debug, Clone)]
+pub enum Node {
+    Scalar(Scalar),
+    List(Vec<Node>),
+    Map(Vec<Entry>),
+    /// An alias of a list or map.
+    Alias,
+}
+
+#[derive(Debug, Clone)]
+pub struct Entry {
+    pub key: Box<str>,
+    pub key_span: Span,
+    pub value: Node,
+}
+
+#[derive(Debug, Clone)]
+pub struct Scalar {
+    pub value: Box<str>,
+    pub span: Span,
+    pub style: Style,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Style {
+    Plain,
+    SingleQuoted,
+    DoubleQuoted,
+    /// A block scalar, or one with an anchor, alias or tag: its span is not the whole story.
+    Fixed,
+}
+
+#[derive(Debug, Clone)]
+pub struct YamlError {
+    pub offset: usize,
+    pub cause: String,
+}
+
+impl Scalar {
+    pub fn is_null(&self) -> bool {
+        self.style == Style::Plain && matches!(&*self.value, "" | "~" | "null" | "Null" | "NULL")
+    }
+}
+
+impl Node {
+    /// The scalar's text, unless it is null or blank.
+    pub fn text(&self) -> Option<&str> {
+        match self {
+            Self::Scalar(scalar) if !scalar.is_null() => {
+                Some(scalar.value.trim()).filter(|text| !text.is_empty())
+            }
+            _ => None,
+        }
+    }
+
+    pub fn is_blank(&self) -> bool {
+        matches!(self, Self::Scalar(_)) && self.text().is_none()
+    }
+
+    /// A list's items, or a scalar split at its commas.
+    pub fn texts(&self) -> Vec<&str> {
+        match self {
+            Self::List(items) => items.iter().filter_map(Self::text).collect(),
+            _ => {
+                let parts = self.text().into_iter().flat_map(|text| text.split(','));
+                parts.map(str::trim).filter(|part| !part.is_empty()).collect()
+            }
+        }
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Self> {
+        match self {
+            Self::Map(entries) => find(entries, key).map(|entry| &entry.value),
+            _ => None,
+        }
+    }
+
+    /// Equality of values, wherever they stand in the text.
+    pub fn same_value(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Scalar(a), Self::Scalar(b)) => a.value == b.value && a.style == b.style,
+            (Self::List(a), Self::List(b)) => {
+                a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.same_value(b))
+            }
+            (Self::Map(a), Self::Map(b)) => same_entries(a.iter(), b.iter()),
+            (Self::Alias, Self::Alias) => true,
+            _ => false,
+        }
+    }
+}
+
+pub fn same_entries<'a>(
+    mut a: impl Iterator<Item = &'a Entry>,
+    mut b: impl Iterator<Item = &'a Entry>,
+) -> bool {
+    a.all(|a| b.next().is_some_and(|b| a.key == b.key && a.value.same_value(&b.value)))
+        && b.next().is_none()
+}
+
+/// Prefers the key as spelled, then accepts another letter case.
+pub fn find<'a>(entries: &'a [Entry], key: &str) -> Option<&'a Entry> {
+    let exact = entries.iter().find(|entry| &*entry.key == key);
+    exact.or_else(|| entries.iter().find(|entry| entry.key.eq_ignore_ascii_case(key)))
+}
+
+/// Parses `source[span]`. All offsets refer to `source`. An empty document gives `None`.
+pub fn parse(source: &str, span: Span) -> Result<Option<Node>, YamlError> {
+    let base = span.start;
+    if span.len() > MAX_BYTES {
+        return Err(YamlError { offset: base, cause: "more than 1 MiB of YAML".into() });
+    }
+    let events = Parser::new_from_str(source.get(span).unwrap_or_default());
+    let mut builder = Builder { events, base, offset: base, anchors: HashMap::new(), aliases: 0 };
+    let root = builder.node(0)?;
+    if root.is_some() && builder.node(0)?.is_some() {
+        return Err(builder.error("a second YAML document"));
+    }
+    Ok(root)
+}
+
+/// Reads a typed document. The first pass enforces the limits that serde_yaml lacks.
+pub fn read<T: DeserializeOwned>(source: &str) -> Result<T, YamlError> {
+    parse(source, 0..source.len())?;
+    serde_yaml::from_str(source).map_err(|error| YamlError {
+        offset: error.location().map_or(0, |location| location.index()),
+        cause: error.to_string(),
+    })
+}
+
+struct Builder<'a> {
+    events: Parser<'a, granit_parser::StrInput<'a>>,
+    base: usize,
+    offset: usize,
+    anchors: HashMap<usize, Box<str>>,
+    aliases: usize,
+}
+
+impl Builder<'_> {
+    fn error(&self, cause: impl Into<String>) -> YamlError {
+        YamlError { offset: self.offset, cause: cause.into() }
+    }
+
+    /// The next node, or `None` where the enclosing collection or the stream ends.
+    fn node(&mut self, depth: usize) -> Result<Option<Node>, YamlError> {
+        if depth > MAX_DEPTH {
+            return Err(self.error(format!("nested more than {MAX_DEPTH} levels deep")));
+        }
+        while let Some(next) = self.events.next() {
+            let (event, span) = next.map_err(|error| YamlError {
+                offset: error.marker().byte_offset().map_or(self.offset, |at| self.base + at),
+                cause: error.info(),
+            })?;
+            let span = span.byte_range().unwrap_or_default();
+            let span = self.base + span.start..self.base + span.end;
+            self.offset = span.start;
+            return Ok(Some(match event {
+                Event::Scalar { value, style, anchor_id, tag, .. } => {
+                    // The parser reports an absent value as `~`.
+                    let value: Box<str> = if span.is_empty() { "".into() } else { value.into() };
+                    if anchor_id != 0 {
+                        self.anchors.insert(anchor_id, value.clone());
+                    }
+                    let style = match style {
+                        _ if anchor_id != 0 || tag.is_some() => Style::Fixed,
+                        ScalarStyle::Plain { .. } => Style::Plain,
+                        ScalarStyle::SingleQuoted { .. } => Style::SingleQuoted,
+                        ScalarStyle::DoubleQuoted { .. } => Style::DoubleQuoted,
+                        _ => Style::Fixed,
+                    };
+                    Node::Scalar(Scalar { value, span, style })
+                }
+                Event::Alias { anchor_id, .. } => self.alias(anchor_id, span)?,
+                Event::SequenceStart { .. } => {
+                    let items = std::iter::from_fn(|| self.node(depth + 1).transpose());
+                    Node::List(items.collect::<Result<_, _>>()?)
+                }
+                Event::MappingStart { .. } => Node::Map(self.entries(depth + 1)?),
+                Event::SequenceEnd { .. } | Event::MappingEnd { .. } => return Ok(None),
+                _ => continue,
+            }));
+        }
+        Ok(None)
+    }
+
+    fn alias(&mut self, anchor: usize, span: Span) -> Result<Node, YamlError> {
+        self.aliases += 1;
+        if self.aliases > MAX_ALIASES {
+            return Err(self.error(format!("more than {MAX_ALIASES} aliases")));
+        }
+        let value = self.anchors.get(&anchor).cloned();
+        Ok(value
+            .map_or(Node::Alias, |value| Node::Scalar(Scalar { value, span, style: Style::Fixed })))
+    }
+
+    fn entries(&mut self, depth: usize) -> Result<Vec<Entry>, YamlError> {
+        let mut entries = Vec::new();
+        while let Some(key) = self.node(depth)? {
+            let (key, key_span) = match key {
+                Node::Scalar(scalar) => (scalar.value, scalar.span),
+                // `{{name}}` is valid YAML: a map whose key is a map.
+                _ => (Box::default(), self.offset..self.offset),
+            };
+            let value = self.node(depth)?.ok_or_else(|| self.error("a key without a value"))?;
+            entries.push(Entry { key, key_span, value });
+        }
+        let mut seen = HashSet::with_capacity(entries.len());
+        match entries.iter().find(|entry| !entry.key.is_empty() && !seen.insert(&entry.key)) {
+            Some(repeat) => Err(YamlError {
+                offset: repeat.key_span.start,
+                cause: format!("the key {} appears twice", quote(&repeat.key)),
+            }),
+            None => Ok(entries),
+        }
+    }
+}

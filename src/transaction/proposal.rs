@@ -1,0 +1,191 @@
+//! A series that was shown, kept so that `apply` commits exactly that.
+//!
+//! Proposals hold worktree content, so they never leave the private shelf.
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+
+use super::Session;
+use super::runs::FileRecord;
+use super::shelf::{self, FORMAT, Id, Shelf, Stored};
+use crate::digest::Digest;
+use crate::error::{Error, Result};
+use crate::git::{RefUpdate, Repository};
+use crate::path::RepoPath;
+use crate::series::{Change, Move, Patch, Series};
+
+const REFS: &str = "refs/medic/proposals/";
+const KEPT_PER_WORKTREE: usize = 20;
+
+pub struct Proposal {
+    pub id: Id,
+    pub time: DateTime<Utc>,
+    /// The command that planned it. Only that command gives this a meaning.
+    pub origin: String,
+    pub series: Series,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Manifest {
+    version: u32,
+    id: Id,
+    /// Orders proposals whatever the clock says.
+    sequence: u64,
+    time: DateTime<Utc>,
+    worktree: String,
+    origin: String,
+    roots: Vec<RepoPath>,
+    patches: Vec<PatchRecord>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct PatchRecord {
+    rule: String,
+    subject: String,
+    reason: String,
+    files: Vec<FileRecord>,
+    moves: Vec<Move>,
+}
+
+impl Proposal {
+    pub fn is_stale(&self, repository: &Repository) -> bool {
+        let changes = self.series.net_changes();
+        repository
+            .root()
+            .and_then(|root| super::apply::stale_files(root, &changes))
+            .is_ok_and(|files| !files.is_empty())
+    }
+}
+
+pub struct Proposals {
+    shelf: Option<Shelf>,
+    worktree: String,
+    /// Oldest first.
+    stored: Vec<Stored<Manifest>>,
+}
+
+impl Proposals {
+    pub fn load(repository: &Repository) -> Result<Self> {
+        let shelf = Shelf::private(repository)?;
+        let mut stored: Vec<Stored<Manifest>> =
+            shelf.as_ref().map_or(Ok(Vec::new()), |shelf| shelf.list(REFS))?;
+        stored.sort_by_key(|stored| stored.manifest.sequence);
+        Ok(Self { shelf, worktree: repository.worktree_name(), stored })
+    }
+
+    fn newest_first(&self) -> impl Iterator<Item = &Stored<Manifest>> {
+        self.stored.iter().rev().filter(|stored| stored.manifest.worktree == self.worktree)
+    }
+
+    /// The proposal whose id starts with `prefix`, or else this worktree's latest.
+    fn find(&self, prefix: Option<&str>) -> Result<(&Shelf, &Stored<Manifest>)> {
+        let none = || Error::new("there is no proposal in this worktree");
+        let found = match prefix {
+            Some(prefix) => {
+                Id::find(&self.stored, |stored| &stored.manifest.id, prefix, "proposal")
+            }
+            None => self.newest_first().next().ok_or_else(none),
+        };
+        let found =
+            found.map_err(|error| error.hint("`git medic` examines the board and makes one"))?;
+        Ok((self.shelf.as_ref().ok_or_else(none)?, found))
+    }
+
+    pub fn open(&self, prefix: Option<&str>) -> Result<Proposal> {
+        let (shelf, Stored { manifest, commit }) = self.find(prefix)?;
+        let read = shelf.files(*commit)?;
+        let patch = |(n, patch): (usize, &PatchRecord)| {
+            let change = |file: &FileRecord| {
+                let side = |side| read(&format!("{}/{side}/{}", n + 1, file.path));
+                let change = Change {
+                    path: file.path.clone(),
+                    before: side("before")?,
+                    after: side("after")?,
+                };
+                match FileRecord::of(&change) == *file {
+                    true => Ok(change),
+                    false => Err(Error::new(format!(
+                        "proposal {} is damaged at {}",
+                        manifest.id, file.path
+                    ))),
+                }
+            };
+            Ok(Patch {
+                rule: patch.rule.clone(),
+                subject: patch.subject.clone(),
+                reason: patch.reason.clone(),
+                changes: patch.files.iter().map(change).collect::<Result<_>>()?,
+                moves: patch.moves.clone(),
+            })
+        };
+        let patches = manifest.patches.iter().enumerate().map(patch).collect::<Result<_>>()?;
+        Ok(Proposal {
+            id: manifest.id.clone(),
+            time: manifest.time,
+            origin: manifest.origin.clone(),
+            series: Series { roots: manifest.roots.clone(), patches },
+        })
+    }
+}
+
+impl Session<'_> {
+    /// Stores the series as this worktree's latest proposal. An identical one keeps its id.
+    pub fn propose(&self, series: &Series, origin: &str, time: DateTime<Utc>) -> Result<Id> {
+        let existing = Proposals::load(self.repository)?;
+        let record = |patch: &Patch| PatchRecord {
+            rule: patch.rule.clone(),
+            subject: patch.subject.clone(),
+            reason: patch.reason.clone(),
+            files: patch.changes.iter().map(FileRecord::of).collect(),
+            moves: patch.moves.clone(),
+        };
+        let patches: Vec<_> = series.patches.iter().map(record).collect();
+        let id = Id::new(&Digest::of(&shelf::serialise(&(
+            &existing.worktree,
+            &series.roots,
+            &patches,
+        ))?));
+        if existing.newest_first().next().is_some_and(|latest| latest.manifest.id == id) {
+            return Ok(id);
+        }
+        let manifest = Manifest {
+            version: FORMAT,
+            id: id.clone(),
+            sequence: existing
+                .stored
+                .last()
+                .map_or(1, |last| last.manifest.sequence.saturating_add(1)),
+            time,
+            worktree: existing.worktree.clone(),
+            origin: origin.to_owned(),
+            roots: series.roots.clone(),
+            patches,
+        };
+        let numbered = series.patches.iter().zip(1..);
+        let files = numbered
+            .flat_map(|(patch, n)| shelf::sides(&format!("{n}/"), &patch.changes))
+            .collect();
+        let shelf = Shelf::private_for_writing(self.repository)?;
+        let to = shelf.write(&manifest, files, None, time, &format!("Proposal {id}"))?;
+        shelf.update(RefUpdate::Set { name: format!("{REFS}{id}"), to }, &self.lock)?;
+
+        let others =
+            existing.newest_first().map(|stored| &stored.manifest.id).filter(|other| **other != id);
+        for old in others.skip(KEPT_PER_WORKTREE - 1) {
+            self.remove_proposal(&shelf, old)?;
+        }
+        Ok(id)
+    }
+
+    pub fn drop_proposal(&self, prefix: Option<&str>) -> Result<Id> {
+        let proposals = Proposals::load(self.repository)?;
+        let (shelf, stored) = proposals.find(prefix)?;
+        self.remove_proposal(shelf, &stored.manifest.id)?;
+        Ok(stored.manifest.id.clone())
+    }
+
+    fn remove_proposal(&self, shelf: &Shelf, id: &Id) -> Result<()> {
+        shelf.update(RefUpdate::Delete { name: format!("{REFS}{id}") }, &self.lock)?;
+        shelf.collect_garbage()
+    }
+}

@@ -1,0 +1,168 @@
+//! Applied runs: each a manifest with every file's before and after. None is ever pruned.
+
+use std::collections::HashMap;
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+
+use super::shelf::{Id, Shelf, Stored};
+use crate::digest::Digest;
+use crate::error::{Error, Result};
+use crate::git::Repository;
+use crate::path::RepoPath;
+use crate::series::{Change, Move};
+
+const REFS: &str = "refs/medic/runs/";
+
+pub fn ref_name(id: &Id) -> String {
+    format!("{REFS}{id}")
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Manifest {
+    pub version: u32,
+    pub id: Id,
+    /// Orders runs whatever the clock says.
+    pub sequence: u64,
+    pub time: DateTime<Utc>,
+    pub worktree: String,
+    pub proposal: Option<Id>,
+    pub undoes: Option<Id>,
+    pub roots: Vec<RepoPath>,
+    pub patches: Vec<PatchRecord>,
+    pub files: Vec<FileRecord>,
+    /// Those of `files` that were written to the worktree alone.
+    pub uncommitted: Vec<RepoPath>,
+    pub moves: Vec<Move>,
+    pub created_folders: Vec<RepoPath>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct PatchRecord {
+    pub rule: String,
+    pub subject: String,
+    pub commit: Option<String>,
+    pub files: Vec<RepoPath>,
+}
+
+/// The SHA-256 of a file's bytes in the worktree; `None` where there is no file.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FileRecord {
+    pub path: RepoPath,
+    pub before: Option<Digest>,
+    pub after: Option<Digest>,
+}
+
+impl FileRecord {
+    pub fn of(change: &Change) -> Self {
+        let [before, after] =
+            [&change.before, &change.after].map(|side| side.as_deref().map(Digest::of));
+        Self { path: change.path.clone(), before, after }
+    }
+}
+
+impl Manifest {
+    pub fn commits(&self) -> impl Iterator<Item = &str> {
+        self.patches.iter().filter_map(|patch| patch.commit.as_deref())
+    }
+
+    /// The manifest without even the name of anything uncommitted.
+    pub(super) fn public_part(&self) -> Self {
+        let is_public = |path: &RepoPath| self.uncommitted.binary_search(path).is_err();
+        let mut public = self.clone();
+        public.uncommitted.clear();
+        public.files.retain(|file| is_public(&file.path));
+        public.moves.retain(|step| is_public(&step.from) && is_public(&step.to));
+        public.patches.retain(|patch| patch.commit.is_some());
+        public.patches.iter_mut().for_each(|patch| patch.files.retain(is_public));
+        public
+            .created_folders
+            .retain(|folder| public.files.iter().any(|file| file.path.is_within(folder)));
+        public
+    }
+}
+
+pub struct Runs {
+    shelves: Vec<Shelf>,
+    worktree: String,
+    /// Newest first, each with the index of its shelf.
+    runs: Vec<(usize, Stored<Manifest>)>,
+    undone_by: HashMap<Id, Id>,
+}
+
+impl Runs {
+    /// A committed run is on both shelves. The private copy has the exact worktree bytes, so it wins.
+    pub fn load(repository: &Repository) -> Result<Self> {
+        let shelves: Vec<_> =
+            [Shelf::public(repository)?].into_iter().chain(Shelf::private(repository)?).collect();
+        let mut by_id = HashMap::new();
+        for (index, shelf) in shelves.iter().enumerate() {
+            let stored = shelf.list::<Manifest>(REFS)?.into_iter();
+            by_id.extend(stored.map(|stored| (stored.manifest.id.clone(), (index, stored))));
+        }
+        let mut runs: Vec<_> = by_id.into_values().collect();
+        runs.sort_by_key(|(_, stored)| {
+            std::cmp::Reverse((stored.manifest.sequence, stored.commit))
+        });
+
+        // An undo that was itself undone no longer counts.
+        let mut undone_by = HashMap::new();
+        for (_, Stored { manifest, .. }) in &runs {
+            if let Some(target) =
+                manifest.undoes.as_ref().filter(|_| !undone_by.contains_key(&manifest.id))
+            {
+                undone_by.insert(target.clone(), manifest.id.clone());
+            }
+        }
+        Ok(Self { shelves, worktree: repository.worktree_name(), runs, undone_by })
+    }
+
+    /// Newest first.
+    pub fn manifests(&self) -> impl Iterator<Item = &Manifest> {
+        self.runs.iter().map(|(_, stored)| &stored.manifest)
+    }
+
+    pub fn undone_by(&self, run: &Manifest) -> Option<&Id> {
+        self.undone_by.get(&run.id)
+    }
+
+    /// This worktree's runs that are in effect, newest first.
+    pub(super) fn standing(&self) -> impl Iterator<Item = &Manifest> {
+        self.manifests().filter(|run| {
+            run.worktree == self.worktree && run.undoes.is_none() && self.undone_by(run).is_none()
+        })
+    }
+
+    pub fn find(&self, prefix: &str) -> Result<&Manifest> {
+        let found = Id::find(&self.runs, |(_, stored)| &stored.manifest.id, prefix, "run");
+        found
+            .map(|(_, stored)| &stored.manifest)
+            .map_err(|error| error.hint("`git medic log` lists the runs"))
+    }
+
+    pub fn changes(&self, run: &Manifest) -> Result<Vec<Change>> {
+        let damaged = || Error::new(format!("the backup of run {} is incomplete", run.id));
+        let (shelf, stored) = self
+            .runs
+            .iter()
+            .find(|(_, stored)| stored.manifest.id == run.id)
+            .ok_or_else(damaged)?;
+        let read = self.shelves[*shelf].files(stored.commit)?;
+        let change = |file: &FileRecord| {
+            let side = |side, digest: &Option<Digest>| {
+                let content = read(&format!("{side}/{}", file.path))?;
+                if content.is_some() == digest.is_some() {
+                    Ok(content)
+                } else {
+                    Err(damaged().details([&file.path]))
+                }
+            };
+            Ok(Change {
+                path: file.path.clone(),
+                before: side("before", &file.before)?,
+                after: side("after", &file.after)?,
+            })
+        };
+        run.files.iter().map(change).collect()
+    }
+}

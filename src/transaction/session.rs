@@ -1,0 +1,76 @@
+//! The right to write: one lock for the repository and all its worktrees.
+//!
+//! A session never starts on top of an interrupted run; opening one recovers first.
+
+use std::cell::RefCell;
+use std::fs::{File, TryLockError};
+use std::time::{Duration, Instant};
+
+use super::disk::{self, Mover};
+use super::journal::Stage;
+use crate::error::{Context, Error, Result};
+use crate::git::{Hooks, Repository};
+
+const PATIENCE: Duration = Duration::from_secs(60);
+
+pub struct Session<'a> {
+    pub(super) repository: &'a Repository,
+    /// The system releases this when the process dies, so it is never stale.
+    pub(super) lock: File,
+    pub(super) mover: Mover,
+    notices: RefCell<Vec<String>>,
+}
+
+impl<'a> Session<'a> {
+    pub fn open(repository: &'a Repository, atomic_exchange: bool) -> Result<Self> {
+        let mover = Mover { atomic: atomic_exchange };
+        let session =
+            Self { repository, lock: lock(repository)?, mover, notices: RefCell::default() };
+        session.recover()?;
+        Ok(session)
+    }
+
+    /// Whether an apply is under way in this worktree, or died there. Only reads.
+    pub fn is_unfinished(repository: &Repository) -> bool {
+        Stage::all(repository).iter().any(Stage::is_unfinished)
+            || super::index::is_locked_by_us(repository)
+    }
+
+    /// Whether opening a session would have anything to look after. Only reads.
+    pub fn has_leftovers(repository: &Repository) -> bool {
+        !Stage::all(repository).is_empty() || super::index::is_locked_by_us(repository)
+    }
+
+    pub(super) fn notify(&self, notice: String) {
+        self.notices.borrow_mut().push(notice);
+    }
+
+    /// What recovery did and which files were rescued. The user must be told.
+    pub fn take_notices(&self) -> Vec<String> {
+        self.notices.take()
+    }
+}
+
+fn lock(repository: &Repository) -> Result<File> {
+    let path = repository.common_dir.join("medic/lock");
+    disk::create_parent(&path)?;
+    let file = File::options().create(true).append(true).open(&path).cannot("create", &path)?;
+    let start = Instant::now();
+    loop {
+        match file.try_lock() {
+            Ok(()) => return Ok(file),
+            Err(TryLockError::Error(error)) => return Err(error).cannot("lock", &path),
+            Err(TryLockError::WouldBlock) if std::env::var_os(Hooks::MARK).is_some() => {
+                return Err(Error::new(
+                    "git medic cannot write from a hook that its own apply is running",
+                )
+                .hint("hooks should call `git medic check`"));
+            }
+            Err(TryLockError::WouldBlock) if start.elapsed() > PATIENCE => {
+                return Err(Error::new("another git medic has held this repository for a minute")
+                    .hint("try again when it has finished"));
+            }
+            Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(20)),
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! Small pieces of English, and the escaping that keeps a board's text inert. Never prints.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+
+/// `1 file`, `2 files`, `2 patches`.
+pub fn count(n: usize, noun: &str) -> String {
+    match n {
+        1 => format!("1 {noun}"),
+        _ if noun.ends_with("ch") || noun.ends_with('x') => format!("{n} {noun}es"),
+        _ => format!("{n} {noun}s"),
+    }
+}
+
+/// `a, b, c`
+pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+}
+
+/// A value from a file, in backticks and cut to a length that a message can carry.
+pub fn quote(value: &str) -> String {
+    match value.char_indices().nth(60) {
+        Some((cut, _)) => format!("`{}…`", &value[..cut]),
+        None => format!("`{value}`"),
+    }
+}
+
+/// Spells out whatever could move a cursor, start a line or reorder text.
+pub fn inert(text: &str) -> Cow<'_, str> {
+    let is_active = |c: char| {
+        (c.is_control() && c != '\t')
+            || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    if !text.contains(is_active) {
+        return Cow::Borrowed(text);
+    }
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        if is_active(c) { escaped.extend(c.escape_default()) } else { escaped.push(c) }
+    }
+    Cow::Owned(escaped)
+}
+
+/// Lower case with everything but letters and digits dropped, for comparing names.
+pub fn fold(name: &str) -> String {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
