@@ -8,6 +8,8 @@ mod demo;
 mod examine;
 mod init;
 mod log;
+#[cfg(test)]
+mod manual;
 mod proposals;
 mod rules;
 mod undo;

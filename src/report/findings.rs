@@ -275,7 +275,7 @@ fn score(page: &mut Page, board: &BoardSummary, with_name: bool) {
     let name = if with_name { format!(" of {}/", board.layout.folder) } else { String::new() };
     page.put(Role::Strong, format!("Health{name} "))
         .put(role, format!("{}/100, {}", health.score, health.grade));
-    page.line(Role::Plain, format!(": {}", base(board)));
+    page.line(Role::Plain, format!(": {} for {}", health.base, base(board)));
     for penalty in &health.penalties {
         page.wrapped(
             Role::Plain,
@@ -288,12 +288,7 @@ fn score(page: &mut Page, board: &BoardSummary, with_name: bool) {
 
 pub fn base(board: &BoardSummary) -> String {
     match board.health.counted {
-        0 => "100 for a board without tasks".into(),
-        n => format!(
-            "{} for {} of {} completed",
-            board.health.base,
-            board.health.completed,
-            count(n, "task")
-        ),
+        0 => "a board without tasks".into(),
+        n => format!("{} of {} completed", board.health.completed, count(n, "task")),
     }
 }

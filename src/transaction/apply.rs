@@ -74,7 +74,7 @@ impl Session<'_> {
         };
         let outcome = draft.build(base).and_then(|chain| {
             record_commits(&mut manifest, chain.as_ref(), &placement);
-            self.land(&stage, &manifest, &changes, chain.as_ref())
+            self.land(&stage, &manifest, purpose, &changes, chain.as_ref())
         });
         // Success and failure end the way a crash does, so that path is the best trodden.
         let ending = self.conclude(&stage);
@@ -174,6 +174,7 @@ impl Session<'_> {
         &self,
         stage: &Stage,
         manifest: &Manifest,
+        purpose: &Purpose<'_>,
         changes: &[Change],
         chain: Option<&Chain>,
     ) -> Result<()> {
@@ -187,7 +188,7 @@ impl Session<'_> {
             .transpose()?;
         let written = manifest.files.iter().filter(|file| file.after.is_some());
         disk::sync(&written.map(|file| file.path.on_disk(&stage.incoming())).collect::<Vec<_>>())?;
-        let journal = journal(manifest, public);
+        let journal = journal(manifest, purpose, public);
 
         INTERRUPTIBLE.store(false, Ordering::SeqCst);
         checkpoint();
@@ -294,7 +295,11 @@ fn record_commits(manifest: &mut Manifest, chain: Option<&Chain>, placement: &Pl
         .collect();
 }
 
-fn journal(manifest: &Manifest, public: Option<(&Chain, ObjectId)>) -> Journal {
+fn journal(
+    manifest: &Manifest,
+    purpose: &Purpose<'_>,
+    public: Option<(&Chain, ObjectId)>,
+) -> Journal {
     // Deletions go last, so that a moved file is never absent from both places.
     let mut files = manifest.files.clone();
     files.sort_by_key(|file| file.after.is_none());
@@ -309,6 +314,10 @@ fn journal(manifest: &Manifest, public: Option<(&Chain, ObjectId)>) -> Journal {
         run: manifest.id.clone(),
         files,
         created_folders: manifest.created_folders.clone(),
+        vacated_folders: match purpose {
+            Purpose::Undo(run) => run.created_folders.clone(),
+            Purpose::Repair { .. } => Vec::new(),
+        },
         commits,
     }
 }

@@ -25,6 +25,8 @@ pub struct Journal {
     /// In the order of swapping.
     pub files: Vec<FileRecord>,
     pub created_folders: Vec<RepoPath>,
+    /// Folders to remove if the run leaves them empty.
+    pub vacated_folders: Vec<RepoPath>,
     /// `None` for a run that writes the worktree alone.
     pub commits: Option<Commits>,
 }

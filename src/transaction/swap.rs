@@ -73,9 +73,11 @@ impl Swap<'_> {
                 return Err(changed());
             }
         }
+        remove_empty_folders(self.root, &self.journal.vacated_folders);
         let folders: BTreeSet<_> =
             self.journal.files.iter().map(|file| file.path.parent()).collect();
-        disk::sync(&folders.iter().map(|folder| folder.on_disk(self.root)).collect::<Vec<_>>())
+        let folders = folders.iter().map(|folder| folder.on_disk(self.root));
+        disk::sync(&folders.filter(|folder| folder.exists()).collect::<Vec<_>>())
     }
 
     /// Puts `incoming` in `target`'s place, and says where the file that stood there is now.
@@ -153,7 +155,7 @@ fn is_race(error: &io::Error) -> bool {
 }
 
 /// `folders` lists parents before their children. One that holds anything stays.
-pub fn remove_empty_folders(root: &Path, folders: &[RepoPath]) {
+fn remove_empty_folders(root: &Path, folders: &[RepoPath]) {
     for folder in folders.iter().rev().filter(|folder| disk::require_no_links(root, folder).is_ok())
     {
         fs::remove_dir(folder.on_disk(root)).ok();

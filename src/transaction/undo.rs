@@ -2,7 +2,7 @@
 
 use super::apply::{ApplyOptions, Purpose};
 use super::runs::{Manifest, Runs};
-use super::{Session, disk, swap};
+use super::{Session, disk};
 use crate::error::{Error, Result};
 use crate::series::revert::{Obstacle, revert};
 use crate::series::{Change, Move, Patch, Series};
@@ -39,9 +39,7 @@ impl Session<'_> {
                 .collect(),
         };
         let series = Series { roots: run.roots.clone(), patches: vec![patch] };
-        let manifest = self.transact(&series, &Purpose::Undo(run), options)?;
-        swap::remove_empty_folders(self.repository.root()?, &run.created_folders);
-        Ok(manifest)
+        self.transact(&series, &Purpose::Undo(run), options)
     }
 
     fn reverted(&self, run: &Manifest, changes: &[Change]) -> Result<Vec<Change>> {

@@ -1,0 +1,19 @@
+//! Drives the real binary and real git, with a fixed clock and identity and a scratch home.
+
+#![cfg(unix)]
+#![expect(clippy::unwrap_used, clippy::panic, reason = "a helper that fails should fail its test")]
+
+mod apply;
+mod boards;
+mod cases;
+mod faults;
+mod history;
+mod messy_files;
+mod output;
+mod proposals;
+mod registry;
+mod repositories;
+mod rows;
+mod settings;
+mod support;
+mod undo;
