@@ -114,7 +114,7 @@ fn replace(source: &str, entry: &Entry, value: &Value) -> Result<Splice, String>
 
 /// The rest of the key's line.
 fn after_colon<'a>(source: &'a str, entry: &Entry) -> Option<markdown::Piece<'a>> {
-    let text = source.get(entry.key_span.end..)?.lines().next()?;
+    let text = source.get(entry.key_span.end..)?.split(['\n', '\r']).next()?;
     markdown::Piece { text, start: entry.key_span.end }.skip(&[' ']).strip(":")
 }
 

@@ -161,11 +161,17 @@ pub struct Lines<'a> {
     source: &'a str,
     start: usize,
     number: usize,
+    separator: u8,
+}
+
+/// A lone `\r` ends a line only in a file that has no `\n` at all.
+fn separator(source: &str) -> u8 {
+    if source.contains('\n') { b'\n' } else { b'\r' }
 }
 
 /// The lines from `start`, which must be the start of one.
 pub fn lines(source: &str, start: usize) -> Lines<'_> {
-    Lines { source, start, number: line_at(source, start) }
+    Lines { source, start, number: line_at(source, start), separator: separator(source) }
 }
 
 impl<'a> Iterator for Lines<'a> {
@@ -173,7 +179,8 @@ impl<'a> Iterator for Lines<'a> {
 
     fn next(&mut self) -> Option<Line<'a>> {
         let rest = self.source.get(self.start..).filter(|rest| !rest.is_empty())?;
-        let length = memchr::memchr(b'\n', rest.as_bytes()).map_or(rest.len(), |at| at + 1);
+        let length =
+            memchr::memchr(self.separator, rest.as_bytes()).map_or(rest.len(), |at| at + 1);
         let text = rest[..length].trim_end_matches(['\n', '\r']);
         let line = Line { text, start: self.start, next: self.start + length, number: self.number };
         self.start = line.next;
@@ -260,7 +267,7 @@ pub fn conflict_line(source: &str) -> Option<usize> {
 
 pub fn line_at(source: &str, offset: usize) -> usize {
     let before = source.as_bytes().get(..offset).unwrap_or(source.as_bytes());
-    memchr::memchr_iter(b'\n', before).count() + 1
+    memchr::memchr_iter(separator(source), before).count() + 1
 }
 
 pub fn line_end_at(source: &str, offset: usize) -> &'static str {
@@ -269,7 +276,11 @@ pub fn line_end_at(source: &str, offset: usize) -> &'static str {
     let newline = memchr::memchr(b'\n', after)
         .map(|at| before.len() + at)
         .or_else(|| memchr::memrchr(b'\n', before));
-    if newline.is_some_and(|at| bytes[..at].ends_with(b"\r")) { "\r\n" } else { "\n" }
+    match newline {
+        Some(at) if bytes[..at].ends_with(b"\r") => "\r\n",
+        None if source.contains('\r') => "\r",
+        _ => "\n",
+    }
 }
 
 /// The visible words of a cell or heading: no link target, emphasis or code marks.

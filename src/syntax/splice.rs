@@ -21,7 +21,7 @@ impl Splice {
     pub fn append_line(document: &Document, line: &str) -> Self {
         let source = document.source();
         let line_end = document.line_end_at(source.len());
-        let is_closed = source.is_empty() || source.ends_with('\n');
+        let is_closed = source.is_empty() || source.ends_with(['\n', '\r']);
         Self::insert(
             source.len(),
             if is_closed { format!("{line}{line_end}") } else { format!("{line_end}{line}") },

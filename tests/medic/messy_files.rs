@@ -12,7 +12,8 @@ fn utf16(text: &str) -> Vec<u8> {
 fn the_same_repair_in_every_encoding_and_line_end() {
     let reference = Repo::sick();
     let expected = reference.findings("--apply");
-    let forms: [fn(&str) -> Vec<u8>; 6] = [
+    let forms: [fn(&str) -> Vec<u8>; 7] = [
+        |text| text.replace('\n', "\r").into(),
         |text| text.replace('\n', "\r\n").into(),
         |text| format!("\u{feff}{text}").into(),
         |text| format!("\n\n{}", text.trim_end()).into(),
