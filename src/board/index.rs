@@ -33,6 +33,8 @@ pub struct Row {
     pub end: usize,
     pub shape: Shape,
     pub digits: Span,
+    /// Where the id's emphasis, link and punctuation end.
+    pub label_end: usize,
     pub title: Span,
     pub mark: Option<Mark>,
     pub section: usize,
@@ -51,6 +53,8 @@ pub enum Shape {
 #[derive(Debug, Clone)]
 pub struct Mark {
     pub span: Span,
+    /// The word after a marker that says the same again: `🔄 In Progress`.
+    pub echo: Option<Span>,
     pub notation: Notation,
     pub says: Says,
 }
@@ -59,6 +63,8 @@ pub struct Mark {
 pub enum Notation {
     Marker,
     Word,
+    /// By the first word of a phrase, which would not fit another: `Waiting on vendor`.
+    Phrase,
     /// By the heading above it, so no splice of the row can change it.
     Section,
 }
@@ -78,14 +84,16 @@ pub struct Section {
     pub end: usize,
     /// The status that the heading, or one above it, names.
     pub term: Option<Arc<Term>>,
+    /// Whether only rows of that status may stand here, as with features.
+    pub is_binding: bool,
 }
 
 #[derive(Debug)]
 pub struct Table {
     /// The header's cells, folded for comparison.
     pub columns: Vec<String>,
-    /// The end of the line under the header.
-    pub rule_end: usize,
+    /// The header and the line under it.
+    pub header: Span,
     pub section: usize,
 }
 
@@ -152,7 +160,7 @@ impl Index {
     pub fn shown(&self, row: &Row) -> String {
         match &row.mark {
             Some(Mark { span, notation: Notation::Marker, .. }) => format!("[{}]", self.text(span)),
-            Some(Mark { span, notation: Notation::Word, .. }) => {
+            Some(Mark { span, notation: Notation::Word | Notation::Phrase, .. }) => {
                 crate::words::quote(self.text(span))
             }
             Some(Mark { says, .. }) => {
@@ -169,31 +177,46 @@ impl Index {
             .spellings
             .iter()
             .find(|mark| mark.notation == notation && mark.says.term() == Some(term));
-        if let Some(mark) = used {
-            return Some(self.text(&mark.span).to_owned());
-        }
-        let is_capitalised =
-            like.is_some_and(|mark| self.text(&mark.span).starts_with(char::is_uppercase));
-        match (notation, term.word().split_at_checked(1)) {
-            (Notation::Marker, _) => term.markers.first().cloned(),
-            (Notation::Word, Some((first, rest))) if is_capitalised => {
-                Some(first.to_uppercase() + rest)
-            }
-            (Notation::Word, _) => Some(term.word().to_owned()),
+        match (notation, used) {
             (Notation::Section, _) => None,
+            (Notation::Marker | Notation::Word, Some(mark)) => {
+                Some(self.text(&mark.span).to_owned())
+            }
+            (Notation::Marker, None) => term.markers.first().cloned(),
+            _ => Some(self.word_like(term, &like?.span)),
+        }
+    }
+
+    pub fn word_like(&self, term: &Term, model: &Span) -> String {
+        match term.word().split_at_checked(1) {
+            Some((first, rest)) if self.text(model).starts_with(char::is_uppercase) => {
+                first.to_uppercase() + rest
+            }
+            _ => term.word().to_owned(),
         }
     }
 
     /// Rewrites the row's leading status, and nothing that its title quotes.
     pub fn restate(&self, row: &Row, term: &Arc<Term>) -> Result<Splice, String> {
-        let spelled =
-            row.mark.as_ref().and_then(|mark| Some((mark, self.spell(term, Some(mark))?)));
-        match (spelled, &row.mark) {
-            (Some((mark, text)), _) => Ok(Splice::replace(mark.span.clone(), text)),
-            (None, Some(Mark { notation: Notation::Section, .. })) => {
-                Err("the row has to move to another section".into())
-            }
-            (None, _) => Err(format!("the index has no way to write `{}`", term.word())),
+        let unwritable = || format!("the index has no way to write `{}`", term.word());
+        let mark = row.mark.as_ref().ok_or_else(unwritable)?;
+        let section = &self.sections[row.section];
+        if section.is_binding && section.term.as_ref() != Some(term) {
+            return Err("the row has to move to another section".into());
         }
+        if mark.notation == Notation::Phrase {
+            return Err("the row's status is part of a phrase".into());
+        }
+        let status = self.spell(term, Some(mark)).ok_or_else(unwritable)?;
+        Ok(match &mark.echo {
+            Some(echo) => {
+                let between = self.text(&(mark.span.end..echo.start));
+                Splice::replace(
+                    mark.span.start..echo.end,
+                    status + between + &self.word_like(term, echo),
+                )
+            }
+            None => Splice::replace(mark.span.clone(), status),
+        })
     }
 }

@@ -275,7 +275,7 @@ fn score(page: &mut Page, board: &BoardSummary, with_name: bool) {
     let name = if with_name { format!(" of {}/", board.layout.folder) } else { String::new() };
     page.put(Role::Strong, format!("Health{name} "))
         .put(role, format!("{}/100, {}", health.score, health.grade));
-    page.line(Role::Plain, format!(": {} for {}", health.base, base(board)));
+    page.line(Role::Plain, format!(": {} (base {})", base(board), health.base));
     for penalty in &health.penalties {
         page.wrapped(
             Role::Plain,

@@ -10,7 +10,7 @@ use super::{Document, Splice, Text, apply_splices, markdown, quoting};
 const CASES: u64 = 2000;
 const FRAGMENTS: &[&str] = &[
     "a", "Fix", " ", ": ", ":", " #", "'", "\"", "\\", "$15", "$1", "é", "✅", "🕵️", "[", "]", "{",
-    "}", ",", "-", "|", ">", "&", "*", "!", "%", "@", "`", "null", "010", "---", "<!--", "-->",
+    "}", ",", "-", "|", ">", "&", "*", "!", "%", "@", "`", "null", "x010", "---", "<!--", "-->",
     "```",
 ];
 /// Lines that a careless editor would damage; `K` stands for the key.

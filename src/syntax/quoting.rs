@@ -51,8 +51,12 @@ fn sentence(line: Line<'_>) -> Option<(&str, Piece<'_>)> {
     if key.text.is_empty() || !key.text.chars().all(is_key) || !rest.text.starts_with(' ') {
         return None;
     }
-    // `#12` belongs to the sentence; `# why` is a comment.
-    let value = rest.prefix(rest.text.split(" # ").next()?).trim();
+    // `#12` and `# 3` belong to the sentence; `# why` is a comment.
+    let comment = rest
+        .text
+        .match_indices(" # ")
+        .find(|(at, _)| !rest.text[at + 3..].starts_with(|c: char| c.is_ascii_digit()));
+    let value = rest.prefix(comment.map_or(rest.text, |(at, _)| &rest.text[..at])).trim();
     let mut chars = value.text.chars();
     let closer = match chars.next()? {
         '[' => ']',
@@ -62,7 +66,8 @@ fn sentence(line: Line<'_>) -> Option<(&str, Piece<'_>)> {
         _ => return Some((key.text, value)),
     };
     let (_, after) = chars.as_str().split_once(closer)?;
-    let goes_on_in_words = after.contains(char::is_alphabetic) && !after.ends_with(closer);
+    let goes_on_in_words =
+        after.contains(char::is_alphabetic) && (after.starts_with(' ') || !after.ends_with(closer));
     goes_on_in_words.then_some((key.text, value))
 }
 
@@ -83,7 +88,7 @@ mod tests {
         for (line, mended) in [
             ("title: Fix: the thing", r#"title: "Fix: the thing""#),
             ("title: Fix: bug #12  # why", r#"title: "Fix: bug #12"  # why"#),
-            ("title: [WIP] export", r#"title: "[WIP] export""#),
+            ("title: [WIP] step # 3 [v2]", r#"title: "[WIP] step # 3 [v2]""#),
             ("title: `x` fails", r#"title: "`x` fails""#),
             (r#"title: "It's" C:\dir: $15"#, r#"title: '"It''s" C:\dir: $15'"#),
         ] {

@@ -122,12 +122,12 @@ fn records_generated_from_a_database_are_reported_and_not_edited() {
 #[test]
 fn schema_validation_maps_populates_migrates_and_leaves_the_rest() {
     let repo = Repo::healthy().with("framework");
-    repo.edit(TASK_1, "completed", "done");
+    repo.edit(TASK_1, "completed", "done\ngald3r_rel_version: 2.4.0");
     repo.edit(TASK_2, "id: 2", "id: 2\nschema_version: task-file-v2");
     repo.edit(TASK_2, "medium", "urgent");
     repo.write(
         TASK_3,
-        "---\nid: 3\nstatus: WIP\nrelease_hold: urgent\ncreated_date: 03/04/2026\n---\n## Goal\n",
+        "---\nid: 3\nstatus: WIP\nrelease_hold: urgent\ncreated_date: 03/04/2026\n---\n## Goal\nLog.\n",
     );
     let repo = repo.committed();
     let newer = repo.read(TASK_2);
@@ -139,7 +139,7 @@ fn schema_validation_maps_populates_migrates_and_leaves_the_rest() {
     );
     let applied = repo.json("--apply");
     assert!(
-        repo.read(TASK_1).contains("status: completed\n"),
+        repo.read(TASK_1).contains("status: completed\ngald3r_rel_version: 2.4.0\n"),
         "the mapping's own target is not in this schema"
     );
     assert_eq!(repo.read(TASK_2), newer);
@@ -147,7 +147,7 @@ fn schema_validation_maps_populates_migrates_and_leaves_the_rest() {
         repo.read(TASK_3),
         "---\nid: 3\nstatus: in-progress\nrelease_hold: urgent\ncreated_date: 03/04/2026\npriority: medium\n\
          # TODO: set `title`\n# TODO: set `type` to one of feature, bug_fix, chore\n\
-         schema_version: task-file-v1\ngald3r_rel_version: \"2.0.0\"\n---\n## Goal\n"
+         schema_version: task-file-v1\ngald3r_rel_version: \"2.0.0\"\n---\n## Goal\nLog.\n"
     );
     assert_eq!(
         column(&applied["remaining"], "rule"),
@@ -187,9 +187,11 @@ fn a_claim_is_reset_only_when_that_is_provably_right() {
 fn the_inbox_is_read_in_its_three_forms_and_only_when_linked() {
     let inbox = "## [CONFLICT] — Blocking\n- [ ] 2026-03-01 | harbour | One\n\
         ## [CONFLICT] ORD-3 — from: harbour — 2026-03-01\n- [ ] a step, not an item\n\
+        ## ⚠️ [CONFLICT] ORD-4 — from: harbour\n## [CONFLICT] ORD-5 — from: harbour\n**Status**: resolved\n\
+        ## [CONFLICT]\n- [ ] _none_\n### Harbour\n- [ ] Under a subheading\n\
         ## [REQUEST]\n- [ ] 2026-03-01 | harbour | Advisory\n## Table\n\
         | Status | ID | Type | Source | Subject |\n|-|-|-|-|-|\n| [OPEN] | M-1 | CONFLICT | harbour | Three |\n\
-        | [DONE] | M-2 | CONFLICT | harbour | Settled |\n## [RESOLVED]\n### [CONFLICT] ORD-1 — from: harbour\n";
+        | [✅] | M-2 | CONFLICT | harbour | Settled |\n## [RESOLVED]\n### [CONFLICT] ORD-1 — from: harbour\n";
     let repo = Repo::healthy();
     let state = || repo.json("check")["boards"][0]["inbox"].take();
     repo.write(".gald3r/linking/INBOX.md", inbox);
@@ -199,7 +201,7 @@ fn the_inbox_is_read_in_its_three_forms_and_only_when_linked() {
     );
     assert_eq!(state()["active"], false);
     repo.edit(".gald3r/PROJECT.md", "none", "harbour");
-    assert_eq!(state(), json!({"active": true, "conflicts": 3, "other_items": 1}));
+    assert_eq!(state(), json!({"active": true, "conflicts": 5, "other_items": 1}));
 }
 
 #[test]

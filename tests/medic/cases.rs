@@ -214,7 +214,7 @@ pub const CASES: &[Case] = &[
     },
     Case {
         rule: "empty-stub",
-        fires: |repo| repo.edit(TASK_3, "## Objective", "## Notes"),
+        fires: |repo| repo.edit(TASK_3, "## Objective", "## Objective\n\n## Notes"),
         quiet: |repo| repo.edit(TASK_3, "## Objective", "## Goal"),
     },
     Case {
@@ -270,6 +270,11 @@ pub const CASES: &[Case] = &[
         rule: "phantom",
         fires: |repo| repo.remove(TASK_1),
         quiet: |repo| repo.rename(TASK_1, ".gald3r/archive/tasks/2026/task001_dusk.md"),
+    },
+    Case {
+        rule: "archived-but-open",
+        fires: |repo| repo.rename(TASK_3, ".gald3r/tasks/2025/task003_log.md"),
+        quiet: |repo| repo.rename(TASK_3, ".gald3r/tasks/todo/task003_log.md"),
     },
     Case {
         rule: "orphan",

@@ -24,6 +24,20 @@ fn a_new_row_looks_like_its_neighbour() {
             "- [🔍] 5. Old (`.trent/tasks/task005_x.md`)",
             "- [📋] 7. Horn (`.trent/tasks/open/task007_horn.md`)",
         ),
+        (
+            "- [📋] [Task 005: Old](tasks/task005_x.md)",
+            "- [📋] [Task 007: Horn](tasks/open/task007_horn.md)",
+        ),
+        ("- **[✅] Task 5**: Old, and\nwrapped", "- **[📋] Task 7**: Horn"),
+        ("| [📋] | Task 005: Old | high |", "| [📋] | Task 007: Horn | — |"),
+        (
+            "| [📋] | [5](a.md) (blocked) | Old |",
+            "| [📋] | [7](tasks/open/task007_horn.md) | Horn |",
+        ),
+        (
+            "| ID | Priority | Name | Status |\n|-|-|-|-|\n| T5 | high | Old | 🔄 In Progress |",
+            "| T7 | low | Horn | 📋 Pending |",
+        ),
         ("| [done] | T5 | Old | x |", "| [pending] | T7 | Horn | — |"),
         (
             "| Status | ID | Title | Type |\n|---|---|---|---|\n| [✅] | [005](tasks/task005_x.md) | Old | chore |",
@@ -56,6 +70,14 @@ fn a_new_row_goes_where_a_person_would_put_it() {
         (
             format!("## Backlog\n\n---\n## Done\n{done}\n"),
             format!("## Backlog\n\n{new}\n\n---\n## Done\n{done}\n"),
+        ),
+        (
+            format!("## A\n{nine}\n## Recently Completed\n{done}\n"),
+            format!("## A\n{new}\n{nine}\n## Recently Completed\n{done}\n"),
+        ),
+        (
+            format!("{three}\n  ```\n  code\n  ```\n"),
+            format!("{three}\n  ```\n  code\n  ```\n{new}\n"),
         ),
         (format!("## Done\n{done}\n"), format!("## Done\n{done}\n\n## Backlog\n\n{new}\n")),
     ] {
@@ -138,4 +160,34 @@ fn a_move_keeps_history_and_the_rows_link() {
         repo.git("log --follow --oneline -- .gald3r/tasks/open/task003_log.md").lines().count(),
         3
     );
+}
+
+#[test]
+fn an_inline_record_is_never_split() {
+    let repo = Repo::healthy();
+    let inline = "### BUG-000: Old\n- **Status**: Open\n\n#### Steps\n```\nrun\n```\n";
+    repo.write(".gald3r/BUGS.md", inline);
+    repo.json("--apply --no-commit");
+    assert_eq!(
+        repo.read(".gald3r/BUGS.md"),
+        format!("{inline}\n### BUG-001: Relay chatters at dawn\n- **Status**: Open\n")
+    );
+}
+
+#[test]
+fn a_status_is_rewritten_whole_or_not_at_all() {
+    for (cell, expected) in [
+        ("🔄 In Progress", "📋 Pending"),
+        ("[🔄] in-progress", "[📋] pending"),
+        ("Waiting on a vendor", "Waiting on a vendor"),
+    ] {
+        let repo = Repo::healthy();
+        let index = |cell| format!("| ID | Title | Status |\n|-|-|-|\n| T3 | Log | {cell} |\n");
+        repo.write(TASKS, index(cell));
+        assert_eq!(
+            repo.findings("--apply --no-commit --only status-mismatch"),
+            ["status-mismatch 3"]
+        );
+        assert_eq!(repo.read(TASKS), index(expected));
+    }
 }

@@ -102,46 +102,63 @@ fn names_links(project: &Document) -> bool {
 
 fn items(inbox: &Document) -> Vec<Item> {
     let mut items = Vec::new();
-    // The kind of the section's checklist. An entry's own checklist is not more items.
-    let mut section = None;
+    // The depth and kind of the section whose checklist holds items.
+    let mut section = None::<(usize, &str)>;
     // The depth of a heading under which everything is settled.
     let mut settled_below = None;
+    let mut is_in_entry = false;
     let mut columns = Vec::new();
     for line in inbox.prose() {
-        let mut open = |kind: &str, text: &str| {
-            items.push(Item {
-                is_conflict: kind == KINDS[0],
-                line: line.number,
-                text: text.trim().to_owned(),
-            });
+        let item = |kind: &str, text: &str| Item {
+            is_conflict: kind == KINDS[0],
+            line: line.number,
+            text: text.trim().to_owned(),
         };
         if let Some((depth, title)) = line.heading() {
+            let title = title.text.trim_start_matches(|c: char| !c.is_ascii_graphic());
             let (tag, rest) = title
-                .strip("[")
-                .and_then(|rest| rest.text.split_once(']'))
-                .unwrap_or((title.text, ""));
-            let is_settled = CLOSED.contains(&fold(tag).as_str())
-                || ["[RESOLVED]", "[DONE]"].iter().any(|mark| rest.contains(mark));
+                .strip_prefix('[')
+                .and_then(|rest| rest.split_once(']'))
+                .unwrap_or((title, ""));
+            let is_settled =
+                is_closed(tag) || ["[RESOLVED]", "[DONE]"].iter().any(|mark| rest.contains(mark));
             settled_below =
                 settled_below.filter(|outer| *outer < depth).or(is_settled.then_some(depth));
-            section = KINDS.into_iter().find(|kind| *kind == fold(tag) && settled_below.is_none());
-            if let Some(kind) = section.filter(|_| is_entry(rest)) {
-                open(kind, rest);
-                section = None;
-            }
-        } else if let Some((kind, text)) =
+            let kind = KINDS.into_iter().find(|kind| *kind == fold(tag) && settled_below.is_none());
+            is_in_entry = kind.is_some() && is_entry(rest);
+            section = match kind {
+                // An entry's own checklist is not more items.
+                Some(_) if is_in_entry => None,
+                Some(kind) => Some((depth, kind)),
+                None => section.filter(|(outer, _)| *outer < depth && settled_below.is_none()),
+            };
+            items.extend(kind.filter(|_| is_in_entry).map(|kind| item(kind, rest)));
+        } else if is_in_entry
+            && line
+                .text
+                .split_once(':')
+                .is_some_and(|(key, value)| fold(key) == "status" && is_closed(value))
+        {
+            items.pop();
+            is_in_entry = false;
+        } else if let Some(((_, kind), text)) =
             section.zip(line.list_item().and_then(|item| item.strip("[ ]")))
         {
-            if line.indent() < 2 {
-                open(kind, text.text);
-            }
+            items.extend(
+                (line.indent() < 2 && !["", "none"].contains(&fold(text.text).as_str()))
+                    .then(|| item(kind, text.text)),
+            );
         } else if let Some((kind, text)) =
             table_item(line, &mut columns).filter(|_| settled_below.is_none())
         {
-            open(kind, &text);
+            items.push(item(kind, &text));
         }
     }
     items
+}
+
+fn is_closed(status: &str) -> bool {
+    status.contains('✅') || CLOSED.iter().any(|word| fold(status).starts_with(word))
 }
 
 /// `ORD-3 — from: api` is an entry; the template's `— Items That Block Work` is a section title.
@@ -164,9 +181,9 @@ fn table_item(line: Line<'_>, columns: &mut Vec<String>) -> Option<(&'static str
         columns.iter().position(|column| column == name).unwrap_or(usual)
     };
     let (status, kind) = (folded.get(at("status", 0))?, folded.get(at("type", 2))?);
-    let kind = KINDS
-        .into_iter()
-        .find(|known| known == status || (known == kind && !CLOSED.contains(&status.as_str())))?;
+    let kind = KINDS.into_iter().find(|known| {
+        known == status || (known == kind && !is_closed(cells[at("status", 0)].text))
+    })?;
     let text = [at("id", 1), at("subject", 4)].map(|n| cells.get(n).map_or("", |cell| cell.text));
     Some((kind, text.join(" ")))
 }

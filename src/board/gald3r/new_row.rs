@@ -4,15 +4,13 @@
 
 use std::sync::Arc;
 
-use super::rows::ID_COLUMNS;
+use super::rows::{ID_COLUMNS, TITLE_COLUMNS};
 use crate::board::{
     Index, Kind, Ledger, Notation, Record, Row, Section, Shape, Status, Table, Term,
 };
 use crate::syntax::markdown::{self, Piece};
 use crate::syntax::{Span, Splice, apply_splices};
 
-const TITLE_COLUMNS: [&str; 7] =
-    ["title", "name", "task", "bug", "feature", "summary", "description"];
 const NOTHING: &str = "—";
 
 /// Built once for all of an index's orphans.
@@ -40,11 +38,7 @@ impl<'a> RowWriter<'a> {
             .filter(|row| row.mark.is_some() || ledger.kind == Kind::Bug)
             .collect();
         let suitable = |term| {
-            models
-                .iter()
-                .copied()
-                .filter(|row| suits(ledger.kind, &index.sections[row.section], term))
-                .collect()
+            models.iter().copied().filter(|row| suits(&index.sections[row.section], term)).collect()
         };
         Self {
             ledger,
@@ -103,17 +97,31 @@ impl<'a> RowWriter<'a> {
     /// With no neighbour, an empty table or a fitting section takes the row, else a new section.
     fn first_of_its_kind(&self, new: &NewRow<'_>) -> Option<Splice> {
         let (kind, index) = (self.ledger.kind, self.index);
-        let suits = |section: usize| suits(kind, &index.sections[section], new.term);
+        let suits = |section: usize| suits(&index.sections[section], new.term);
         let is_for_rows = |table: &&Table| {
             suits(table.section)
                 && table.columns.iter().take(2).any(|column| column.ends_with("id"))
         };
         let (at, text) = if let Some(table) = index.tables.iter().find(is_for_rows) {
-            (table.rule_end, format!("\n{}", new.table_row(Some(table), None)?))
+            (table.header.end, format!("\n{}", new.table_row(Some(table), None)?))
         } else {
             let model =
                 index.rows.iter().find(|row| row.shape == Shape::Bullet && row.mark.is_some());
-            let row = model.map_or_else(|| new.standard_bullet(), |model| new.like(model))?;
+            let tabled = index.rows.iter().find_map(|row| match row.shape {
+                Shape::Table(Some(table)) if row.mark.is_some() => {
+                    Some((row, &index.tables[table]))
+                }
+                _ => None,
+            });
+            let row = match (model, tabled) {
+                (Some(model), _) => new.like(model)?,
+                (None, Some((model, table))) => format!(
+                    "{}\n{}",
+                    index.text(&table.header).replace("\r\n", "\n"),
+                    new.like(model)?
+                ),
+                (None, None) => new.standard_bullet()?,
+            };
             let named = (0..index.sections.len())
                 .find(|&n| index.sections[n].term.as_ref() == Some(new.term));
             let is_general = |&n: &usize| {
@@ -146,13 +154,17 @@ impl<'a> RowWriter<'a> {
     }
 }
 
-fn suits(kind: Kind, section: &Section, term: &Arc<Term>) -> bool {
+fn suits(section: &Section, term: &Arc<Term>) -> bool {
+    let is_titled = |words: &[&str]| words.iter().any(|word| section.title.contains(word));
     match &section.term {
-        Some(named) if kind == Kind::Feature => named == term,
+        Some(named) if section.is_binding => named == term,
         Some(named) => {
             named == term || (named.status == Status::Pending && !term.status.is_finished())
         }
-        None => !["archive", "legend", "indicator"].iter().any(|word| section.title.contains(word)),
+        None if is_titled(&["completed", "done", "resolved", "closed", "cancelled"]) => {
+            term.status.is_finished()
+        }
+        None => !is_titled(&["archive", "legend", "indicator"]),
     }
 }
 
@@ -168,7 +180,7 @@ impl NewRow<'_> {
                     .index
                     .spell(self.term, model.mark.as_ref())
                     .unwrap_or_else(|| self.term.word().to_owned());
-                let opening = self.restyled(model.span.start..model.title.start, model)?;
+                let opening = self.restyled(model.span.start..model.label_end, model)?;
                 Some(format!(
                     "{opening}{}\n- **Status**: {word}",
                     markdown::inline(self.title, false)
@@ -212,34 +224,53 @@ impl NewRow<'_> {
             );
             splices.push(Splice::replace(span, self.record.id.padded(width)));
         }
-        apply_splices(text, &splices)
+        // Tags such as `[WPAC]` and a strike-through belong to the model alone.
+        let before_id =
+            text.get(..model.digits.start.saturating_sub(part.start)).unwrap_or_default();
+        for (open, _) in before_id.match_indices('[') {
+            let tag = before_id[open..].find(']').map(|length| open..open + length + 1);
+            let is_status = |tag: &Span| {
+                model
+                    .mark
+                    .as_ref()
+                    .is_some_and(|mark| tag.contains(&mark.span.start.saturating_sub(part.start)))
+            };
+            splices.extend(tag.filter(|tag| !is_status(tag)).map(|tag| Splice::replace(tag, "")));
+        }
+        Some(apply_splices(text, &splices)?.replace("~~", "").replace("]  ", "] "))
     }
 
     fn bullet(&self, model: &Row) -> Option<String> {
-        let line = markdown::lines(self.index.text(&model.span), 0).next()?;
-        let mut opening = self
-            .index
-            .text(&(model.span.start..model.span.start + line.list_item()?.start))
-            .to_owned();
-        // Tags such as `[WPAC]` belong to the model alone.
-        let mut from = model.span.start + opening.len();
-        if let Some(mark) = model.mark.as_ref().filter(|mark| mark.notation != Notation::Section) {
-            let is_bracketed = self.index.text(&(from..mark.span.start)).ends_with('[');
-            let status = self.index.spell(self.term, Some(mark))?;
-            opening += &if is_bracketed { format!("[{status}] ") } else { format!("{status} ") };
-            let between = self.index.text(&(mark.span.end..model.digits.start));
-            from = model.digits.start - between.rsplit(']').next()?.trim_start().len();
-        }
-        let id = self.restyled(from..model.title.start, model)?.replace("~~", "");
-        let gap = if id.ends_with(' ') { "" } else { " " };
-        let closing = if id.matches("**").count() % 2 == 1 { "**" } else { "" };
+        let label = self.restyled(model.span.start..model.label_end, model)?;
         let names_file = self.index.text(&model.title).ends_with(".md`)");
         let file = if names_file {
             format!(" (`{}`)", markdown::inline(self.record.path.as_str(), false))
         } else {
             String::new()
         };
-        Some(format!("{opening}{id}{gap}{}{closing}{file}", markdown::inline(self.title, false)))
+        Some(self.titled(&label, false) + &file)
+    }
+
+    /// Adds the title to a label, and closes the emphasis or link that the label left open.
+    fn titled(&self, label: &str, in_table: bool) -> String {
+        let title = markdown::inline(self.title, in_table);
+        let bold = label
+            .rfind("**")
+            .filter(|_| label.matches("**").count() % 2 == 1)
+            .map(|at| (at, "**".to_owned()));
+        let link = label
+            .rfind('[')
+            .filter(|&at| !label[at..].contains(']'))
+            .map(|at| (at, format!("]({})", self.link_target())));
+        let title =
+            if link.is_some() { title.replace('[', "\\[").replace(']', "\\]") } else { title };
+        let mut closers: Vec<_> = bold.into_iter().chain(link).collect();
+        closers.sort();
+        format!(
+            "{} {title}{}",
+            label.trim_end(),
+            closers.into_iter().rev().map(|(_, text)| text).collect::<String>()
+        )
     }
 
     fn table_row(&self, table: Option<&Table>, model: Option<&Row>) -> Option<String> {
@@ -267,9 +298,18 @@ impl NewRow<'_> {
             .filter(|mark| mark.notation != Notation::Section && cell.contains(&mark.span.start));
         Some(if let Some(mark) = mark {
             let status = self.index.spell(self.term, Some(mark))?;
-            if self.index.text(&cell).contains('[') { format!("[{status}]") } else { status }
-        } else if cell.contains(&model.digits.start) && cell != model.title {
-            self.restyled(cell, model)?.replace("~~", "")
+            let status =
+                if self.index.text(&cell).contains('[') { format!("[{status}]") } else { status };
+            mark.echo.iter().fold(status, |status, echo| {
+                format!("{status} {}", self.index.word_like(self.term, echo))
+            })
+        } else if cell.contains(&model.digits.start) {
+            let label = self.restyled(cell.start..model.label_end, model)?;
+            if cell.contains(&model.title.start) {
+                self.titled(&label, true)
+            } else {
+                label.trim_end().to_owned()
+            }
         } else if cell == model.title {
             markdown::inline(self.title, true)
         } else {
@@ -291,6 +331,7 @@ impl NewRow<'_> {
     fn field_under(&self, column: &str) -> String {
         let key = match column {
             "deps" | "dependson" => "dependencies",
+            "sev" => "severity",
             "created" | "createddate" => "created_date",
             other => other,
         };

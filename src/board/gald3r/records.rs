@@ -16,6 +16,8 @@ use crate::words::fold;
 /// Folders whose files are copies or guests, whatever ids they carry.
 const COPIES: [&str; 7] =
     ["backup", "backups", "bkup", "quarantine", "adopted", "imports", "imported"];
+const WORK: [&str; 9] =
+    ["active", "backlog", "blocked", "current", "doing", "planned", "review", "todo", "wip"];
 const ARCHIVES: [&str; 3] = ["archive", "archived", "_archive"];
 
 /// Other keys that stand in for a required one.
@@ -115,7 +117,8 @@ fn place(kind: Kind, vocabulary: &Vocabulary, folder: &RepoPath, path: &RepoPath
         .next()
         .unwrap_or_default()
         .trim_start_matches(|c: char| c.is_ascii_digit() || c == '_');
-    let is_status = vocabulary.by_word(first).is_some()
+    let is_status = WORK.contains(&first)
+        || vocabulary.by_word(first).is_some()
         || vocabulary.terms.iter().any(|term| term.folders.iter().any(|name| name == first));
     match () {
         () if first == "inbox" => Place::Drafts,

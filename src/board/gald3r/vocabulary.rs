@@ -60,7 +60,7 @@ const BUGS: [Entry; 5] = [
     (Status::Completed, "documented", "✅ 📋", ""),
     (
         Status::Cancelled,
-        "cancelled canceled wont_fix wont-fix wontfix archived",
+        "cancelled canceled wont_fix wont-fix wontfix won't-fix archived",
         "❌ 🚫",
         "cancelled closed",
     ),

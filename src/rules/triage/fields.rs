@@ -8,6 +8,7 @@ use crate::board::{Kind, RecordId, Says, Status};
 use crate::finding::{Fault, Location, Repair, RuleInfo, Safety, Severity};
 use crate::rules::{Context, Outcome, Rule};
 use crate::series::Edit;
+use crate::syntax::Document;
 use crate::syntax::fields::{self, Value};
 use crate::syntax::frontmatter::Frontmatter;
 use crate::words::{fold, list};
@@ -65,7 +66,11 @@ fn status_from_row(file: &Validated<'_>) -> Option<Value> {
     let (_, rows) = ledger.rows_of(record).ok()?;
     let term = match rows[..] {
         [row] if *row.says() == Says::NoFileYet => ledger.vocabulary.by_status(Status::Pending)?,
-        [row] => row.says().term()?,
+        // ❌ may mean failed or cancelled, and is not guessed at.
+        [row] => match row.says() {
+            Says::OneOf(terms) if terms.len() == 1 => terms.first()?,
+            _ => return None,
+        },
         _ => return None,
     };
     Some(status_word(file.board, file.path, term))
@@ -232,21 +237,28 @@ pub const EMPTY_STUB: Rule = Rule {
 };
 
 fn empty_stub(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
-    const SECTIONS: [&str; 7] =
-        ["objective", "description", "requirement", "goal", "summary", "criteria", "reproduc"];
     for (record, document, _) in out.readable(board.tasks.records.iter().chain(&board.bugs.records))
     {
-        let mut headings = document
-            .prose()
-            .filter_map(|line| line.heading())
-            .filter(|(depth, _)| *depth > 1)
-            .map(|(_, title)| fold(title.text));
-        let is_open = !record.status().is_some_and(Status::is_finished);
-        if is_open && !headings.any(|title| SECTIONS.iter().any(|section| title.contains(section)))
-        {
+        if !record.status().is_some_and(Status::is_finished) && !states_its_goal(document) {
             let message =
                 format!("{} has neither an objective nor acceptance criteria", record.subject());
             out.add(Fault::new(Location::line(&record.path, 1), message).about(record.subject()));
         }
     }
+}
+
+fn states_its_goal(document: &Document) -> bool {
+    const SECTIONS: [&str; 7] =
+        ["objective", "description", "requirement", "goal", "summary", "criteria", "reproduc"];
+    document.prose().any(|line| {
+        line.heading().is_some_and(|(depth, title)| {
+            let title = fold(title.text);
+            let next = document.source()[line.next..].trim_start();
+            let next_depth = next.len() - next.trim_start_matches('#').len();
+            depth > 1
+                && SECTIONS.iter().any(|section| title.contains(section))
+                && !next.is_empty()
+                && !(1..=depth).contains(&next_depth)
+        })
+    })
 }

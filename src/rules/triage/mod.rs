@@ -63,6 +63,7 @@ pub const RULES: &[&Rule] = &[
     &status::STATUS_MISMATCH,
     &status::WRONG_FOLDER,
     &sync::PHANTOM,
+    &sync::ARCHIVED_BUT_OPEN,
     &sync::ORPHAN,
     &ids::ID_GAP,
     &ids::ID_ORDER,

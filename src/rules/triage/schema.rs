@@ -93,9 +93,14 @@ fn old_schema(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
             continue;
         };
         let mut values = vec![("schema_version", Value::Text(registered.stamp()))];
+        let stamped = file
+            .fields
+            .text("gald3r_rel_version")
+            .and_then(|text| semver::Version::parse(text).ok());
         values.extend(
             board
                 .recorded_version()
+                .filter(|version| stamped.as_ref() < Some(version))
                 .map(|version| ("gald3r_rel_version", Value::Text(version.to_string()))),
         );
         let message = format!(

@@ -65,6 +65,40 @@ fn links_to_a_file(board: &Board, index: &Index, row: &Row) -> bool {
     })
 }
 
+pub const ARCHIVED_BUT_OPEN: Rule = Rule {
+    info: RuleInfo {
+        name: "archived-but-open",
+        check: "L1-D",
+        level: 1,
+        severity: Severity::Note,
+        summary: "An unfinished row's record is not on the live board",
+        explanation: "The record is in the archive, or in a folder that stands for no status, so it is \
+            not compared with its row. Either the row is stale or the file is in the wrong place.",
+        example: "- [🔄] **Task 003**: Export\n(and only tasks/2025/task003_export.md)",
+        repair: None,
+    },
+    check: archived_but_open,
+};
+
+fn archived_but_open(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
+    for ledger in board.ledgers() {
+        let Some(index) = out.need(&ledger.index) else { continue };
+        for holding in ledger
+            .holdings()
+            .filter(|holding| holding.records().len() == 0 && ledger.retired.contains(holding.id))
+        {
+            if let Some(row) = holding
+                .listings()
+                .find(|row| row.says().term().is_some_and(|term| !term.status.is_finished()))
+            {
+                let subject = ledger.kind.subject(holding.id);
+                let message = format!("{subject} is listed {}, but is archived", index.shown(row));
+                out.add(Fault::new(index.location(row), message).about(subject));
+            }
+        }
+    }
+}
+
 pub const ORPHAN: Rule = Rule {
     info: RuleInfo {
         name: "orphan",

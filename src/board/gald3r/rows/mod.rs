@@ -3,15 +3,18 @@
 //! Reads only the leading status and id of a line, since titles quote others. A legend,
 //! a checklist, a counter or a sample in a fence is never a row.
 
+mod marks;
+
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use self::marks::Marks;
 use crate::board::id::Spelled;
 use crate::board::{
     Index, Kind, Mark, Notation, RecordId, Row, Says, Section, Shape, Table, Term, Vocabulary,
 };
 use crate::path::RepoPath;
-use crate::syntax::markdown::{self, Line, Piece};
+use crate::syntax::markdown::{Line, Piece};
 use crate::syntax::{Document, strip_prefix_ignoring_case};
 use crate::words::fold;
 
@@ -19,6 +22,12 @@ const DECORATION: [char; 5] = ['*', '_', '~', '[', ' '];
 /// Folded headers under which a bare number is an id, and not a count.
 pub const ID_COLUMNS: [&str; 9] =
     ["id", "", "no", "task", "taskid", "bug", "bugid", "featid", "featureid"];
+
+pub const TITLE_COLUMNS: [&str; 7] =
+    ["title", "name", "task", "bug", "feature", "summary", "description"];
+/// A table with one of these beside the id relates records, and does not list them.
+const RELATIONS: [&str; 6] =
+    ["dependson", "needs", "blocks", "blockedby", "duplicateof", "replacedby"];
 
 pub fn parse(
     kind: Kind,
@@ -30,7 +39,7 @@ pub fn parse(
         path: path.clone(),
         document: document.clone(),
         rows: Vec::new(),
-        sections: vec![Section { title: String::new(), end: 0, term: None }],
+        sections: vec![Section { title: String::new(), end: 0, term: None, is_binding: false }],
         tables: Vec::new(),
         mentions: HashSet::new(),
         spellings: Vec::new(),
@@ -38,6 +47,7 @@ pub fn parse(
     let mut parser = Parser {
         kind,
         vocabulary,
+        marks: Marks { kind, vocabulary },
         index,
         outline: Vec::new(),
         table: None,
@@ -45,10 +55,17 @@ pub fn parse(
         doubtful: Vec::new(),
         numbered: false,
     };
-    let mut previous = None;
-    for line in document.prose() {
-        parser.line(line, previous);
-        previous = Some(line);
+    let mut previous = None::<Line<'_>>;
+    let source = document.source();
+    for line in document.prose().map(Some).chain([None]) {
+        if let Some(previous) = previous {
+            parser.skipped(
+                previous,
+                &source[previous.next..line.map_or(source.len(), |line| line.start)],
+            );
+        }
+        line.into_iter().for_each(|line| parser.line(line, previous));
+        previous = line;
     }
     parser.finish()
 }
@@ -56,12 +73,13 @@ pub fn parse(
 struct Parser<'a> {
     kind: Kind,
     vocabulary: &'a Vocabulary,
+    marks: Marks<'a>,
     index: Index,
     /// The depth and status of the headings above this line.
     outline: Vec<(usize, Option<Arc<Term>>)>,
     /// Rows appended after a gap still belong to the section's last table.
     table: Option<usize>,
-    /// The indentation of the last row, while later lines can still belong to it.
+    /// The indentation or heading depth of the last row, while later lines can still belong to it.
     open: Option<usize>,
     /// Lines such as `- [ ] 1. Text`, which may be an ordinary checklist.
     doubtful: Vec<usize>,
@@ -95,10 +113,26 @@ impl Parser<'_> {
         }
         match row {
             Some(row) => {
-                self.open = Some(line.indent());
+                self.open = Some(line.heading().map_or(line.indent(), |(depth, _)| depth));
                 self.index.rows.push(row);
             }
-            None => self.continue_row(line),
+            None => {
+                self.index.mentions.extend(mention(self.kind, line));
+                self.continue_row(line, previous);
+            }
+        }
+    }
+
+    /// A fence or comment between two lines of prose belongs to whatever is above it.
+    fn skipped(&mut self, previous: Line<'_>, text: &str) {
+        let block = Line { text: text.trim_end(), start: previous.next, ..previous };
+        if !block.text.is_empty() {
+            self.index
+                .sections
+                .last_mut()
+                .into_iter()
+                .for_each(|section| section.end = block.end());
+            self.continue_row(block, Some(previous));
         }
     }
 
@@ -107,14 +141,18 @@ impl Parser<'_> {
         let inherited = self.outline.last().and_then(|(_, term)| term.clone());
         let term = self.term_of_heading(title.text).or(inherited);
         self.outline.push((depth, term.clone()));
-        self.index.sections.push(Section { title: fold(title.text), end: line.end(), term });
-        (self.table, self.open) = (None, None);
+        let is_binding = term.is_some() && self.kind == Kind::Feature;
+        self.index.sections.push(Section {
+            title: fold(title.text),
+            end: line.end(),
+            term,
+            is_binding,
+        });
+        // A deeper heading is part of an inline record.
+        let is_inline = self.index.rows.last().is_some_and(|row| row.shape == Shape::Inline);
+        (self.table, self.open) = (None, self.open.filter(|outer| is_inline && *outer < depth));
         let spelled = RecordId::leading(self.kind, title.skip(&DECORATION));
-        let spelled = spelled.filter(|spelled| spelled.has_prefix)?;
-        if self.kind == Kind::Task {
-            self.index.mentions.insert(spelled.id);
-            return None;
-        }
+        let spelled = spelled.filter(|spelled| spelled.has_prefix && self.kind != Kind::Task)?;
         Some(self.row(line, Shape::Inline, &spelled, title_after(spelled.rest), None))
     }
 
@@ -130,12 +168,14 @@ impl Parser<'_> {
     }
 
     fn header(&mut self, rule: Line<'_>, header: Option<Line<'_>>) {
-        let Some(cells) = header.and_then(Line::cells) else { return };
+        let Some((header, cells)) = header.and_then(|line| Some((line, line.cells()?))) else {
+            return;
+        };
         let columns = cells.iter().map(|cell| fold(cell.text)).collect();
         self.table = Some(self.index.tables.len());
         self.index.tables.push(Table {
             columns,
-            rule_end: rule.end(),
+            header: header.start..rule.end(),
             section: self.index.sections.len() - 1,
         });
     }
@@ -158,13 +198,20 @@ impl Parser<'_> {
             (spelled.has_prefix || (stands_alone && (is_id_column || is_linked)))
                 .then_some((at, spelled))
         })?;
+        if columns
+            .and_then(|columns| columns.get(at + 1))
+            .is_some_and(|next| RELATIONS.contains(&next.as_str()))
+        {
+            return None;
+        }
         let mark = match (at, column("status")) {
             (1, status) => self
-                .mark_in_cell(cells[0], status == Some(0))
-                .or_else(|| self.mark_in_cell(*cells.get(status?)?, true)),
-            (_, Some(status)) => cells.get(status).and_then(|cell| self.mark_in_cell(*cell, true)),
+                .marks
+                .in_cell(cells[0], status == Some(0))
+                .or_else(|| self.marks.in_cell(*cells.get(status?)?, true)),
+            (_, Some(status)) => cells.get(status).and_then(|cell| self.marks.in_cell(*cell, true)),
             _ if columns.is_none() => {
-                cells.iter().skip(2).find_map(|cell| self.mark_in_cell(*cell, false))
+                cells.iter().skip(2).find_map(|cell| self.marks.in_cell(*cell, false))
             }
             _ => None,
         };
@@ -172,77 +219,34 @@ impl Parser<'_> {
         if at == 1 && mark.is_none() && column("id") != Some(1) {
             return None;
         }
-        let title = cells
-            .get(column("title").unwrap_or(at + 1))
-            .copied()
-            .unwrap_or(spelled.rest.prefix(""));
+        let named = TITLE_COLUMNS
+            .into_iter()
+            .filter_map(column)
+            .find(|&n| n != at)
+            .and_then(|n| cells.get(n).copied());
+        let beside_id = title_after(spelled.rest);
+        let next = cells.get(at + 1).copied().filter(|_| column("status") != Some(at + 1));
+        let title = named
+            .or(Some(beside_id)
+                .filter(|title| !title.text.is_empty() && !title.text.starts_with('(')))
+            .or(next)
+            .unwrap_or(beside_id);
         self.listed(line, Shape::Table(self.table), spelled, title, mark)
     }
 
-    /// `expected` means that the cell is known to hold a status, even an unknown one.
-    fn mark_in_cell(&self, cell: Piece<'_>, expected: bool) -> Option<Mark> {
-        let cell = cell.skip(&['*', '`', '~']);
-        if let (Some(mark), _) = self.tags(cell) {
-            return Some(mark);
-        }
-        let phrase =
-            cell.prefix(cell.text.split([',', '(', ';', ':', '*', '`', '~', '—']).next()?).trim();
-        let first = phrase.prefix(phrase.text.split(' ').next()?);
-        let known = [phrase, first]
-            .into_iter()
-            .map(|text| self.mark(text))
-            .find(|mark| mark.says != Says::Unknown);
-        known
-            .filter(|_| !phrase.text.is_empty())
-            .or_else(|| (expected && !phrase.text.is_empty()).then(|| self.mark(phrase)))
-    }
-
-    /// The status among leading tags such as `[WPAC][🔄]`, and what follows them.
-    fn tags<'p>(&self, mut rest: Piece<'p>) -> (Option<Mark>, Piece<'p>) {
-        let mut found: Option<Mark> = None;
-        while let Some((inner, after)) = rest.strip("[").and_then(|open| open.split_once(']')) {
-            if after.text.starts_with('(')
-                || RecordId::parse(self.kind, inner.text.trim_matches('*')).is_some()
-            {
-                break;
-            }
-            let mark = self.mark(inner);
-            let is_known = |mark: &Mark| mark.says != Says::Unknown;
-            let looks_like_status = mark.notation == Notation::Marker || is_known(&mark);
-            if looks_like_status && !found.as_ref().is_some_and(is_known) {
-                found = Some(mark);
-            }
-            rest = after.skip(&[' ']);
-        }
-        (found, rest)
-    }
-
-    fn mark(&self, written: Piece<'_>) -> Mark {
-        let text = written.text.trim();
-        let is_word = text.chars().filter(|c| c.is_alphabetic()).count() > 1;
-        let terms = match is_word {
-            true => self.vocabulary.by_word(text).into_iter().cloned().collect(),
-            false => Vec::new(),
-        };
-        let notation = if terms.is_empty() { Notation::Marker } else { Notation::Word };
-        let terms = if terms.is_empty() { self.vocabulary.by_marker(text) } else { terms };
-        let (notation, says) = match () {
-            () if text.is_empty() => (Notation::Marker, Says::NoFileYet),
-            () if !terms.is_empty() => (notation, Says::OneOf(terms)),
-            () if is_word => (Notation::Word, Says::Unknown),
-            () => (Notation::Marker, Says::Unknown),
-        };
-        Mark { span: written.span(), notation, says }
-    }
-
     fn bullet(&mut self, line: Line<'_>, item: Piece<'_>) -> Option<Row> {
-        let (mut mark, mut rest) = self.tags(item);
+        let (mut mark, mut rest) = self.marks.in_tags(item);
+        // Notes open with an emoji too, and a task's own checklist may name other tasks.
+        let mut may_be_a_note = line.indent() > 0
+            && mark.as_ref().is_some_and(|mark| self.index.text(&mark.span).is_ascii());
         if let (None, Some((first, after))) = (&mark, rest.split_once(' '))
-            && !first.text.starts_with(|c: char| c.is_ascii())
+            && !first.text.is_ascii()
+            && self.marks.of(first).says != Says::Unknown
         {
-            (mark, rest) = (Some(self.mark(first)), after);
+            (mark, rest, may_be_a_note) = (Some(self.marks.of(first)), after, true);
         }
-        let spelled = RecordId::leading(self.kind, rest.skip(&DECORATION))?;
+        let spelled = RecordId::leading(self.kind, rest.skip(&DECORATION))
+            .filter(|spelled| !may_be_a_note || is_set_off(spelled))?;
         if !spelled.has_prefix && !self.accepts_bare_number(&spelled, mark.as_ref()?, line) {
             return None;
         }
@@ -251,7 +255,8 @@ impl Parser<'_> {
     }
 
     fn accepts_bare_number(&mut self, spelled: &Spelled<'_>, mark: &Mark, line: Line<'_>) -> bool {
-        if !spelled.rest.text.starts_with(['.', ':', '*', ']']) {
+        let is_date = spelled.digits.text.matches('-').count() > 1;
+        if is_date || !is_set_off(spelled) {
             return false;
         }
         let is_checkbox = self.index.text(&mark.span).is_ascii();
@@ -287,10 +292,13 @@ impl Parser<'_> {
         mark: Option<Mark>,
     ) -> Row {
         let section = self.index.sections.len() - 1;
-        let by_section =
-            self.index.sections[section].term.clone().filter(|_| self.kind == Kind::Feature);
+        let by_section = self.index.sections[section]
+            .term
+            .clone()
+            .filter(|_| self.index.sections[section].is_binding);
         let by_section = by_section.map(|term| Mark {
             span: line.start..line.start,
+            echo: None,
             notation: Notation::Section,
             says: Says::OneOf(vec![term]),
         });
@@ -301,6 +309,7 @@ impl Parser<'_> {
             end: line.end(),
             shape,
             digits: spelled.digits.span(),
+            label_end: title_after(spelled.rest).start,
             title: title.span(),
             mark: mark.or(by_section),
             section,
@@ -308,13 +317,18 @@ impl Parser<'_> {
     }
 
     /// Adds a line to the row above: an indented note, or the body of an inline record.
-    fn continue_row(&mut self, line: Line<'_>) {
+    fn continue_row(&mut self, line: Line<'_>, previous: Option<Line<'_>>) {
         let status = line.list_item().unwrap_or(line.piece()).skip(&['*']);
         let status =
             strip_prefix_ignoring_case(status.text, "status").map(|rest| status.suffix(rest));
         let status = status.filter(|rest| rest.text.starts_with(['*', ':']));
-        let mark = status.and_then(|rest| self.mark_in_cell(rest.skip(&['*', ':', ' ']), false));
+        let mark = status.and_then(|rest| self.marks.in_cell(rest.skip(&['*', ':', ' ']), false));
         let (Some(indent), Some(row)) = (self.open, self.index.rows.last_mut()) else { return };
+        let is_wrapped = |row: &Row| {
+            previous.is_some_and(|previous| previous.end() == row.end)
+                && line.text.starts_with(char::is_alphanumeric)
+                && line.list_item().is_none()
+        };
         match row.shape {
             Shape::Inline => {
                 row.end = line.end();
@@ -324,7 +338,7 @@ impl Parser<'_> {
                     .filter(|old| old.notation != Notation::Section || mark.is_none())
                     .or(mark);
             }
-            Shape::Bullet if line.indent() > indent => row.end = line.end(),
+            Shape::Bullet if line.indent() > indent || is_wrapped(row) => row.end = line.end(),
             _ => self.open = None,
         }
     }
@@ -347,6 +361,24 @@ impl Parser<'_> {
     }
 }
 
+/// The id that opens a line which is no row, unless it is quoted as code.
+fn mention(kind: Kind, line: Line<'_>) -> Option<RecordId> {
+    let is_structured =
+        line.text.trim_start().starts_with(['|', '>', '#']) || line.list_item().is_some();
+    let start = line.list_item().unwrap_or(line.piece());
+    let rest = start.text.trim_start_matches(|c: char| !c.is_ascii_alphanumeric());
+    let opening = &start.text[..start.text.len() - rest.len()];
+    let spelled = RecordId::leading(kind, start.suffix(rest))
+        .filter(|_| is_structured && !opening.ends_with('`'))?;
+    (spelled.has_prefix || opening.contains(']')).then_some(spelled.id)
+}
+
+/// Whether punctuation sets an id off from its title, as it does not in a sentence.
+fn is_set_off(spelled: &Spelled<'_>) -> bool {
+    spelled.rest.text.starts_with(['.', ':', '*', ']'])
+        || spelled.rest.skip(&[' ']).text.starts_with(['-', '—', '–'])
+}
+
 /// `**Last Updated**: …` and its like close the file, not the last section.
 fn is_footer(line: Line<'_>) -> bool {
     line.text.starts_with("**")
@@ -361,94 +393,8 @@ fn title_after(rest: Piece<'_>) -> Piece<'_> {
     };
     let rest = rest.skip(&['*', '_', '~', ':', '.']).skip(&[' ']);
     let rest = ["- ", "— ", "– "].iter().find_map(|dash| rest.strip(dash)).unwrap_or(rest);
-    rest.prefix(markdown::Piece::trim(rest).text)
+    rest.prefix(rest.trim().text)
 }
 
 #[cfg(test)]
-mod tests {
-    use super::super::{Layout, vocabulary};
-    use super::*;
-    use crate::snapshot::Snapshot;
-    use crate::syntax::Text;
-
-    fn read(kind: Kind, source: &str) -> Vec<String> {
-        let path = RepoPath::new("board").unwrap();
-        let vocabulary = vocabulary::read(kind, &Layout::new(path.clone()), &Snapshot::default());
-        let index = parse(kind, &vocabulary, &path, &Arc::new(Document::new(Text::plain(source))));
-        let word = |row: &Row| {
-            row.says().term().map_or(format!("{:?}", row.says()), |term| term.word().to_owned())
-        };
-        index.rows.iter().map(|row| format!("{} {}", row.id, word(row))).collect()
-    }
-
-    #[test]
-    fn task_rows_in_every_known_form() {
-        for (line, expected) in [
-            ("- [📋] **Task 007**: Mark [✅] Task 9 done", "7 pending"),
-            ("- [WPAC][🔄] **Task 052-1** `[full]` Split", "52-1 in-progress"),
-            ("* [✅] **T7** Export (high)", "7 completed"),
-            (
-                "| [🔄] | [31](tasks/in-progress/task031_a.md) | CSV | feature | 12 |",
-                "31 in-progress",
-            ),
-            ("| [🕵] | T45 | Title |", "45 verification-in-progress"),
-            ("| [pending] | [T9](tasks/open/task9_x.md) | Title |", "9 pending"),
-            ("| ID | Title | Status |\n|-|-|-|\n| 8 | Title | In Progress |", "8 in-progress"),
-            ("- [⏸] Task 003: Plain", "3 paused"),
-            ("- ✅ Task 003: No brackets", "3 completed"),
-            ("- [🔍] 1. Title (`.galdr/tasks/task001_x.md`)", "1 awaiting-verification"),
-            ("- [X] **ID 000.1: Title** (Priority: high)", "0-1 completed"),
-            ("- [ ] **Task 012**: Later", "12 NoFileYet"),
-            ("- [🧭] **Task 012**: Odd", "12 Unknown"),
-        ] {
-            assert_eq!(read(Kind::Task, line), [expected], "{line}");
-        }
-    }
-
-    #[test]
-    fn lines_that_are_not_task_rows() {
-        for line in [
-            "- `[✅]` = Done",
-            "- [✅] Completed",
-            "## Task 4 [✅]",
-            "- [x] 3 retries are configured",
-            "- [x] 1. Read the plan",
-            "- [✅] `Task 7` is quoted",
-            "- [🔄] **BUG-003**: A bug",
-            "- Task 7 waits for review",
-            "| Status | Count |\n|-|-|\n| [✅] | 12 |",
-            "| Task | Needs |\n|-|-|\n| T7 | T3 |",
-            "```\n- [✅] **Task 001**: Sample\n```",
-            "<!--\n- [✅] **Task 001**: Sample\n-->",
-            "**Progress**: 5/5 [✅]",
-        ] {
-            assert_eq!(read(Kind::Task, line), [""; 0], "{line}");
-        }
-    }
-
-    #[test]
-    fn bug_and_feature_rows() {
-        for (kind, source, expected) in [
-            (Kind::Bug, "| [🔴] | BUG-004 | Title | High | core |", "4 open"),
-            (Kind::Bug, "| BUG-004 | Open files leak | High | Resolved, see notes |", "4 resolved"),
-            (Kind::Bug, "| [BUG-004](bugs/bug004_x.md) | Title | high | open | core |", "4 open"),
-            (
-                Kind::Bug,
-                "### BUG-004: Title\n- **Status**: Closed\n## Next Bug ID: BUG-005",
-                "4 resolved",
-            ),
-            (
-                Kind::Feature,
-                "### Shipped\n- **feat-003** Title\n\n**Next feat ID**: feat-004",
-                "3 shipped",
-            ),
-            (
-                Kind::Feature,
-                "| [feat-003](features/feat003_x.md) | Title | staging | 1 |",
-                "3 staging",
-            ),
-        ] {
-            assert_eq!(read(kind, source), [expected], "{source}");
-        }
-    }
-}
+mod tests;
