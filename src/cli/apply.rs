@@ -7,7 +7,7 @@ use super::{App, examine};
 use crate::error::Result;
 use crate::path::RepoPath;
 use crate::report::{Page, Role, findings, json, markdown, series};
-use crate::run::reports::Reports;
+use crate::run::reports;
 use crate::run::{Examination, Request, Source};
 use crate::transaction::{Manifest, Proposals};
 use crate::words::list;
@@ -21,7 +21,7 @@ pub fn run(app: &App<'_>, args: &Apply) -> Result<()> {
         }
         let before = (proposal.origin == examine::ORIGIN).then(|| request.check().ok()).flatten();
         Ok((
-            session.apply(&proposal.series, Some(&proposal.id), app.apply_options(&args.flags))?,
+            session.apply(&proposal.series, Some(&proposal), app.apply_options(&args.flags))?,
             before,
         ))
     })?;
@@ -60,20 +60,15 @@ pub fn write_reports(
     outcome: Option<(&Manifest, &Examination)>,
 ) -> Vec<RepoPath> {
     let report = markdown::report(found, outcome, app.now);
-    let boards = &outcome.map_or(found, |(_, after)| after).boards;
-    let written = boards.iter().flat_map(|board| {
-        let reports = Reports {
-            level: found.level,
-            time: app.now,
-            report: &report,
-            backlog: &markdown::backlog(board),
-        };
-        reports
-            .write(&app.repository, board)
-            .map_err(|error| app.console.warn(&format!("no report: {error}")))
-            .unwrap_or_default()
+    let written = outcome.map_or(found, |(_, after)| after).boards.iter().flat_map(|board| {
+        let report = reports::write_report(&app.repository, board, found.level, app.now, &report);
+        [report, reports::write_backlog(&app.repository, board, &markdown::backlog(board))]
     });
-    written.collect()
+    written
+        .filter_map(|outcome| {
+            outcome.map_err(|error| app.console.warn(&format!("no report: {error}"))).ok()?
+        })
+        .collect()
 }
 
 pub fn aftermath(page: &mut Page, after: Option<&Examination>, reports: &[RepoPath]) {

@@ -13,7 +13,7 @@ pub fn run(app: &App<'_>, args: &Check) -> Result<Verdict> {
         None if args.staged => Source::Index,
         None => Source::Worktree,
     };
-    app.warn_if_unfinished();
+    app.settle(true)?;
     let examination = app.request(&args.selection, source)?.check()?;
     app.console.result(
         || json::Report::of(&examination),

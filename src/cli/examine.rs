@@ -15,11 +15,7 @@ use crate::transaction::{Dirt, Id, Manifest, Placement};
 pub const ORIGIN: &str = "examine";
 
 pub fn run(app: &App<'_>, args: &Examine) -> Result<Verdict> {
-    if args.action.dry_run {
-        app.warn_if_unfinished()
-    } else {
-        app.recover()?
-    }
+    app.settle(args.action.dry_run)?;
     let request = Request {
         fix: args.fix.clone(),
         prefer: args.prefer.map(Into::into),
@@ -93,7 +89,11 @@ impl<'a> Delivery<'a> {
                     delivery.run =
                         Some(session.apply(series, None, app.apply_options(&action.flags))?)
                 }
-                false => delivery.proposal = Some(session.propose(series, origin, app.now)?),
+                false => {
+                    let dirt = Dirt::find(&app.repository, &series.roots, gald3r::is_report)?;
+                    delivery.proposal =
+                        Some(session.propose(series, &dirt.inside, origin, app.now)?);
+                }
             }
             Ok(delivery)
         })
@@ -137,8 +137,8 @@ impl<'a> Delivery<'a> {
                 action.flags.no_commit,
             ));
         } else if !self.series.is_empty() {
-            app.console
-                .hint("nothing was stored; `--apply` in place of `--dry-run` makes these changes");
+            let advice = how_to_apply(app, self.series, "--apply", action.flags.no_commit);
+            app.console.hint(&format!("nothing was stored; in place of `--dry-run`, {advice}"));
         }
     }
 }
@@ -157,7 +157,7 @@ pub fn how_to_apply(app: &App<'_>, series: &Series, command: &str, no_commit: bo
     let dirt = Dirt::find(&app.repository, &series.roots, gald3r::is_report).unwrap_or_default();
     if !dirt.inside.is_empty() {
         format!(
-            "the board has uncommitted changes; `{command} --no-commit` repairs it without committing"
+            "`{command} --no-commit` repairs the board, which has uncommitted changes, without committing"
         )
     } else if !dirt.outside.is_empty() {
         format!("`{command} --allow-dirty` commits this and leaves your other changes as they are")

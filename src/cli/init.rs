@@ -8,11 +8,7 @@ use crate::report::json;
 use crate::run::{self, Source};
 
 pub fn run(app: &App<'_>, action: &Action) -> Result<()> {
-    if action.dry_run {
-        app.warn_if_unfinished()
-    } else {
-        app.recover()?
-    }
+    app.settle(action.dry_run)?;
     let series = run::init(&app.request(&Selection::default(), Source::Worktree)?)?;
     let delivery = Delivery::of(app, &series, action, action.apply, "init")?;
     app.console.result(

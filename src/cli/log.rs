@@ -10,7 +10,7 @@ use crate::transaction::{Runs, Session};
 
 pub fn run(app: &App<'_>, args: &Log) -> Result<()> {
     if Session::is_unfinished(&app.repository) {
-        app.recover()?;
+        app.settle(false)?;
     }
     let runs = Runs::load(&app.repository)?;
     let listed = match &args.id {

@@ -137,18 +137,18 @@ impl<'a> App<'a> {
         outcome
     }
 
-    /// Puts right what an earlier run left, so that the board is read in a settled state.
-    fn recover(&self) -> Result<()> {
-        if Session::has_leftovers(&self.repository) { self.locked(|_| Ok(())) } else { Ok(()) }
-    }
-
-    /// For the commands that promise to write nothing, and so cannot recover.
-    fn warn_if_unfinished(&self) {
+    /// Puts right what an earlier run left, before the board is read. A command that has
+    /// promised to write nothing can only warn.
+    fn settle(&self, is_read_only: bool) -> Result<()> {
+        if !is_read_only && Session::has_leftovers(&self.repository) {
+            return self.locked(|_| Ok(()));
+        }
         if Session::is_unfinished(&self.repository) {
             self.console.warn(
                 "an apply is under way or was interrupted, so the board may be half repaired",
             );
             self.console.hint("`git medic` completes or rolls back an interrupted run");
         }
+        Ok(())
     }
 }

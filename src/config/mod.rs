@@ -11,6 +11,7 @@ use crate::path::RepoPath;
 use crate::rules;
 
 const TEAM_FILE: &str = ".gitmedic";
+const QUERY: [&str; 3] = ["-z", "--get-regexp", r"^medic\."];
 const PERSONAL_KEYS: [&str; 2] = ["autoapply", "atomicexchange"];
 
 pub struct Settings {
@@ -25,6 +26,8 @@ pub struct Settings {
     severities: BTreeMap<&'static str, Option<Severity>>,
     /// What was ignored, for the user to hear about.
     pub warnings: Vec<String>,
+    /// The first setting that is wrong. It stops an examination, and never an undo.
+    pub invalid: Option<Error>,
 }
 
 struct Assignment<'a> {
@@ -38,33 +41,19 @@ struct Assignment<'a> {
 impl Settings {
     /// Later wins: system and global config, `.gitmedic`, the repository's config, `git -c`.
     pub fn load(repository: &Repository) -> Result<Self> {
-        let query = ["-z", "--get-regexp", r"^medic\."];
         let own = repository
             .git
             .call(&["config", "--show-scope"])
-            .args(query)
+            .args(QUERY)
             .answer()?
             .unwrap_or_default();
-        let mut team = String::new();
-        if let Some(file) =
-            repository.root().ok().map(|root| root.join(TEAM_FILE)).filter(|file| file.exists())
-        {
-            if !file.symlink_metadata().is_ok_and(|metadata| metadata.is_file()) {
-                return Err(Error::new(format!("{TEAM_FILE} is not a regular file")));
-            }
-            let call = repository.git.call(&["config", "--no-includes", "--file", TEAM_FILE]);
-            let answer = call
-                .args(query)
-                .answer()
-                .map_err(|error| error.retold(format!("cannot read {TEAM_FILE}")));
-            team = answer?.unwrap_or_default();
-        }
-
+        let team_file = read_team_file(repository);
         let records: Vec<_> = split_records(&own).collect();
         let own = records.chunks_exact(2).map(|pair| Assignment::new(pair[1], pair[0]));
         let (general, specific): (Vec<_>, Vec<_>) =
             own.partition(|one| matches!(one.source, "system" | "global"));
-        let team = split_records(&team).map(|record| Assignment::new(record, TEAM_FILE));
+        let team = split_records(team_file.as_deref().unwrap_or_default())
+            .map(|record| Assignment::new(record, TEAM_FILE));
         let mut settings = Self {
             level: 1,
             fail_on: Some(Severity::Error),
@@ -74,12 +63,12 @@ impl Settings {
             crawl_max_age_days: 7,
             severities: BTreeMap::new(),
             warnings: Vec::new(),
+            invalid: team_file.as_ref().err().cloned(),
         };
-        general
-            .into_iter()
-            .chain(team)
-            .chain(specific)
-            .try_for_each(|one| settings.assign(&one))?;
+        for one in general.into_iter().chain(team).chain(specific) {
+            let outcome = settings.assign(&one);
+            settings.invalid = settings.invalid.or(outcome.err());
+        }
         Ok(settings)
     }
 
@@ -122,6 +111,22 @@ impl Settings {
         }
         Ok(())
     }
+}
+
+fn read_team_file(repository: &Repository) -> Result<String> {
+    let Some(file) =
+        repository.root().ok().and_then(|root| root.join(TEAM_FILE).symlink_metadata().ok())
+    else {
+        return Ok(String::new());
+    };
+    if !file.is_file() {
+        return Err(Error::new(format!("{TEAM_FILE} is not a regular file")));
+    }
+    let answer =
+        repository.git.call(&["config", "--no-includes", "--file", TEAM_FILE]).args(QUERY).answer();
+    answer
+        .map(Option::unwrap_or_default)
+        .map_err(|error| error.retold(format!("cannot read {TEAM_FILE}")))
 }
 
 impl<'a> Assignment<'a> {

@@ -1,5 +1,6 @@
 //! Makes commits beside the real index, and moves refs. Never touches the user's files.
 
+use std::collections::{BTreeSet, HashMap};
 use std::fs::File;
 use std::path::Path;
 
@@ -62,16 +63,19 @@ impl Git {
 
 /// Builds trees from files in a folder of ours. Git reads them as if they stood in the
 /// worktree, so `core.autocrlf`, attributes and filters act as they would on `git add`.
-pub struct CommitBuilder {
+pub struct CommitBuilder<'a> {
+    repository: &'a Repository,
+    files: &'a Path,
+    /// Git on that folder and an index of its own.
     git: Git,
     signs: bool,
 }
 
-impl CommitBuilder {
+impl<'a> CommitBuilder<'a> {
     pub fn new(
-        repository: &Repository,
+        repository: &'a Repository,
         base: Option<ObjectId>,
-        files: &Path,
+        files: &'a Path,
         index: &Path,
     ) -> Result<Self> {
         let git =
@@ -79,7 +83,7 @@ impl CommitBuilder {
         git.call(&["read-tree"]).arg(base.map_or("--empty".into(), |id| id.to_string())).run()?;
         let signs = git.call(&["config", "--type=bool", "commit.gpgSign"]).answer()?;
         let git = git.with_env("GIT_WORK_TREE", files).in_directory(files);
-        Ok(Self { git, signs: signs.as_deref() == Some("true") })
+        Ok(Self { repository, files, git, signs: signs.as_deref() == Some("true") })
     }
 
     /// Takes `paths` as they now stand in the folder, and returns the resulting tree.
@@ -89,19 +93,66 @@ impl CommitBuilder {
             // Git streams "big" files into one pack.
             git = git.with_setting("core.bigFileThreshold=1");
         }
-        git.call(&["update-index", "--add", "--remove", "-z", "--stdin"]).records(paths).run()?;
+        let filtered = self.prepare_attributes(paths)?;
+        let (filtered, plain): (Vec<&RepoPath>, Vec<_>) =
+            paths.iter().partition(|path| filtered.contains(**path));
+        git.call(&["update-index", "--add", "--remove", "-z", "--stdin"]).records(plain).run()?;
+        filtered.into_iter().try_for_each(|path| self.add_filtered(path))?;
         parse_id(&self.git.call(&["write-tree", "--missing-ok"]).text()?)
+    }
+
+    /// Copies in the attributes that govern `paths`, tracked or not. Returns the files with a filter.
+    fn prepare_attributes(&self, paths: &[&RepoPath]) -> Result<BTreeSet<RepoPath>> {
+        let root = self.repository.root()?;
+        let folders: BTreeSet<_> =
+            paths.iter().flat_map(|path| path.ancestors()).chain([RepoPath::root()]).collect();
+        for file in folders
+            .iter()
+            .map(|folder| folder.join(".gitattributes"))
+            .filter(|file| !paths.contains(&file))
+        {
+            let (from, to) = (file.on_disk(root), file.on_disk(self.files));
+            if from.is_file() && !to.exists() {
+                std::fs::copy(&from, &to).cannot("copy", &from)?;
+            }
+        }
+        let present = paths.iter().filter(|path| path.on_disk(self.files).exists());
+        let listing = self
+            .repository
+            .git
+            .call(&["check-attr", "-z", "--stdin", "filter"])
+            .records(present)
+            .text()?;
+        let records: Vec<_> = listing.split('\0').collect();
+        let filtered =
+            records.chunks_exact(3).filter(|record| !matches!(record[2], "unspecified" | "unset"));
+        filtered.map(|record| RepoPath::new(record[0])).collect()
+    }
+
+    /// A filter is a command that expects to run in the real worktree.
+    fn add_filtered(&self, path: &RepoPath) -> Result<()> {
+        let hash = self.repository.git.durable().call(&[
+            "hash-object",
+            "-w",
+            "--path",
+            path.as_str(),
+            "--",
+        ]);
+        let blob = hash.arg(path.on_disk(self.files)).text()?;
+        let old =
+            self.git.call(&["ls-files", "--stage"]).paths(std::slice::from_ref(path)).text()?;
+        let mode = old.get(..6).unwrap_or("100644");
+        self.git.call(&["update-index", "--add", "--cacheinfo", mode, &blob, path.as_str()]).run()
     }
 
     /// Commits under the user's identity, signed if git would sign.
     pub fn commit(
         &self,
-        git: &Git,
         tree: ObjectId,
         parent: Option<ObjectId>,
         message: &[u8],
     ) -> Result<ObjectId> {
-        let mut call = git.durable().call(&["commit-tree"]).arg(tree.to_string());
+        let mut call = self.repository.git.durable().call(&["commit-tree"]).arg(tree.to_string());
         if let Some(parent) = parent {
             call = call.arg("-p").arg(parent.to_string());
         }
@@ -121,7 +172,7 @@ impl CommitBuilder {
         null: ObjectId,
     ) -> Result<Vec<String>> {
         let listing = self.git.call(&["ls-files", "--stage", "-z"]).paths(roots).text()?;
-        let entries: std::collections::HashMap<_, _> = super::command::split_records(&listing)
+        let entries: HashMap<_, _> = super::command::split_records(&listing)
             .filter_map(|record| Some((record.split_once('\t')?.1, record)))
             .collect();
         let entry = |path: &&RepoPath| match entries.get(path.as_str()) {

@@ -79,7 +79,7 @@ impl<'a> GitHistory<'a> {
             "--no-color",
             "--no-textconv",
         ])
-        .args(["--find-renames", "--name-status", "-z", "--format=%x01%H %as"])
+        .args(["--encoding=UTF-8", "--find-renames", "--name-status", "-z", "--format=%x01%H %as"])
         .args(options)
         .arg(self.tip()?.to_string())
         .paths(&self.roots)

@@ -127,6 +127,12 @@ impl Repository {
         self.commit("HEAD")
     }
 
+    /// The checked-out branch's short name; `None` on a detached HEAD.
+    pub fn branch(&self) -> Result<Option<String>> {
+        let name = self.git.call(&["symbolic-ref", "--quiet", "HEAD"]).answer()?;
+        Ok(name.and_then(|name| name.strip_prefix("refs/heads/").map(str::to_owned)))
+    }
+
     /// The unfinished operation that owns the worktree, named as its git command is.
     pub fn operation_in_progress(&self) -> Result<Option<&'static str>> {
         let files = [

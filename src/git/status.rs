@@ -21,6 +21,24 @@ impl Git {
         Ok(paths(split_records(&call.paths(roots).text()?)))
     }
 
+    pub fn differing_files(
+        &self,
+        one: ObjectId,
+        other: ObjectId,
+        roots: &[RepoPath],
+    ) -> Result<BTreeSet<RepoPath>> {
+        let call = self
+            .call(&["diff-tree", "-r", "--name-only", "-z"])
+            .args([one, other].map(|id| id.to_string()));
+        Ok(paths(split_records(&call.paths(roots).text()?)))
+    }
+
+    /// Files within `roots` that are ignored and not tracked.
+    pub fn ignored_files(&self, roots: &[RepoPath]) -> Result<BTreeSet<RepoPath>> {
+        let call = self.call(&["ls-files", "--others", "--ignored", "--exclude-standard", "-z"]);
+        Ok(paths(split_records(&call.paths(roots).text()?)))
+    }
+
     /// Files within `roots` that are neither tracked nor ignored.
     pub fn untracked_files(&self, roots: &[RepoPath]) -> Result<BTreeSet<RepoPath>> {
         let call = self.call(&["ls-files", "--others", "--exclude-standard", "-z"]);

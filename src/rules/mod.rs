@@ -11,6 +11,8 @@ pub use self::triage::{Mode, SKELETON};
 use crate::board::{Board, Part, Record, RecordId};
 use crate::finding::{Fault, Remedy, RuleInfo};
 use crate::history::History;
+use crate::path::RepoPath;
+use crate::series::Edit;
 use crate::snapshot::File;
 use crate::syntax::Document;
 use crate::syntax::frontmatter::Fields;
@@ -39,6 +41,8 @@ pub enum Side {
 pub struct Surroundings<'a> {
     pub now: DateTime<Utc>,
     pub history: &'a dyn History,
+    /// Whether git ignores a file of the worktree.
+    pub is_ignored: &'a (dyn Fn(&RepoPath) -> bool + Sync),
     pub prefer: Option<Side>,
     pub crawl_max_age_days: u32,
     /// The name of the repository's folder, when the worktree is examined.
@@ -66,12 +70,24 @@ impl Rule {
         outcome.faults.retain(|fault| !is_waived(context.board, self.info.name, fault));
         for fault in &mut outcome.faults {
             let mut edits = fault.offered_fix().into_iter().flat_map(|fix| &fix.edits);
-            if let Some(reason) = edits.find_map(|edit| context.board.protection(&edit.path)) {
+            let objection = |edit: &Edit| {
+                context.board.protection(&edit.path).or_else(|| leak(context.around, fault, edit))
+            };
+            if let Some(reason) = edits.find_map(objection) {
                 fault.remedy = Remedy::Withheld(reason.into());
             }
         }
         outcome
     }
+}
+
+/// What an ignored file says must not be copied into one that gets committed.
+fn leak(around: &Surroundings<'_>, fault: &Fault, edit: &Edit) -> Option<&'static str> {
+    let mut sources =
+        fault.related.iter().chain([&fault.location]).filter_map(|place| place.path.as_ref());
+    let is_leak = sources.any(|source| *source != edit.path && (around.is_ignored)(source))
+        && !(around.is_ignored)(&edit.path);
+    is_leak.then_some("git ignores the file that it rests on")
 }
 
 /// Whether the fault's file, or the record that it is about, says `medic_ignore: [rule]`.

@@ -1,6 +1,7 @@
 //! Gathers what an examination needs from the disk and from git. Never writes.
 
 use std::path::Path;
+use std::sync::LazyLock;
 
 use super::case::Case;
 use super::{Request, Source};
@@ -53,7 +54,12 @@ pub fn with_case<T>(request: &Request<'_>, work: impl FnOnce(Case<'_>) -> Result
     let is_here = matches!(request.source, Source::Worktree);
     let home_config =
         std::env::home_dir().filter(|_| is_here).map(|home| home.join(".cursor/mcp.json"));
+    let ignored = LazyLock::new(|| {
+        let folders = distinct(layouts.iter().map(|layout| layout.folder.clone()));
+        is_here.then(|| repository.git.ignored_files(&folders).ok()).flatten().unwrap_or_default()
+    });
     let around = Surroundings {
+        is_ignored: &|path| ignored.contains(path),
         now: request.now,
         history: &history,
         prefer: request.prefer,

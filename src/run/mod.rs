@@ -73,12 +73,12 @@ impl Examination {
 
 impl Request<'_> {
     pub fn check(&self) -> Result<Examination> {
-        self.require_level()?;
+        self.validate()?;
         load::with_case(self, |case| Ok(case.require_boards()?.examine()))
     }
 
     pub fn plan(&self) -> Result<(Examination, Series)> {
-        self.require_level()?;
+        self.validate()?;
         load::with_case(self, |case| {
             let case = case.require_boards()?;
             let mut examination = case.examine();
@@ -107,8 +107,9 @@ impl Request<'_> {
             .or((is_in(&self.only) || is_in(&self.fix)).then_some(rule.severity))
     }
 
-    /// A level that does not run must not look as if it had passed.
-    fn require_level(&self) -> Result<()> {
+    /// Neither a wrong setting nor a level that does not run may look like a pass.
+    fn validate(&self) -> Result<()> {
+        self.settings.invalid.clone().map_or(Ok(()), Err)?;
         if self.level <= HIGHEST_LEVEL {
             return Ok(());
         }

@@ -47,8 +47,8 @@ pub fn revert(change: &Change, current: &Content) -> Result<Content, Obstacle> {
 
 fn revert_lines(before: &str, after: &str, current: &str) -> Result<String, Obstacle> {
     let [old, new, now] = [before, after, current].map(|text| text.lines().collect::<Vec<_>>());
-    let [old_raw, now_raw] =
-        [before, current].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+    let [old_raw, new_raw, now_raw] =
+        [before, after, current].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
 
     // Where each line of `after` stands now, if it is unchanged.
     let mut position = vec![None; new.len()];
@@ -57,8 +57,10 @@ fn revert_lines(before: &str, after: &str, current: &str) -> Result<String, Obst
             (0..len).for_each(|n| position[old_index + n] = Some(new_index + n));
         }
     }
-    let line_end = if current.contains("\r\n") { "\r\n" } else { "\n" };
-    let converted = after.contains("\r\n") != current.contains("\r\n");
+    let ending = |lines: &[&str], n: usize| {
+        let near = lines.iter().take(n + 1).rfind(|line| line.ends_with('\n'));
+        if near.is_some_and(|line| line.ends_with("\r\n")) { "\r\n" } else { "\n" }
+    };
     let mut result = Vec::<String>::new();
     let mut copied = 0;
     for op in capture_diff_slices(Algorithm::Myers, &new, &old) {
@@ -69,7 +71,12 @@ fn revert_lines(before: &str, after: &str, current: &str) -> Result<String, Obst
         let start = locate(&position, written.clone(), now.len()).filter(|&start| start >= copied);
         let start = start.ok_or(if now == old { Obstacle::Absent } else { Obstacle::Conflict })?;
         result.extend(now_raw[copied..start].iter().map(|&line| line.to_owned()));
-        result.extend(restored.map(|n| if converted { old[n] } else { old_raw[n] }.to_owned()));
+        // A checkout may have converted the line ends since.
+        let line_end = ending(&now_raw, start);
+        let is_converted = line_end != ending(&new_raw, written.start);
+        result.extend(restored.map(|n| {
+            if is_converted { format!("{}{line_end}", old[n]) } else { old_raw[n].to_owned() }
+        }));
         copied = start + written.len();
     }
     result.extend(now_raw[copied..].iter().map(|&line| line.to_owned()));
@@ -77,7 +84,7 @@ fn revert_lines(before: &str, after: &str, current: &str) -> Result<String, Obst
     let mut text = String::with_capacity(current.len());
     for line in result {
         text.push_str(&line);
-        text.push_str(if line.ends_with('\n') { "" } else { line_end });
+        text.push_str(if line.ends_with('\n') { "" } else { ending(&now_raw, now.len()) });
     }
     if !current.ends_with('\n') {
         text.truncate(text.trim_end_matches(['\r', '\n']).len());
@@ -127,6 +134,7 @@ mod tests {
     #[test]
     fn follows_converted_line_ends_and_restores_a_mark() {
         assert_eq!(undo("a\nb\n", "a\nB\n", "a\r\nB\r\n").unwrap(), "a\r\nb\r\n");
+        assert_eq!(undo("a\nb\n", "a\nB\n", "a\nB\nc\r\n").unwrap(), "a\nb\nc\r\n");
         assert_eq!(undo("\u{feff}a\n", "a\n", "a\nb\n").unwrap(), "\u{feff}a\nb\n");
     }
 

@@ -76,7 +76,7 @@ impl Draft<'_> {
                     Some(hooks) => hooks.commit_msg(self.message(patch))?,
                     None => self.message(patch).into_bytes(),
                 };
-                builder.commit(&repository.git, tree, tip.or(base), &message)
+                builder.commit(tree, tip.or(base), &message)
             };
             let commit = tree.map(commit).transpose()?;
             tip = commit.or(tip);

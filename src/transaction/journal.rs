@@ -22,6 +22,7 @@ const SETTLED: &str = "settled.json";
 pub struct Journal {
     pub version: u32,
     pub run: Id,
+    pub undoes: Option<Id>,
     /// In the order of swapping.
     pub files: Vec<FileRecord>,
     pub created_folders: Vec<RepoPath>,

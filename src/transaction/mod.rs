@@ -3,10 +3,12 @@
 //! Nothing here knows where a series came from.
 
 mod apply;
+mod checks;
 mod commits;
 mod disk;
 mod index;
 mod journal;
+mod landing;
 mod placement;
 mod proposal;
 mod recovery;

@@ -2,12 +2,14 @@
 //!
 //! Proposals hold worktree content, so they never leave the private shelf.
 
+use std::path::Path;
+
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
-use super::Session;
 use super::runs::FileRecord;
 use super::shelf::{self, FORMAT, Id, Shelf, Stored};
+use super::{Session, checks, disk};
 use crate::digest::Digest;
 use crate::error::{Error, Result};
 use crate::git::{RefUpdate, Repository};
@@ -23,6 +25,7 @@ pub struct Proposal {
     /// The command that planned it. Only that command gives this a meaning.
     pub origin: String,
     pub series: Series,
+    uncommitted: Vec<Source>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -36,6 +39,23 @@ struct Manifest {
     origin: String,
     roots: Vec<RepoPath>,
     patches: Vec<PatchRecord>,
+    uncommitted: Vec<Source>,
+}
+
+/// A file that was dirty when the series was planned. A patch may quote from it.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+struct Source {
+    path: RepoPath,
+    content: Option<Digest>,
+}
+
+impl Source {
+    fn read(root: &Path, path: &RepoPath) -> Self {
+        Self {
+            path: path.clone(),
+            content: disk::read(&path.on_disk(root)).ok().flatten().as_deref().map(Digest::of),
+        }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -48,11 +68,30 @@ struct PatchRecord {
 }
 
 impl Proposal {
+    /// On a clean board: refuses if the dirt that it was planned on was stashed or dropped.
+    pub(super) fn require_sources_committed(&self, repository: &Repository) -> Result<()> {
+        let root = repository.root()?;
+        let gone: Vec<_> = self
+            .uncommitted
+            .iter()
+            .filter(|source| Source::read(root, &source.path) != **source)
+            .collect();
+        if gone.is_empty() {
+            return Ok(());
+        }
+        Err(Error::new(format!(
+            "proposal {} was planned on content that was never committed",
+            self.id
+        ))
+        .details(gone.iter().map(|source| &source.path))
+        .hint("`git medic` examines the board as it is now"))
+    }
+
     pub fn is_stale(&self, repository: &Repository) -> bool {
         let changes = self.series.net_changes();
         repository
             .root()
-            .and_then(|root| super::apply::stale_files(root, &changes))
+            .and_then(|root| checks::stale_files(root, &changes))
             .is_ok_and(|files| !files.is_empty())
     }
 }
@@ -124,13 +163,20 @@ impl Proposals {
             time: manifest.time,
             origin: manifest.origin.clone(),
             series: Series { roots: manifest.roots.clone(), patches },
+            uncommitted: manifest.uncommitted.clone(),
         })
     }
 }
 
 impl Session<'_> {
     /// Stores the series as this worktree's latest proposal. An identical one keeps its id.
-    pub fn propose(&self, series: &Series, origin: &str, time: DateTime<Utc>) -> Result<Id> {
+    pub fn propose(
+        &self,
+        series: &Series,
+        dirt: &[RepoPath],
+        origin: &str,
+        time: DateTime<Utc>,
+    ) -> Result<Id> {
         let existing = Proposals::load(self.repository)?;
         let record = |patch: &Patch| PatchRecord {
             rule: patch.rule.clone(),
@@ -145,7 +191,11 @@ impl Session<'_> {
             &series.roots,
             &patches,
         ))?));
-        if existing.newest_first().next().is_some_and(|latest| latest.manifest.id == id) {
+        let root = self.repository.root()?;
+        let uncommitted: Vec<_> = dirt.iter().map(|path| Source::read(root, path)).collect();
+        if existing.newest_first().next().is_some_and(|latest| {
+            latest.manifest.id == id && latest.manifest.uncommitted == uncommitted
+        }) {
             return Ok(id);
         }
         let manifest = Manifest {
@@ -160,6 +210,7 @@ impl Session<'_> {
             origin: origin.to_owned(),
             roots: series.roots.clone(),
             patches,
+            uncommitted,
         };
         let numbered = series.patches.iter().zip(1..);
         let files = numbered

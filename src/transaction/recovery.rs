@@ -2,6 +2,7 @@
 //!
 //! Never deletes content that is neither the run's before nor its after: that is rescued.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -17,36 +18,51 @@ use crate::path::RepoPath;
 /// How long displaced files are watched for a writer that still holds one open.
 const GRACE: Duration = Duration::from_secs(60 * 60);
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    Completed,
+    RolledBack,
+    /// The stage was settled already, or never got as far as a journal.
+    NotOpen,
+}
+
 impl Session<'_> {
-    pub(super) fn recover(&self) -> Result<()> {
+    /// Returns whether that took something back: a repair rolled back, or an undo completed.
+    pub(super) fn recover(&self) -> Result<bool> {
+        let mut took_back = false;
         for stage in Stage::all(self.repository) {
-            let interrupted = stage.journal()?.filter(|_| stage.is_unfinished());
-            let landed = self.conclude(&stage).map_err(|error| {
-                error
-                    .hint(format!("an interrupted run left its files in {}", stage.files.display()))
-            })?;
-            if let Some(Journal { run, .. }) = interrupted {
-                let ending = if landed { "completed" } else { "rolled back" };
-                self.notify(format!("run {run} was interrupted, and has now been {ending}"));
-            }
+            let Some(Journal { run, undoes, .. }) = stage.journal()? else {
+                self.conclude(&stage)?;
+                continue;
+            };
+            let hint = || format!("an interrupted run left its files in {}", stage.files.display());
+            let ending = self.conclude(&stage).map_err(|error| error.hint(hint()))?;
+            let word = match ending {
+                Ending::Completed => "completed",
+                Ending::RolledBack => "rolled back",
+                Ending::NotOpen => continue,
+            };
+            took_back |= undoes.is_some() == (ending == Ending::Completed);
+            self.notify(format!("run {run} was interrupted, and has now been {word}"));
         }
-        index::unlock(self.repository)
+        index::unlock(self.repository).map(|()| took_back)
     }
 
-    /// Settles the stage if it is still open, and says whether that found its commits landed.
-    pub(super) fn conclude(&self, stage: &Stage) -> Result<bool> {
+    /// Settles the stage if it is still open, and sweeps it.
+    pub(super) fn conclude(&self, stage: &Stage) -> Result<Ending> {
         Hooks::new(self.repository, &stage.folder).remove_worktree();
         let Some(journal) = stage.journal()? else {
             stage.remove();
-            return self.unlock_if_idle().map(|()| false);
+            return self.unlock_if_idle().map(|()| Ending::NotOpen);
         };
         let swap = self.swap(stage, &journal)?;
-        let mut landed = false;
+        let mut ending = Ending::NotOpen;
         if stage.is_unfinished() {
-            landed = journal
+            let landed = journal
                 .commits
                 .as_ref()
                 .map_or(Ok(false), |commits| self.finish(&journal.run, commits))?;
+            ending = if landed { Ending::Completed } else { Ending::RolledBack };
             if !landed {
                 self.roll_back(&swap)?;
             }
@@ -66,7 +82,7 @@ impl Session<'_> {
         if stage.files != stage.folder || age.is_some_and(|age| age > GRACE) {
             stage.remove();
         }
-        Ok(landed)
+        Ok(ending)
     }
 
     fn unlock_if_idle(&self) -> Result<()> {
@@ -104,10 +120,22 @@ impl Session<'_> {
 
     fn roll_back(&self, swap: &Swap<'_>) -> Result<()> {
         let (repository, journal) = (self.repository, swap.journal);
+        let mut adopted = BTreeSet::new();
         if let Some(commits) = &journal.commits {
+            adopted = self.adopted(commits)?;
+            if !adopted.is_empty() {
+                // The old index would undo what that commit took.
+                index::unlock(repository)?;
+            }
             index::restore(repository, swap.stage, commits)?;
         }
-        self.rescue(&journal.run, swap.backward()?)?;
+        let stranded = swap.backward(&adopted)?;
+        for (path, _) in &stranded {
+            self.notify(format!(
+                "{path} was edited after its repair, so it keeps both; `git medic` checks it again"
+            ));
+        }
+        self.rescue(&journal.run, stranded)?;
         let name = runs::ref_name(&journal.run);
         if repository.commit(&name)?.is_some() {
             Shelf::public(repository)?
@@ -115,6 +143,17 @@ impl Session<'_> {
         }
         Shelf::private(repository)?
             .map_or(Ok(()), |shelf| shelf.update(RefUpdate::Delete { name }, &self.lock))
+    }
+
+    /// The repaired files that someone committed after the run was interrupted. They stay.
+    fn adopted(&self, commits: &Commits) -> Result<BTreeSet<RepoPath>> {
+        let (Some(head), Some(tip)) =
+            (self.repository.head()?, self.repository.commit(&commits.tip)?)
+        else {
+            return Ok(BTreeSet::new());
+        };
+        let different = self.repository.git.differing_files(head, tip, &[])?;
+        Ok(commits.paths.iter().filter(|path| !different.contains(*path)).cloned().collect())
     }
 
     fn rescue(&self, run: &Id, files: Vec<(RepoPath, PathBuf)>) -> Result<()> {

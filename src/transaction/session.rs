@@ -18,15 +18,22 @@ pub struct Session<'a> {
     /// The system releases this when the process dies, so it is never stale.
     pub(super) lock: File,
     pub(super) mover: Mover,
+    /// Whether recovery has just done what an `undo` would.
+    pub(super) took_back: bool,
     notices: RefCell<Vec<String>>,
 }
 
 impl<'a> Session<'a> {
     pub fn open(repository: &'a Repository, atomic_exchange: bool) -> Result<Self> {
         let mover = Mover { atomic: atomic_exchange };
-        let session =
-            Self { repository, lock: lock(repository)?, mover, notices: RefCell::default() };
-        session.recover()?;
+        let mut session = Self {
+            repository,
+            lock: lock(repository)?,
+            mover,
+            took_back: false,
+            notices: RefCell::default(),
+        };
+        session.took_back = session.recover()?;
         Ok(session)
     }
 

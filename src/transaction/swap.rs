@@ -95,12 +95,14 @@ impl Swap<'_> {
         self.mover.put(incoming, target).map(|()| spare)
     }
 
-    /// Takes out whatever is still exactly ours. Safe to repeat, from any point.
+    /// Takes out whatever is still exactly ours and not `adopted`. Safe to repeat, from any point.
     ///
     /// Returns the originals that could not go back because someone has written there since.
-    pub fn backward(&self) -> Result<Vec<(RepoPath, PathBuf)>> {
+    pub fn backward(&self, adopted: &BTreeSet<RepoPath>) -> Result<Vec<(RepoPath, PathBuf)>> {
         let mut stranded = Vec::new();
-        for Slots { file, target, new, old, undone } in self.slots().rev() {
+        for Slots { file, target, new, old, undone } in
+            self.slots().rev().filter(|slots| !adopted.contains(&slots.file.path))
+        {
             let mut original = None;
             for slot in [new, old] {
                 let found = Found::at(&slot)?;

@@ -1,9 +1,12 @@
 //! Undoes a run by content, as a new run of its own. Never rewrites history or drops later work.
 
+use std::collections::BTreeSet;
+
 use super::apply::{ApplyOptions, Purpose};
 use super::runs::{Manifest, Runs};
-use super::{Session, disk};
+use super::{Session, checks, disk};
 use crate::error::{Error, Result};
+use crate::path::RepoPath;
 use crate::series::revert::{Obstacle, revert};
 use crate::series::{Change, Move, Patch, Series};
 use crate::words::list;
@@ -11,19 +14,27 @@ use crate::words::list;
 impl Session<'_> {
     /// Undoes the run whose id starts with `prefix`, or else this worktree's latest.
     pub fn undo(&self, prefix: Option<&str>, options: ApplyOptions) -> Result<Manifest> {
-        self.require_idle()?;
+        if prefix.is_none() && self.took_back {
+            return Err(Error::new(
+                "recovery has just taken the latest run back, so no other was undone",
+            )
+            .hint("`git medic undo` again goes one run further back"));
+        }
+        checks::require_idle(self.repository)?;
         let runs = Runs::load(self.repository)?;
         let run = match prefix {
             Some(prefix) => runs.find(prefix)?,
             None => runs.standing().next().ok_or_else(|| {
-                Error::new("there is no run to undo in this worktree")
-                    .hint("`git medic log` lists the runs")
+                Error::new("there is no run to undo in this worktree").hint("`git medic log` lists the runs, and `git medic undo ID` takes any that is in effect here")
             })?,
         };
-        if let Some(undo) = runs.undone_by(run) {
-            return Err(Error::new(format!("run {} is already undone", run.id))
-                .hint(format!("`git medic undo {undo}` brings it back")));
-        }
+        // Content decides: an undo on one branch leaves the run in effect on another.
+        let changes =
+            self.reverted(run, &runs.changes(run)?).map_err(|error| match runs.undone_by(run) {
+                Some(undo) => Error::new(format!("run {} is already undone", run.id))
+                    .hint(format!("`git medic undo {undo}` brings it back")),
+                None => error,
+            })?;
         let patch = Patch {
             rule: "undo".into(),
             subject: format!("Undo git medic run {}", run.id),
@@ -31,7 +42,7 @@ impl Session<'_> {
                 "This takes back the changes made for {}.",
                 list(run.patches.iter().map(|patch| &patch.rule))
             ),
-            changes: self.reverted(run, &runs.changes(run)?)?,
+            changes,
             moves: run
                 .moves
                 .iter()
@@ -39,19 +50,48 @@ impl Session<'_> {
                 .collect(),
         };
         let series = Series { roots: run.roots.clone(), patches: vec![patch] };
-        self.transact(&series, &Purpose::Undo(run), options)
+        self.transact(&series, Purpose::Undo(run), options)
+    }
+
+    /// An edited file's path now: records move between status folders under the same name.
+    fn whereabouts(
+        &self,
+        change: &Change,
+        roots: &[RepoPath],
+        files: &mut Option<BTreeSet<RepoPath>>,
+    ) -> Result<RepoPath> {
+        let (root, git) = (self.repository.root()?, &self.repository.git);
+        if change.before.is_none() || change.after.is_none() || change.path.on_disk(root).exists() {
+            return Ok(change.path.clone());
+        }
+        if files.is_none() {
+            let tracked = git.index_entries(roots)?.into_iter().map(|entry| entry.path);
+            *files = Some(
+                tracked
+                    .chain(git.untracked_files(roots)?)
+                    .chain(git.ignored_files(roots)?)
+                    .collect(),
+            );
+        }
+        let is_namesake = |path: &&RepoPath| {
+            path.file_name() == change.path.file_name() && path.on_disk(root).exists()
+        };
+        Ok(match files.iter().flatten().filter(is_namesake).collect::<Vec<_>>()[..] {
+            [only] => only.clone(),
+            _ => change.path.clone(),
+        })
     }
 
     fn reverted(&self, run: &Manifest, changes: &[Change]) -> Result<Vec<Change>> {
         let root = self.repository.root()?;
         let (mut reverted, mut obstacles) = (Vec::new(), Vec::new());
+        let mut names = None;
         for change in changes {
-            disk::require_no_links(root, &change.path)?;
-            let current = disk::read(&change.path.on_disk(root))?;
+            let path = self.whereabouts(change, &run.roots, &mut names)?;
+            disk::require_no_links(root, &path)?;
+            let current = disk::read(&path.on_disk(root))?;
             match revert(change, &current) {
-                Ok(after) => {
-                    reverted.push(Change { path: change.path.clone(), before: current, after })
-                }
+                Ok(after) => reverted.push(Change { path, before: current, after }),
                 Err(Obstacle::Absent) => {
                     obstacles.push(format!("{}: the change is absent", change.path))
                 }
@@ -65,10 +105,7 @@ impl Session<'_> {
         }
         Err(Error::new(format!("run {} cannot be undone here", run.id))
             .details(obstacles)
-            .hint(format!(
-                "`git medic log --patch {}` shows what it changed, to take back by hand",
-                run.id
-            ))
+            .hint(format!("`git medic log --patch {}` shows what it changed", run.id))
             .hint("`git medic undo ID` undoes another run"))
     }
 }

@@ -267,3 +267,19 @@ fn someone_elses_backlog_is_left_alone() {
     repo.json("--apply");
     assert_eq!(repo.read(".gald3r/ACTIVE_BACKLOG.md"), "\u{feff}# Mine: {project_name}\n");
 }
+
+#[test]
+fn what_an_ignored_or_stashed_file_says_is_never_committed() {
+    let repo = Repo::sick();
+    let private = ".gald3r/tasks/task006_private.md";
+    repo.write(private, crate::support::task("6", SECRET, "pending"));
+    repo.json("");
+    repo.git("stash -qu");
+    repo.refuses("apply", &["never committed", private]);
+    repo.git("stash pop -q");
+    repo.write(".git/info/exclude", "*private*\n");
+    assert!(
+        column(&repo.json("--apply")["remaining"], "withheld").concat().contains("git ignores")
+    );
+    assert!(!repo.read(TASKS).contains(SECRET));
+}

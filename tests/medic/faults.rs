@@ -233,3 +233,22 @@ fn of_several_runs_at_once_one_applies() {
         (vec![0, 2, 2, 2], "5".into(), String::new())
     );
 }
+
+#[test]
+fn a_repair_that_was_committed_after_the_crash_stays() {
+    let repo = crash_after_swapping(true, TASKS);
+    repo.remove(".git/index.lock");
+    repo.git("commit -qam Mine");
+    repo.json("log");
+    assert_eq!(repo.status(), "");
+}
+
+#[test]
+fn undo_after_a_crash_does_not_reach_for_an_older_run() {
+    let repo = patient(true);
+    repo.json("--apply --only status-mismatch");
+    let before = repo.state();
+    assert_eq!(crash(&repo, APPLY, 6), CRASHED);
+    assert!(repo.medic("undo").stderr.contains("no other was undone"));
+    assert!(repo.state() == before);
+}

@@ -111,8 +111,11 @@ fn autocrlf_keeps_crlf_in_the_worktree_and_lf_in_commits() {
 fn a_clean_filter_guards_the_backup_too() {
     let repo = Repo::empty(&[]).with("sick");
     repo.write(".gitattributes", "task003* filter=rot\n");
+    // A relative command is found only from the real worktree.
+    repo.write("rot", "#!/bin/sh\ntr a-z n-za-m\n");
+    repo.chmod("rot", 0o755);
     for direction in ["clean", "smudge"] {
-        repo.git_with(&["config", &format!("filter.rot.{direction}"), "tr a-z n-za-m"]);
+        repo.git_with(&["config", &format!("filter.rot.{direction}"), "./rot"]);
     }
     let repo = repo.committed();
     let before = repo.read(TASK_3);

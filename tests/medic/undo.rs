@@ -89,3 +89,20 @@ fn never_deletes_a_created_file_that_was_since_written_in() {
     repo.commit("Plan");
     repo.refuses("undo", &["PLAN.md: later edits conflict"]);
 }
+
+#[test]
+fn works_on_each_branch_after_a_move_and_with_broken_settings() {
+    let repo = Repo::sick();
+    let before = repo.read(TASK_3);
+    let run = repo.json("--apply")["run"]["id"].take();
+    repo.git("switch -qc trial");
+    repo.json("undo");
+    assert!(repo.read(".gald3r/ACTIVE_BACKLOG.md").contains("| 3 | in-progress |"));
+    repo.git("switch -q main");
+    let moved = ".gald3r/tasks/open/task003_log.md";
+    repo.rename(TASK_3, moved);
+    repo.write(".gitmedic", "[medic]\nfailOn = often\n");
+    repo.commit("Move it");
+    repo.json(&format!("undo {}", text(&run)));
+    assert_eq!((repo.read(moved), repo.status()), (before, String::new()));
+}

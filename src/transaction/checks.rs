@@ -1,0 +1,79 @@
+//! The refusals that come before any write. Only reads.
+
+use std::path::Path;
+
+use super::disk;
+use super::runs::Runs;
+use super::shelf::Id;
+use crate::error::{Error, Result};
+use crate::git::Repository;
+use crate::path::RepoPath;
+use crate::series::{Change, Series};
+
+pub fn require_idle(repository: &Repository) -> Result<()> {
+    repository.operation_in_progress()?.map_or(Ok(()), |operation| {
+        Err(Error::new(format!("`git {operation}` is in progress")).hint(format!(
+            "finish it with `git {operation} --continue`, or give it up with `--abort`"
+        )))
+    })
+}
+
+pub fn require_allowed(root: &Path, series: &Series) -> Result<()> {
+    for change in series.patches.iter().flat_map(|patch| &patch.changes) {
+        if !series.roots.iter().any(|allowed| change.path.is_within(allowed)) {
+            return Err(Error::new(format!(
+                "{} lies outside the folders that this series may write to",
+                change.path
+            )));
+        }
+        disk::require_no_links(root, &change.path)?;
+    }
+    Ok(())
+}
+
+pub fn stale_files<'a>(root: &Path, changes: &'a [Change]) -> Result<Vec<&'a RepoPath>> {
+    let mut stale = Vec::new();
+    for change in changes {
+        if disk::read(&change.path.on_disk(root))? != change.before {
+            stale.push(&change.path);
+        }
+    }
+    Ok(stale)
+}
+
+pub fn require_fresh(
+    root: &Path,
+    changes: &[Change],
+    proposal: Option<&Id>,
+    runs: &Runs,
+) -> Result<()> {
+    let stale = stale_files(root, changes)?;
+    if stale.is_empty() {
+        return Ok(());
+    }
+    let error = match (proposal, runs.standing().find(|run| run.proposal.as_ref() == proposal)) {
+        (Some(id), Some(run)) => {
+            Error::new(format!("proposal {id} is stale: run {} has applied it already", run.id))
+        }
+        (Some(id), None) => {
+            Error::new(format!("proposal {id} is stale: its files have changed since"))
+                .details(stale)
+        }
+        (None, _) => Error::new("the plan is stale: its files have changed since").details(stale),
+    };
+    Err(error.hint("`git medic` examines the board as it is now"))
+}
+
+/// A rename would replace a read-only file without a murmur, but someone locked it for a reason.
+pub fn require_writable(root: &Path, changes: &[Change]) -> Result<()> {
+    let is_locked = |path: &&RepoPath| {
+        path.on_disk(root).metadata().is_ok_and(|file| file.permissions().readonly())
+    };
+    let locked: Vec<_> = changes.iter().map(|change| &change.path).filter(is_locked).collect();
+    if locked.is_empty() {
+        return Ok(());
+    }
+    Err(Error::new("read-only files would have to change")
+        .details(locked)
+        .hint("make them writable with `chmod u+w`"))
+}
