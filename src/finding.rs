@@ -52,6 +52,13 @@ pub struct RuleInfo {
     pub repair: Option<Repair>,
 }
 
+impl RuleInfo {
+    /// The explanation's first paragraph, which says why the rule matters.
+    pub fn reason(&self) -> &'static str {
+        self.explanation.split("\n\n").next().unwrap_or_default()
+    }
+}
+
 #[derive(Debug)]
 pub struct Repair {
     /// What the rule's fixes usually are. A single fix may be more careful.
@@ -124,6 +131,10 @@ pub struct Fault {
     /// Tells this fault from the rule's others on the same subject or file.
     pub aspect: String,
     pub related: Vec<Location>,
+    /// Other records that make up the fault, such as a cycle's.
+    pub involved: Vec<Subject>,
+    /// For a fault that can grow or shrink: it is new if any of these is.
+    pub parts: Vec<String>,
     /// Required fields that only a person can fill in.
     pub affected_fields: Vec<String>,
     pub remedy: Remedy,
@@ -131,13 +142,16 @@ pub struct Fault {
 
 impl Fault {
     pub fn new(location: Location, message: impl Into<String>) -> Self {
-        let (subject, aspect, related, affected_fields, remedy) = Default::default();
+        let (subject, aspect, related, involved, parts, affected_fields, remedy) =
+            Default::default();
         Self {
             location,
             message: message.into(),
             subject,
             aspect,
             related,
+            involved,
+            parts,
             affected_fields,
             remedy,
         }
@@ -191,6 +205,15 @@ pub struct Finding {
 }
 
 impl Finding {
+    /// What an earlier examination must have found, all of it, for this not to be new.
+    pub fn parts(&self) -> Vec<String> {
+        if self.fault.parts.is_empty() {
+            vec![self.fingerprint()]
+        } else {
+            self.fault.parts.iter().map(|part| format!("{}\0{part}", self.rule.name)).collect()
+        }
+    }
+
     pub fn fingerprint(&self) -> String {
         Digest::of_parts([self.rule.name, &self.fault.identity(), &self.occurrence.to_string()])
             .short(16)
@@ -202,4 +225,23 @@ impl Finding {
 pub struct NotChecked {
     pub rule: &'static str,
     pub reason: String,
+}
+
+/// Where a rule could not see, because something else was broken or not set up.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum BlindSpot {
+    Everywhere,
+    Kind(&'static str),
+    Subject(Subject),
+    File(RepoPath),
+}
+
+impl BlindSpot {
+    /// The blind spots in which `fault` would have gone unseen.
+    pub fn around(fault: &Fault) -> impl Iterator<Item = Self> {
+        let subjects = fault.subject.iter().chain(&fault.involved);
+        let near =
+            subjects.flat_map(|subject| [Self::Kind(subject.kind), Self::Subject(subject.clone())]);
+        near.chain(fault.location.path.clone().map(Self::File)).chain([Self::Everywhere])
+    }
 }

@@ -24,3 +24,26 @@ pub enum Age {
     Committed { order: usize, commit: String, day: NaiveDate },
     Uncommitted,
 }
+
+/// For an examination that has no use for the answers.
+pub struct Unread;
+
+impl Unread {
+    fn unknown<T>() -> Result<T, Unknown> {
+        Err("history was not read".into())
+    }
+}
+
+impl History for Unread {
+    fn added(&self, _: &RepoPath) -> Result<NaiveDate, Unknown> {
+        Self::unknown()
+    }
+
+    fn line_changed(&self, _: &RepoPath, _: &str) -> Result<Age, Unknown> {
+        Self::unknown()
+    }
+
+    fn status_changed(&self, _: &RepoPath, _: &str) -> Result<Age, Unknown> {
+        Self::unknown()
+    }
+}

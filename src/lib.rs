@@ -10,6 +10,7 @@ mod config;
 mod digest;
 mod error;
 mod finding;
+mod gate;
 mod git;
 mod history;
 mod path;

@@ -8,7 +8,7 @@ use crate::finding::Subject;
 use crate::syntax::markdown::Piece;
 use crate::syntax::strip_prefix_ignoring_case;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
     Task,
     Bug,

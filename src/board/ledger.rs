@@ -18,6 +18,8 @@ pub struct Ledger {
     pub retired: HashSet<RecordId>,
     /// A link or unreadable folder behind which more records may lie.
     pub blind_spot: Option<RepoPath>,
+    /// Whether the board has an index or any file of this kind, readable or not.
+    pub is_in_use: bool,
     by_id: BTreeMap<RecordId, Positions>,
 }
 
@@ -50,7 +52,7 @@ impl Ledger {
         for (n, row) in index.iter().flat_map(|index| &index.rows).enumerate() {
             by_id.entry(row.id.clone()).or_default().rows.push(n);
         }
-        let (archived, retired, blind_spot) = Default::default();
+        let (archived, retired, blind_spot, is_in_use) = Default::default();
         Self {
             kind,
             vocabulary,
@@ -61,6 +63,7 @@ impl Ledger {
             archived,
             retired,
             blind_spot,
+            is_in_use,
             by_id,
         }
     }
@@ -76,14 +79,6 @@ impl Ledger {
 
     pub fn record_at(&self, path: &RepoPath) -> Option<&Record> {
         self.records.binary_search_by(|record| record.path.cmp(path)).ok().map(|n| &self.records[n])
-    }
-
-    /// The index, provided that no file can be hiding from a comparison with it.
-    pub fn index_in_full_view(&self) -> Part<&Index> {
-        match &self.blind_spot {
-            Some(path) => Err(format!("{path} cannot be looked into")),
-            None => self.index.as_ref().map_err(Clone::clone),
-        }
     }
 
     /// The record's rows, or why they cannot be known or told from another record's.

@@ -43,6 +43,8 @@ pub enum Command {
     Undo(Undo),
     /// Propose a new board, or the identity that a board lacks
     Init(Action),
+    /// Run as a git hook, and reject what a commit or push introduces
+    Hook(super::hook::Hook),
     /// List the rules
     Rules,
     /// Explain one rule
@@ -82,7 +84,7 @@ pub struct Global {
 
 #[derive(Args, Default)]
 pub struct Selection {
-    /// How deep to examine; this release has level 1
+    /// How deep to examine; this release has 1 and part of 2 [default: 1; in hooks 2]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=4))]
     pub level: Option<u8>,
     #[arg(long, hide = true, conflicts_with = "level")]
@@ -151,6 +153,9 @@ pub struct Check {
     /// Examine this commit instead of the worktree
     #[arg(long, value_name = "REV")]
     pub rev: Option<String>,
+    /// Keep only the findings that this commit does not have
+    #[arg(long, value_name = "REV")]
+    pub since: Option<String>,
     /// Examine the index instead of the worktree
     #[arg(long, visible_alias = "cached", conflicts_with = "rev")]
     pub staged: bool,
@@ -210,6 +215,12 @@ pub struct Demo {
 pub enum Format {
     Text,
     Json,
+    /// SARIF 2.1.0, for findings
+    Sarif,
+    /// GitHub Actions annotations, for findings
+    Github,
+    /// The full report, for findings
+    Markdown,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -289,7 +300,7 @@ fn parse_time(text: &str) -> Result<DateTime<Utc>, String> {
 
 fn parse_rule(name: &str) -> Result<&'static Rule, String> {
     rules::find(name).ok_or_else(|| {
-        let names: Vec<_> = rules::ALL.iter().map(|rule| rule.info.name).collect();
+        let names: Vec<_> = rules::all().map(|rule| rule.info.name).collect();
         match similar::get_close_matches(name, &names, 1, 0.6).first() {
             Some(close) => format!("no such rule; did you mean `{close}`?"),
             None => "no such rule; `git medic rules` lists them".into(),

@@ -4,8 +4,8 @@ use super::args::Check;
 use super::{App, Verdict};
 use crate::error::Result;
 use crate::finding::Safety;
-use crate::report::{findings, json};
-use crate::run::Source;
+use crate::report::{Role, findings, gate, json, markdown};
+use crate::run::{Comparison, Source};
 
 pub fn run(app: &App<'_>, args: &Check) -> Result<Verdict> {
     let source = match &args.rev {
@@ -14,10 +14,30 @@ pub fn run(app: &App<'_>, args: &Check) -> Result<Verdict> {
         None => Source::Worktree,
     };
     app.settle(true)?;
-    let examination = app.request(&args.selection, source)?.check()?;
-    app.console.result(
-        || json::Report::of(&examination),
-        |page| findings::examination(page, &examination, app.console.detail),
+    let request = app.request(&args.selection, source)?;
+    let (examination, uncovered) = match &args.since {
+        Some(revision) => request
+            .since(revision)
+            .map(|Comparison { examination, uncovered, .. }| (examination, uncovered))?,
+        None => (request.check()?, Vec::new()),
+    };
+    app.console.findings(
+        (&examination, &uncovered),
+        || {
+            markdown::report(&examination, None, app.now)
+                + &markdown::findings("## Uncovered, and not counted", &uncovered)
+        },
+        || json::Report {
+            uncovered: args.since.as_ref().map(|_| json::findings(&uncovered)),
+            ..json::Report::of(&examination)
+        },
+        |page| {
+            findings::examination(page, &examination, app.console.detail);
+            if let Some(revision) = args.since.as_ref().filter(|_| !app.console.is_quiet()) {
+                page.line(Role::Faint, format!("Findings that {revision} has too are left out."));
+                gate::uncovered(page, &uncovered, app.console.detail);
+            }
+        },
     )?;
     if examination.has_fix(None, Safety::Safe) {
         app.console.hint("`git medic` shows the safe fixes as a diff");

@@ -8,15 +8,17 @@ use serde::Serialize;
 
 use super::args::{Format, Global, When};
 use crate::error::{Context, Error, Result};
+use crate::finding::Finding;
 use crate::git::Git;
 use crate::report::findings::Detail;
-use crate::report::{Page, Role, json};
+use crate::report::{Page, Role, github, json, sarif};
+use crate::run::Examination;
 
 /// A refusal lists this many files before it counts the rest.
 const MAX_DETAILS: usize = 25;
 
 pub struct Console {
-    pub is_json: bool,
+    pub format: Format,
     pub detail: Detail,
     colour: Option<When>,
 }
@@ -29,7 +31,11 @@ impl Console {
             _ => Detail::Everything,
         };
         let colour = if global.no_color { Some(When::Never) } else { global.color };
-        Self { is_json: global.json || global.format == Some(Format::Json), detail, colour }
+        Self {
+            format: if global.json { Format::Json } else { global.format.unwrap_or(Format::Text) },
+            detail,
+            colour,
+        }
     }
 
     pub fn is_quiet(&self) -> bool {
@@ -62,15 +68,29 @@ impl Console {
         body: impl FnOnce() -> T,
         text: impl FnOnce(&mut Page),
     ) -> Result<()> {
-        if self.is_json {
-            let mut out = BufWriter::new(io::stdout().lock());
-            let written = serde_json::to_writer_pretty(&mut out, &json::document(body()))
-                .map_err(io::Error::from);
-            return quietly(written.and_then(|()| writeln!(out)).and_then(|()| out.flush()));
+        if self.format == Format::Json {
+            return print_json(&json::document(body()));
         }
         let mut page = self.page();
         text(&mut page);
         self.show(&page.into_string())
+    }
+
+    /// As [`Self::result`], for the commands that examine and so have the formats for CI too.
+    pub fn findings<T: Serialize>(
+        &self,
+        (examination, uncovered): (&Examination, &[Finding]),
+        markdown: impl FnOnce() -> String,
+        body: impl FnOnce() -> T,
+        text: impl FnOnce(&mut Page),
+    ) -> Result<()> {
+        let Examination { findings, not_checked, .. } = examination;
+        match self.format {
+            Format::Text | Format::Json => self.result(body, text),
+            Format::Sarif => print_json(&sarif::log(findings, uncovered, not_checked)),
+            Format::Github => print(&github::annotations(findings, uncovered, not_checked)),
+            Format::Markdown => print(&markdown()),
+        }
     }
 
     /// Through the pager, if the text is longer than a glance.
@@ -80,13 +100,13 @@ impl Console {
             .then(start_pager)
             .flatten()
         else {
-            return quietly(io::stdout().write_all(text.as_bytes()));
+            return print(text);
         };
         let written =
             pager.stdin.take().map_or(Ok(()), |mut input| input.write_all(text.as_bytes()));
         // The shell's status for a pager that is not installed.
         if pager.wait().is_ok_and(|status| status.code() == Some(127)) {
-            return quietly(io::stdout().write_all(text.as_bytes()));
+            return print(text);
         }
         quietly(written)
     }
@@ -96,7 +116,7 @@ impl Console {
     }
 
     pub fn hint(&self, hint: &str) {
-        if !self.is_quiet() && !self.is_json && gives_advice() {
+        if !self.is_quiet() && self.format == Format::Text && gives_advice() {
             self.say(|page| page.line(Role::Caution, format!("hint: {hint}")));
         }
     }
@@ -127,6 +147,17 @@ impl Console {
         // With stderr gone there is nowhere left to complain.
         io::stderr().write_all(page.into_string().as_bytes()).ok();
     }
+}
+
+/// Never paged: a hook must not wait for a key.
+pub fn print(text: &str) -> Result<()> {
+    quietly(io::stdout().write_all(text.as_bytes()))
+}
+
+fn print_json(value: &impl Serialize) -> Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    let written = serde_json::to_writer_pretty(&mut out, value).map_err(io::Error::from);
+    quietly(written.and_then(|()| writeln!(out)).and_then(|()| out.flush()))
 }
 
 fn gives_advice() -> bool {

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use include_dir::{Dir, include_dir};
 
-use super::args::Demo;
+use super::args::{Demo, Format};
 use super::console::Console;
 use crate::error::{Context, Error, Result};
 use crate::git::Git;
@@ -22,7 +22,7 @@ const STEPS: [(&str, &str); 4] = [
 ];
 
 pub fn run(console: &Console, args: &Demo) -> Result<()> {
-    if console.is_json {
+    if console.format == Format::Json {
         return Err(Error::new("the demo has no JSON form")
             .hint("`git medic demo --keep` leaves a repository to try `--json` in"));
     }

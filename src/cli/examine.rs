@@ -6,7 +6,7 @@ use crate::board::gald3r;
 use crate::error::Result;
 use crate::finding::Safety;
 use crate::report::findings::{self, Detail};
-use crate::report::{Page, Role, json, series as text};
+use crate::report::{Page, Role, json, markdown, series as text};
 use crate::run::{Examination, Request, Source};
 use crate::series::Series;
 use crate::transaction::{Dirt, Id, Manifest, Placement};
@@ -36,11 +36,15 @@ pub fn run(app: &App<'_>, args: &Examine) -> Result<Verdict> {
 
     let remaining = after.as_ref().unwrap_or(&found);
     let body = || json::Report {
-        remaining: applies.then(|| json::findings(remaining)),
+        remaining: applies.then(|| json::findings(&remaining.findings)),
         reports: &reports,
         ..delivery.json(json::Report::of(&found))
     };
-    app.console.result(body, |page| {
+    let report = || {
+        markdown::report(&found, delivery.run.as_ref().zip(after.as_ref()), app.now)
+            + &markdown::series(&series)
+    };
+    app.console.findings((remaining, &[]), report, body, |page| {
         let shown = if app.console.is_quiet() { remaining } else { &found };
         findings::examination(page, shown, app.console.detail);
         if !app.console.is_quiet() {

@@ -75,7 +75,7 @@ const SECTIONS: [(&str, &[(&str, &str)]); 4] = [
 ];
 
 fn rules_by_name() -> Vec<&'static RuleInfo> {
-    let mut rules: Vec<_> = rules::ALL.iter().map(|rule| &rule.info).collect();
+    let mut rules: Vec<_> = rules::all().map(|rule| &rule.info).collect();
     rules.sort_by_key(|rule| rule.name);
     rules
 }

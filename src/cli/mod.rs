@@ -6,6 +6,7 @@ mod check;
 mod console;
 mod demo;
 mod examine;
+mod hook;
 mod init;
 mod log;
 #[cfg(test)]
@@ -18,11 +19,12 @@ use std::process::ExitCode;
 
 use chrono::{DateTime, SubsecRound, Utc};
 
-use self::args::{ApplyFlags, Cli, Command, Global, Selection};
+use self::args::{ApplyFlags, Cli, Command, Format, Global, Selection};
 use self::console::Console;
 use crate::board::gald3r;
-use crate::config::Settings;
-use crate::error::Result;
+use crate::config::{Role, Settings};
+use crate::error::{Error, Result};
+use crate::finding::Severity;
 use crate::git::Repository;
 use crate::run::{Examination, Request, Source};
 use crate::transaction::{ApplyOptions, Session};
@@ -54,10 +56,18 @@ pub fn main() -> ExitCode {
 }
 
 fn dispatch(cli: &Cli, console: &Console) -> Result<Verdict> {
-    let app = || App::open(&cli.global, console);
+    let is_for_findings = !matches!(console.format, Format::Text | Format::Json);
+    if is_for_findings && !matches!(cli.command, None | Some(Command::Check(_))) {
+        return Err(Error::new("this command prints only text or JSON")
+            .hint("`git medic` and `git medic check` have the other formats"));
+    }
+    let app = || App::open(&cli.global, console, Role::Client);
     match &cli.command {
         None => return examine::run(&app()?, &cli.examine),
         Some(Command::Check(args)) => return check::run(&app()?, args),
+        Some(Command::Hook(args)) => {
+            return hook::run(&App::open(&cli.global, console, args.name.role())?, args);
+        }
         Some(Command::Show(args)) => proposals::show(&app()?, args)?,
         Some(Command::Apply(args)) => apply::run(&app()?, args)?,
         Some(Command::Drop(args)) => proposals::drop(&app()?, args)?,
@@ -81,9 +91,9 @@ struct App<'a> {
 }
 
 impl<'a> App<'a> {
-    fn open(global: &'a Global, console: &'a Console) -> Result<Self> {
+    fn open(global: &'a Global, console: &'a Console, role: Role) -> Result<Self> {
         let repository = Repository::discover()?;
-        let settings = Settings::load(&repository)?;
+        let settings = Settings::load(&repository, role)?;
         settings.warnings.iter().for_each(|warning| console.warn(warning));
         let now = global.now.unwrap_or_else(|| Utc::now().trunc_subsecs(0));
         Ok(Self { console, global, repository, settings, now })
@@ -94,11 +104,7 @@ impl<'a> App<'a> {
             repository: &self.repository,
             settings: &self.settings,
             source,
-            level: if selection.ecosystem {
-                4
-            } else {
-                selection.level.unwrap_or(self.settings.level)
-            },
+            level: self.level(selection).unwrap_or(1),
             board: self
                 .global
                 .board
@@ -110,12 +116,20 @@ impl<'a> App<'a> {
             skip: selection.skip.clone(),
             fix: Vec::new(),
             prefer: None,
+            is_hook: false,
         })
     }
 
+    fn level(&self, selection: &Selection) -> Option<u8> {
+        selection.ecosystem.then_some(4).or(selection.level).or(self.settings.level)
+    }
+
+    fn threshold(&self, selection: &Selection) -> Option<Severity> {
+        selection.fail_on.map_or(self.settings.fail_on, args::FailOn::severity)
+    }
+
     fn verdict(&self, examination: &Examination, selection: &Selection) -> Verdict {
-        let threshold = selection.fail_on.map_or(self.settings.fail_on, args::FailOn::severity);
-        if examination.fails(threshold) { Verdict::Findings } else { Verdict::Pass }
+        if examination.fails(self.threshold(selection)) { Verdict::Findings } else { Verdict::Pass }
     }
 
     fn apply_options(&self, flags: &ApplyFlags) -> ApplyOptions {

@@ -2,7 +2,7 @@
 
 use super::args::Explain;
 use super::console::Console;
-use crate::config::Settings;
+use crate::config::{Role, Settings};
 use crate::error::Result;
 use crate::finding::{RuleInfo, Severity};
 use crate::git::Repository;
@@ -11,8 +11,7 @@ use crate::rules;
 
 pub fn list(console: &Console) -> Result<()> {
     let severity = severities()?;
-    let mut rules: Vec<_> =
-        rules::ALL.iter().map(|rule| (&rule.info, severity(&rule.info))).collect();
+    let mut rules: Vec<_> = rules::all().map(|rule| (&rule.info, severity(&rule.info))).collect();
     rules.sort_by_key(|(rule, _)| rule.name);
     console.result(
         || json::Catalogue {
@@ -32,7 +31,10 @@ pub fn explain(console: &Console, args: &Explain) -> Result<()> {
 
 /// As the surrounding repository sets them, if there is one.
 fn severities() -> Result<impl Fn(&RuleInfo) -> Option<Severity>> {
-    let settings = Repository::discover().ok().as_ref().map(Settings::load).transpose()?;
+    let settings = Repository::discover()
+        .ok()
+        .map(|repository| Settings::load(&repository, Role::Client))
+        .transpose()?;
     Ok(move |rule: &RuleInfo| {
         settings.as_ref().map_or(Some(rule.severity), |settings| settings.severity(rule))
     })

@@ -4,21 +4,29 @@
 
 use std::collections::BTreeMap;
 
+use globset::{Glob, GlobMatcher};
+
 use crate::error::{Error, Result};
 use crate::finding::{RuleInfo, Severity};
 use crate::git::{Repository, split_records};
 use crate::path::RepoPath;
-use crate::rules;
+use crate::rules::{self, Rule};
 
 const TEAM_FILE: &str = ".gitmedic";
 const QUERY: [&str; 3] = ["-z", "--get-regexp", r"^medic\."];
 const PERSONAL_KEYS: [&str; 2] = ["autoapply", "atomicexchange"];
 
 pub struct Settings {
-    pub level: u8,
+    /// The default depends on the command.
+    pub level: Option<u8>,
     /// `None` never fails.
     pub fail_on: Option<Severity>,
     pub board: Option<RepoPath>,
+    skip: Vec<&'static Rule>,
+    /// The refs that a hook guards; every branch if there are none.
+    refs: Vec<GlobMatcher>,
+    pub warn_only: bool,
+    pub honours_waivers: bool,
     pub auto_apply: bool,
     pub atomic_exchange: bool,
     pub crawl_max_age_days: u32,
@@ -28,6 +36,13 @@ pub struct Settings {
     pub warnings: Vec<String>,
     /// The first setting that is wrong. It stops an examination, and never an undo.
     pub invalid: Option<Error>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Client,
+    /// Takes no policy from anything that was pushed.
+    Server,
 }
 
 struct Assignment<'a> {
@@ -40,14 +55,15 @@ struct Assignment<'a> {
 
 impl Settings {
     /// Later wins: system and global config, `.gitmedic`, the repository's config, `git -c`.
-    pub fn load(repository: &Repository) -> Result<Self> {
+    pub fn load(repository: &Repository, role: Role) -> Result<Self> {
         let own = repository
             .git
             .call(&["config", "--show-scope"])
             .args(QUERY)
             .answer()?
             .unwrap_or_default();
-        let team_file = read_team_file(repository);
+        let team_file =
+            if role == Role::Client { read_team_file(repository) } else { Ok(String::new()) };
         let records: Vec<_> = split_records(&own).collect();
         let own = records.chunks_exact(2).map(|pair| Assignment::new(pair[1], pair[0]));
         let (general, specific): (Vec<_>, Vec<_>) =
@@ -55,7 +71,11 @@ impl Settings {
         let team = split_records(team_file.as_deref().unwrap_or_default())
             .map(|record| Assignment::new(record, TEAM_FILE));
         let mut settings = Self {
-            level: 1,
+            level: None,
+            skip: Vec::new(),
+            refs: Vec::new(),
+            warn_only: false,
+            honours_waivers: role == Role::Client,
             fail_on: Some(Severity::Error),
             board: None,
             auto_apply: false,
@@ -72,9 +92,22 @@ impl Settings {
         Ok(settings)
     }
 
+    pub fn guards(&self, name: &str) -> bool {
+        if self.refs.is_empty() {
+            name.starts_with("refs/heads/")
+        } else {
+            self.refs.iter().any(|pattern| pattern.is_match(name))
+        }
+    }
+
     /// `None` for a rule that is turned off.
     pub fn severity(&self, rule: &RuleInfo) -> Option<Severity> {
-        self.severities.get(rule.name).copied().unwrap_or(Some(rule.severity))
+        let is_skipped = self.skip.iter().any(|skipped| skipped.info.name == rule.name);
+        self.severities
+            .get(rule.name)
+            .copied()
+            .unwrap_or(Some(rule.severity))
+            .filter(|_| !is_skipped)
     }
 
     fn assign(&mut self, one: &Assignment<'_>) -> Result<()> {
@@ -87,11 +120,12 @@ impl Settings {
             }
             (_, Some(rule)) => drop(self.severities.insert(rule.info.name, one.severity("off")?)),
             ("level", _) => {
-                self.level = text
-                    .parse()
-                    .ok()
-                    .filter(|level| (1..=4).contains(level))
-                    .ok_or_else(|| one.invalid("1 to 4"))?
+                self.level = Some(
+                    text.parse()
+                        .ok()
+                        .filter(|level| (1..=4).contains(level))
+                        .ok_or_else(|| one.invalid("1 to 4"))?,
+                )
             }
             ("failon", _) => self.fail_on = one.severity("never")?,
             ("board", _) => {
@@ -100,6 +134,32 @@ impl Settings {
                         .map_err(|_| one.invalid("a folder in the repository"))?,
                 );
             }
+            ("skip", _) => {
+                for name in one.words() {
+                    match rules::find(name) {
+                        Some(rule) => self.skip.push(rule),
+                        None => {
+                            self.warnings.push(format!("{one} names `{name}`, which is no rule"))
+                        }
+                    }
+                }
+            }
+            ("refs", _) => {
+                for pattern in one.words() {
+                    let full = if pattern.starts_with("refs/") {
+                        pattern.to_owned()
+                    } else {
+                        format!("refs/heads/{pattern}")
+                    };
+                    self.refs.push(
+                        Glob::new(&full)
+                            .map_err(|_| one.invalid("a pattern such as refs/heads/*"))?
+                            .compile_matcher(),
+                    );
+                }
+            }
+            ("warnonly", _) => self.warn_only = one.flag()?,
+            ("allowignore", _) => self.honours_waivers = one.flag()?,
             ("autoapply", _) => self.auto_apply = one.flag()?,
             ("atomicexchange", _) => self.atomic_exchange = one.flag()?,
             ("crawlmaxagedays", _) => {
@@ -134,6 +194,10 @@ impl<'a> Assignment<'a> {
         let (key, value) =
             record.split_once('\n').map_or((record, None), |(key, value)| (key, Some(value)));
         Self { key: key.strip_prefix("medic.").unwrap_or(key), value, source }
+    }
+
+    fn words(&self) -> impl Iterator<Item = &'a str> {
+        self.value.unwrap_or_default().split([',', ' ']).filter(|word| !word.is_empty())
     }
 
     fn invalid(&self, expected: &str) -> Error {

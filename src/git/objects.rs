@@ -4,7 +4,7 @@
 
 use std::collections::HashSet;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use gix::objs::tree::{Editor, EntryKind};
 use gix::objs::{Exists, Find, FindHeader, Kind, Tree, WriteTo};
@@ -21,36 +21,55 @@ pub const UNPACK_LIMIT: usize = 100;
 #[derive(Clone)]
 pub struct Objects {
     database: gix::odb::HandleArc,
+    /// Where to look next. gix does not read git's variables for these.
+    fallbacks: Vec<gix::odb::HandleArc>,
     hash: gix::hash::Kind,
 }
 
 impl Objects {
-    pub fn open(directory: &Path, hash: gix::hash::Kind) -> Result<Self> {
-        let database = gix::odb::at(directory, hash).and_then(gix::odb::Handle::into_arc);
-        let database = database
-            .cannot("open", directory)?
-            .with_pack_cache(|| Box::new(MemoryCappedHashmap::new(DELTA_CACHE_BYTES)));
-        Ok(Self { database, hash })
+    pub fn open(directory: &Path, fallbacks: &[PathBuf], hash: gix::hash::Kind) -> Result<Self> {
+        let open = |directory: &Path| {
+            let database = gix::odb::at(directory, hash)
+                .and_then(gix::odb::Handle::into_arc)
+                .cannot("open", directory)?;
+            Ok(database.with_pack_cache(|| Box::new(MemoryCappedHashmap::new(DELTA_CACHE_BYTES))))
+        };
+        let mut database = open(directory)?;
+        if !fallbacks.is_empty() {
+            // A quarantine holds few of the objects, and each miss would list its packs again.
+            database.refresh_never();
+        }
+        Ok(Self {
+            database,
+            fallbacks: fallbacks.iter().map(|directory| open(directory)).collect::<Result<_>>()?,
+            hash,
+        })
+    }
+
+    fn find<T>(
+        &self,
+        id: ObjectId,
+        mut look: impl FnMut(&gix::odb::HandleArc) -> gix::Result<Option<T>>,
+    ) -> Result<T> {
+        let found = [&self.database]
+            .into_iter()
+            .chain(&self.fallbacks)
+            .find_map(|database| look(database).transpose());
+        found
+            .ok_or_else(|| Error::new(format!("object {id} is missing")))?
+            .context(format_args!("object {id} is damaged"))
     }
 
     pub fn size(&self, id: ObjectId) -> Result<u64> {
-        let header =
-            self.database.try_header(&id).context(format_args!("object {id} is damaged"))?;
-        header.map(|header| header.size).ok_or_else(|| missing(id))
+        self.find(id, |database| database.try_header(&id)).map(|header| header.size)
     }
 
     pub fn read(&self, id: ObjectId) -> Result<Vec<u8>> {
         let mut buffer = Vec::new();
-        let object = self
-            .database
-            .try_find(&id, &mut buffer)
-            .context(format_args!("object {id} is damaged"))?;
-        object.map(|object| object.data.to_vec()).ok_or_else(|| missing(id))
+        self.find(id, |database| {
+            Ok(database.try_find(&id, &mut buffer)?.map(|object| object.data.to_vec()))
+        })
     }
-}
-
-fn missing(id: ObjectId) -> Error {
-    Error::new(format!("object {id} is missing"))
 }
 
 /// New objects, held in memory until [`Pack::store`].

@@ -75,7 +75,7 @@ impl Repository {
     }
 
     pub fn objects(&self) -> Result<Objects> {
-        Objects::open(&self.objects_dir, self.hash)
+        Objects::open(&self.objects_dir, &alternate_directories(), self.hash)
     }
 
     /// `main`, or `worktrees/<name>` for a linked worktree.
@@ -133,6 +133,15 @@ impl Repository {
         Ok(name.and_then(|name| name.strip_prefix("refs/heads/").map(str::to_owned)))
     }
 
+    /// The other sides of a merge that is being concluded.
+    pub fn merge_heads(&self) -> Result<Vec<ObjectId>> {
+        std::fs::read_to_string(self.git_dir.join("MERGE_HEAD"))
+            .unwrap_or_default()
+            .lines()
+            .map(parse_id)
+            .collect()
+    }
+
     /// The unfinished operation that owns the worktree, named as its git command is.
     pub fn operation_in_progress(&self) -> Result<Option<&'static str>> {
         let files = [
@@ -154,4 +163,27 @@ impl Repository {
         }
         Ok(None)
     }
+}
+
+/// In a pre-receive hook, the pushed objects are in quarantine and all the others are here.
+fn alternate_directories() -> Vec<PathBuf> {
+    let list = std::env::var("GIT_ALTERNATE_OBJECT_DIRECTORIES").unwrap_or_default();
+    let separator = if cfg!(windows) { ';' } else { ':' };
+    let mut directories = Vec::new();
+    let mut rest = list.as_str();
+    while !rest.is_empty() {
+        // Git quotes an entry that holds the separator.
+        let (entry, length) = match gix::quote::ansi_c::undo(rest.into()) {
+            Ok((entry, length)) if rest.starts_with('"') => (entry.to_string(), length),
+            _ => rest
+                .split(separator)
+                .next()
+                .map(|entry| (entry.to_owned(), entry.len()))
+                .unwrap_or_default(),
+        };
+        directories.push(PathBuf::from(entry));
+        rest = rest.get(length + 1..).unwrap_or_default();
+    }
+    directories.retain(|directory| directory.is_dir());
+    directories
 }

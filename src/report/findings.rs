@@ -108,37 +108,39 @@ pub fn facts(board: &BoardSummary) -> Vec<String> {
 }
 
 pub fn groups(page: &mut Page, findings: &[Finding], detail: Detail) {
-    for group in findings.chunk_by(|a, b| a.rule.name == b.rule.name) {
-        let Finding { rule, severity, .. } = &group[0];
-        let repeats = if group.len() > 1 { format!(" ({})", group.len()) } else { String::new() };
-        page.gap();
-        page.put((*severity).into(), format!("{}[{}]", severity.name(), rule.name));
-        page.line(Role::Strong, format!(": {}{repeats}", rule.summary));
-
-        let limit = if *severity == Severity::Note { FULL_GROUP_OF_NOTES } else { FULL_GROUP };
-        let shown = if group.len() <= limit || detail == Detail::Everything {
-            group.len()
-        } else {
-            SAMPLES
-        };
-        let (full, rest) = group.split_at(shown);
-        for Finding { fault, .. } in full {
-            let place = fault.location.to_string();
-            page.put(Role::Plain, "  ")
-                .put(Role::Faint, if place.is_empty() { place } else { place + ": " });
-            page.line(Role::Plain, &fault.message);
-        }
-        if !rest.is_empty() {
-            page.wrapped(
-                Role::Plain,
-                "  ",
-                "    ",
-                &format!("and {} more: {}", rest.len(), names(rest)),
-            );
-        }
-        for remark in remedies(group) {
+    for findings in findings.chunk_by(|a, b| a.rule.name == b.rule.name) {
+        group(page, findings, detail);
+        for remark in remedies(findings) {
             page.wrapped(Role::Faint, "  = ", "    ", &remark);
         }
+    }
+}
+
+/// One rule's findings, of which there is at least one.
+pub fn group(page: &mut Page, group: &[Finding], detail: Detail) {
+    let Finding { rule, severity, .. } = &group[0];
+    let repeats = if group.len() > 1 { format!(" ({})", group.len()) } else { String::new() };
+    page.gap();
+    page.put((*severity).into(), format!("{}[{}]", severity.name(), rule.name));
+    page.line(Role::Strong, format!(": {}{repeats}", rule.summary));
+
+    let limit = if *severity == Severity::Note { FULL_GROUP_OF_NOTES } else { FULL_GROUP };
+    let shown =
+        if group.len() <= limit || detail == Detail::Everything { group.len() } else { SAMPLES };
+    let (full, rest) = group.split_at(shown);
+    for Finding { fault, .. } in full {
+        let place = fault.location.to_string();
+        page.put(Role::Plain, "  ")
+            .put(Role::Faint, if place.is_empty() { place } else { place + ": " });
+        page.line(Role::Plain, &fault.message);
+    }
+    if !rest.is_empty() {
+        page.wrapped(
+            Role::Plain,
+            "  ",
+            "    ",
+            &format!("and {} more: {}", rest.len(), names(rest)),
+        );
     }
 }
 

@@ -11,6 +11,7 @@ use super::catalogue::fix_name;
 use super::findings::server_rows;
 use crate::board::mcp::Access;
 use crate::finding::{self, Location, NotChecked, Remedy, RuleInfo, Safety, Severity};
+use crate::gate;
 use crate::path::RepoPath;
 use crate::rules::Mode;
 use crate::rules::health::Health;
@@ -34,6 +35,9 @@ pub fn document<T>(body: T) -> Document<T> {
 pub struct Report<'a> {
     pub boards: Vec<Board<'a>>,
     pub findings: Vec<Finding<'a>>,
+    /// With `--since`, findings that could not be checked before, and do not count.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub uncovered: Option<Vec<Finding<'a>>>,
     pub not_checked: &'a [NotChecked],
     pub patches: Vec<Patch<'a>>,
     pub proposal: Option<&'a Id>,
@@ -47,7 +51,7 @@ impl<'a> Report<'a> {
     pub fn of(examination: &'a Examination) -> Self {
         Self {
             boards: examination.boards.iter().map(Board::of).collect(),
-            findings: findings(examination),
+            findings: findings(&examination.findings),
             not_checked: &examination.not_checked,
             ..Self::default()
         }
@@ -175,9 +179,9 @@ pub struct Finding<'a> {
     affected_fields: &'a [String],
 }
 
-pub fn findings(examination: &Examination) -> Vec<Finding<'_>> {
-    let findings = examination.findings.iter().map(
-        |finding @ finding::Finding { rule, severity, fault, .. }| Finding {
+pub fn findings(findings: &[finding::Finding]) -> Vec<Finding<'_>> {
+    let findings =
+        findings.iter().map(|finding @ finding::Finding { rule, severity, fault, .. }| Finding {
             rule: rule.name,
             severity: *severity,
             kind: fault.subject.as_ref().map(|subject| subject.kind),
@@ -195,8 +199,7 @@ pub fn findings(examination: &Examination) -> Vec<Finding<'_>> {
             related: &fault.related,
             schema_error: !fault.affected_fields.is_empty(),
             affected_fields: &fault.affected_fields,
-        },
-    );
+        });
     findings.collect()
 }
 
@@ -216,6 +219,32 @@ pub fn patches(series: &Series) -> Vec<Patch<'_>> {
         diff: diff::lines(patch).into_iter().map(|(_, line)| line + "\n").collect(),
     });
     patches.collect()
+}
+
+#[derive(Serialize)]
+pub struct Rulings<'a> {
+    rulings: Vec<Ruling<'a>>,
+}
+
+#[derive(Serialize)]
+struct Ruling<'a> {
+    #[serde(rename = "ref")]
+    name: Option<&'a str>,
+    rejected: bool,
+    findings: Vec<Finding<'a>>,
+    uncovered: Vec<Finding<'a>>,
+    notices: &'a [String],
+}
+
+pub fn rulings(rulings: &[gate::Ruling]) -> Rulings<'_> {
+    let rulings = rulings.iter().map(|gate::Ruling { name, comparison, blocks }| Ruling {
+        name: name.as_deref(),
+        rejected: *blocks,
+        findings: findings(&comparison.examination.findings),
+        uncovered: findings(&comparison.uncovered),
+        notices: &comparison.notices,
+    });
+    Rulings { rulings: rulings.collect() }
 }
 
 #[derive(Serialize)]

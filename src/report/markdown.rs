@@ -3,9 +3,10 @@
 use chrono::{DateTime, Utc};
 
 use super::findings::{base, by_reason, facts, server_rows, tally, title};
-use crate::finding::{Remedy, Safety};
+use crate::finding::{Finding, Remedy, Safety};
 use crate::run::reports::BACKLOG_MARKER;
 use crate::run::{BoardSummary, Examination};
+use crate::series::{Series, diff};
 use crate::syntax::markdown::inline;
 use crate::transaction::Manifest;
 use crate::words::{inert, list};
@@ -40,7 +41,7 @@ pub fn report(
         });
         page += &table("### Archival inventory", ["Record", "File", "Origin"], archive);
     }
-    page += &findings("## Findings", found);
+    page += &findings("## Findings", &found.findings);
     let skipped = by_reason(&found.not_checked)
         .into_iter()
         .map(|(reason, rules)| [reason.to_owned(), list(rules)]);
@@ -56,9 +57,50 @@ pub fn report(
             tally(after),
             list(after.boards.iter().map(|board| board.health.score))
         );
-        page += &findings("## Remaining", after);
+        page += &findings("## Remaining", &after.findings);
     }
     page
+}
+
+/// The patches as a table, then each one's diff.
+pub fn series(series: &Series) -> String {
+    let rows = series
+        .patches
+        .iter()
+        .map(|patch| [patch.rule.clone(), patch.subject.clone(), patch.changes.len().to_string()]);
+    let mut page = table("## Patches", ["Rule", "Commit", "Files"], rows);
+    for patch in &series.patches {
+        let lines = diff::lines(patch)
+            .into_iter()
+            .map(|(_, line)| format!("{}\n", inert(line.trim_end_matches('\r'))));
+        let diff: String = lines.collect();
+        let fence = ticks(&diff, 3);
+        page += &format!("\n### {}\n\n{fence}diff\n{diff}{fence}\n", text(&patch.subject));
+    }
+    page
+}
+
+/// Whole lines up to `limit` bytes, with an open fence closed and a word on what is missing.
+pub fn cut(page: &str, limit: usize) -> String {
+    const NOTE: &str =
+        "\n*Cut to fit. `git medic --dry-run --format markdown` prints all of it.*\n";
+    if page.len() <= limit {
+        return page.to_owned();
+    }
+    let (mut kept, mut fence) = (String::new(), "");
+    for line in page.split_inclusive('\n') {
+        let next = if line.starts_with("```") {
+            line.strip_suffix("diff\n").unwrap_or_default()
+        } else {
+            fence
+        };
+        if kept.len() + line.len() + next.len() + 1 + NOTE.len() > limit {
+            break;
+        }
+        kept += line;
+        fence = next;
+    }
+    format!("{kept}{fence}\n{NOTE}")
 }
 
 pub fn backlog(board: &BoardSummary) -> String {
@@ -83,8 +125,8 @@ fn health(board: &BoardSummary) -> String {
     table(&format!("### Health {}/100, {}", health.score, health.grade), ["Points", "For"], rows)
 }
 
-fn findings(heading: &str, examination: &Examination) -> String {
-    let rows = examination.findings.iter().map(|finding| {
+pub fn findings(heading: &str, findings: &[Finding]) -> String {
+    let rows = findings.iter().map(|finding| {
         let fault = &finding.fault;
         let fix = match &fault.remedy {
             Remedy::None => String::new(),
@@ -118,6 +160,20 @@ fn table<const N: usize>(
     }
 }
 
+/// In a code span wherever it could be markup, a link, or a mention that notifies someone.
 fn text(text: &str) -> String {
-    inert(&inline(text, true)).replace('<', "&lt;").replace("](", "]\\(")
+    const ACTIVE: [&str; 13] =
+        ["@", "#", "<", "*", "&", "~", "$", " _", "](", "://", "www.", "GH-", "``"];
+    let line = inert(&inline(text, true)).into_owned();
+    if !ACTIVE.iter().any(|part| line.contains(part)) {
+        return line;
+    }
+    let ticks = ticks(&line, 1);
+    format!("{ticks} {line} {ticks}")
+}
+
+/// More backticks than any run in `text`.
+fn ticks(text: &str, at_least: usize) -> String {
+    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or_default();
+    "`".repeat(at_least.max(longest + 1))
 }

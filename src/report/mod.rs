@@ -1,10 +1,13 @@
-//! Results as text, JSON and Markdown. Never decides anything, and never prints.
+//! Results as text, JSON, SARIF, GitHub annotations and Markdown. Never decides anything, and never prints.
 
 pub mod catalogue;
 pub mod findings;
+pub mod gate;
+pub mod github;
 pub mod json;
 pub mod markdown;
 mod page;
+pub mod sarif;
 pub mod series;
 
 pub use page::{Page, Role};

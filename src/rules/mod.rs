@@ -1,28 +1,31 @@
-//! The rules. Each holds its check, its fix and its explanation, and [`ALL`] lists them.
+//! The rules. Each holds its check, its fix and its explanation, and [`all`] lists them.
 //!
 //! A rule never touches the disk, the clock or git: what it needs of them is handed in.
 
+mod diagnosis;
 pub mod health;
+mod outcome;
 mod triage;
 
 use chrono::{DateTime, Utc};
 
-pub use self::triage::{Mode, SKELETON};
-use crate::board::{Board, Part, Record, RecordId};
+pub use self::outcome::Outcome;
+pub use self::triage::{CLOCKED, MISSING_PROJECT_ID, Mode, SKELETON};
+use crate::board::{Board, RecordId};
 use crate::finding::{Fault, Remedy, RuleInfo};
 use crate::history::History;
 use crate::path::RepoPath;
 use crate::series::Edit;
 use crate::snapshot::File;
 use crate::syntax::Document;
-use crate::syntax::frontmatter::Fields;
-use crate::words::list;
 
 /// In the order of repair: a fix may uncover work for a later rule, never for an earlier one.
-pub static ALL: &[&Rule] = triage::RULES;
+pub fn all() -> impl Iterator<Item = &'static Rule> {
+    triage::RULES.iter().chain(diagnosis::RULES).copied()
+}
 
 pub fn find(name: &str) -> Option<&'static Rule> {
-    ALL.iter().copied().find(|rule| rule.info.name == name)
+    all().find(|rule| rule.info.name == name)
 }
 
 pub struct Rule {
@@ -43,6 +46,7 @@ pub struct Surroundings<'a> {
     pub history: &'a dyn History,
     /// Whether git ignores a file of the worktree.
     pub is_ignored: &'a (dyn Fn(&RepoPath) -> bool + Sync),
+    pub honours_waivers: bool,
     pub prefer: Option<Side>,
     pub crawl_max_age_days: u32,
     /// The name of the repository's folder, when the worktree is examined.
@@ -56,18 +60,13 @@ pub struct Context<'a> {
     pub around: &'a Surroundings<'a>,
 }
 
-#[derive(Default)]
-pub struct Outcome {
-    pub faults: Vec<Fault>,
-    /// Why the rule, or a part of it, could not run.
-    pub not_checked: Vec<String>,
-}
-
 impl Rule {
     pub fn run(&self, context: &Context<'_>) -> Outcome {
         let mut outcome = Outcome::default();
         (self.check)(context, &mut outcome);
-        outcome.faults.retain(|fault| !is_waived(context.board, self.info.name, fault));
+        if context.around.honours_waivers {
+            outcome.faults.retain(|fault| !is_waived(context.board, self.info.name, fault));
+        }
         for fault in &mut outcome.faults {
             let mut edits = fault.offered_fix().into_iter().flat_map(|fix| &fix.edits);
             let objection = |edit: &Edit| {
@@ -104,39 +103,4 @@ fn is_waived(board: &Board, rule: &str, fault: &Fault) -> bool {
     });
     waives(fault.location.path.as_ref().and_then(|path| board.snapshot.document(path)))
         || holding.is_some_and(|holding| holding.records().any(|record| waives(record.document())))
-}
-
-impl Outcome {
-    fn add(&mut self, fault: Fault) {
-        self.faults.push(fault);
-    }
-
-    fn skip(&mut self, reason: impl Into<String>) {
-        self.not_checked.push(reason.into());
-    }
-
-    /// The part, or `None` after noting why it was not checked.
-    fn need<'p, T>(&mut self, part: &'p Part<T>) -> Option<&'p T> {
-        part.as_ref().map_err(|reason| self.skip(reason)).ok()
-    }
-
-    /// The records whose frontmatter can be read. The others are noted as not checked.
-    fn readable<'r>(
-        &mut self,
-        records: impl IntoIterator<Item = &'r Record>,
-    ) -> Vec<(&'r Record, &'r Document, &'r Fields)> {
-        let (mut readable, mut others) = (Vec::new(), Vec::new());
-        for record in records {
-            match record.document().zip(record.fields()) {
-                Some((document, fields)) => readable.push((record, document, fields)),
-                None => others.push(record.subject()),
-            }
-        }
-        if !others.is_empty() {
-            self.skip(format!("no readable frontmatter in {}", list(others)));
-        } else if readable.is_empty() {
-            self.skip("there is no record to read");
-        }
-        readable
-    }
 }

@@ -8,7 +8,7 @@ use super::{BoardSummary, Examination, Request};
 use crate::board::Board;
 use crate::board::gald3r::{self, Layout};
 use crate::error::{Error, Result};
-use crate::finding::{Fault, Finding, NotChecked, RuleInfo, Safety};
+use crate::finding::{BlindSpot, Fault, Finding, NotChecked, RuleInfo, Safety};
 use crate::path::RepoPath;
 use crate::rules::{self, Context, Outcome, Rule, Surroundings};
 use crate::series::Patient;
@@ -48,24 +48,36 @@ impl<'a> Case<'a> {
             ))
             .hint("`git medic init` starts one, and `--board DIR` names one that is elsewhere"));
         }
-        for Board { layout, .. } in &self.boards {
-            if let Some(file) = self.snapshot.file(&layout.folder) {
-                let what = match file {
-                    File::Opaque(why) if *why != Opaque::NotNeeded => why.to_string(),
-                    _ => "is not a folder".into(),
-                };
-                return Err(Error::new(format!("{} {what}", layout.folder))
-                    .hint("`--board DIR` names the board's real folder"));
-            }
-            if layout.has_structure() && !self.snapshot.exists(&layout.identity()) {
-                return Err(Error::new(format!(
-                    "{} is missing, so the board was never set up",
-                    layout.identity()
-                ))
-                .hint("`git medic init` proposes one and leaves the other files as they are"));
-            }
-        }
+        self.boards.iter().try_for_each(|board| self.require_set_up(&board.layout))?;
         Ok(self)
+    }
+
+    /// Leaves out the boards that `require_boards` would refuse, and returns their folders.
+    pub fn set_aside_unusable(&mut self) -> Vec<RepoPath> {
+        let boards = std::mem::take(&mut self.boards).into_iter();
+        let (usable, others): (Vec<_>, Vec<_>) =
+            boards.partition(|board| self.require_set_up(&board.layout).is_ok());
+        self.boards = usable;
+        others.into_iter().map(|board| board.layout.folder).collect()
+    }
+
+    fn require_set_up(&self, layout: &Layout) -> Result<()> {
+        if let Some(file) = self.snapshot.file(&layout.folder) {
+            let what = match file {
+                File::Opaque(why) if *why != Opaque::NotNeeded => why.to_string(),
+                _ => "is not a folder".into(),
+            };
+            return Err(Error::new(format!("{} {what}", layout.folder))
+                .hint("`--board DIR` names the board's real folder"));
+        }
+        if layout.has_structure() && !self.snapshot.exists(&layout.identity()) {
+            return Err(Error::new(format!(
+                "{} is missing, so the board was never set up",
+                layout.identity()
+            ))
+            .hint("`git medic init` proposes one and leaves the other files as they are"));
+        }
+        Ok(())
     }
 
     pub fn roots(&self) -> Vec<RepoPath> {
@@ -78,7 +90,8 @@ impl<'a> Case<'a> {
 
     fn run(&self, rule: &Rule) -> Outcome {
         let mut all = Outcome::default();
-        for outcome in self.contexts().map(|context| rule.run(&context)) {
+        for outcome in self.contexts().map(|context| self.run_on(rule, &context)) {
+            all.blind_spots.extend(outcome.blind_spots);
             // Two boards in one project both see the files beside them.
             let seen: HashSet<_> = all
                 .faults
@@ -98,36 +111,65 @@ impl<'a> Case<'a> {
         all
     }
 
-    pub fn examine(&self) -> Examination {
-        let (results, boards): (Vec<_>, _) = rayon::join(
-            || rules::ALL.par_iter().map(|rule| self.findings(rule)).collect(),
-            || self.contexts().map(|context| BoardSummary::of(&context)).collect(),
-        );
-        let (findings, not_checked): (Vec<_>, Vec<_>) = results.into_iter().unzip();
-        let mut findings: Vec<_> = findings.into_iter().flatten().collect();
-        findings.sort_by_key(|finding| (std::cmp::Reverse(finding.severity), finding.rule.name));
-        tracing::info!(findings = findings.len(), "ran the rules");
-        Examination {
-            level: self.request.level,
-            boards,
-            findings,
-            not_checked: not_checked.concat(),
+    /// The inbox gate. A hook ignores it, or a pushed conflict could switch level 2 off.
+    fn run_on(&self, rule: &Rule, context: &Context<'_>) -> Outcome {
+        let is_gated = rule.info.level > 1 && !self.request.is_hook;
+        match &context.board.inbox {
+            Ok(inbox) if is_gated && inbox.conflicts().next().is_some() => Outcome {
+                faults: Vec::new(),
+                not_checked: vec![format!(
+                    "an open conflict in {} blocks every level above 1",
+                    inbox.path
+                )],
+                blind_spots: vec![BlindSpot::Everywhere],
+            },
+            _ => rule.run(context),
         }
     }
 
-    fn findings(&self, rule: &'static Rule) -> (Vec<Finding>, Vec<NotChecked>) {
-        let skipped = |reason| NotChecked { rule: rule.info.name, reason };
-        let Some(severity) = self.request.severity(&rule.info) else {
-            return (Vec::new(), vec![skipped("left out by an option or a setting".into())]);
-        };
-        let outcome = self.run(rule);
-        let mut occurrences = HashMap::<_, usize>::new();
-        let findings = outcome.faults.into_iter().map(|fault| {
-            let occurrence =
-                *occurrences.entry(fault.identity()).and_modify(|n| *n += 1).or_default();
-            Finding { rule: &rule.info, severity, fault, occurrence }
-        });
-        (findings.collect(), outcome.not_checked.into_iter().map(skipped).collect())
+    pub fn examine(&self) -> Examination {
+        let (examination, boards) = rayon::join(
+            || self.findings(),
+            || self.contexts().map(|context| BoardSummary::of(&context)).collect(),
+        );
+        Examination { boards, ..examination }
+    }
+
+    /// An examination without the boards' summaries.
+    pub fn findings(&self) -> Examination {
+        let level = self.request.level;
+        let rules: Vec<_> = rules::all().filter(|rule| self.request.reaches(&rule.info)).collect();
+        let outcomes: Vec<_> = rules
+            .par_iter()
+            .map(|rule| Some((self.request.severity(&rule.info)?, self.run(rule))))
+            .collect();
+        let (boards, findings, not_checked, blind_spots) = Default::default();
+        let mut all = Examination { level, boards, findings, not_checked, blind_spots };
+        for (rule, outcome) in rules.into_iter().map(|rule| &rule.info).zip(outcomes) {
+            let skipped = |reason| NotChecked { rule: rule.name, reason };
+            let Some((severity, outcome)) = outcome else {
+                all.not_checked.push(skipped("left out by an option or a setting".into()));
+                continue;
+            };
+            let mut occurrences = HashMap::<_, usize>::new();
+            all.findings.extend(outcome.faults.into_iter().map(|fault| {
+                let occurrence =
+                    *occurrences.entry(fault.identity()).and_modify(|n| *n += 1).or_default();
+                Finding { rule, severity, fault, occurrence }
+            }));
+            all.not_checked.extend(outcome.not_checked.into_iter().map(skipped));
+            all.blind_spots.extend(outcome.blind_spots.into_iter().map(|spot| (rule.name, spot)));
+        }
+        if level > 1 {
+            let reason =
+                "of level 2, this release has only the checks for missing dependencies and cycles"
+                    .into();
+            all.not_checked.push(NotChecked { rule: "level-2", reason });
+        }
+        all.findings
+            .sort_by_key(|finding| (std::cmp::Reverse(finding.severity), finding.rule.name));
+        tracing::info!(findings = all.findings.len(), "ran the rules");
+        all
     }
 }
 
@@ -141,7 +183,7 @@ impl Patient for Case<'_> {
     }
 
     fn fixable(&self, rule: &'static RuleInfo) -> Vec<Fault> {
-        let is_reviewed = self.request.fix.iter().any(|listed| listed.info.name == rule.name);
+        let is_reviewed = super::is_in(rule, &self.request.fix);
         let mut faults =
             rules::find(rule.name).map(|rule| self.run(rule).faults).unwrap_or_default();
         faults.retain(|fault| {

@@ -7,7 +7,8 @@ use super::case::Case;
 use super::{Request, Source};
 use crate::board::gald3r::{self, Layout};
 use crate::error::{Error, Result};
-use crate::git::GitHistory;
+use crate::git::{GitHistory, ObjectId};
+use crate::history::Unread;
 use crate::path::RepoPath;
 use crate::rules::Surroundings;
 use crate::snapshot::{self, Interest, Scope, Snapshot};
@@ -20,7 +21,29 @@ pub fn candidates(request: &Request<'_>) -> Vec<Layout> {
     }
 }
 
+pub fn scope_roots(layouts: &[Layout]) -> Vec<RepoPath> {
+    distinct(layouts.iter().flat_map(Layout::roots))
+}
+
 pub fn with_case<T>(request: &Request<'_>, work: impl FnOnce(Case<'_>) -> Result<T>) -> Result<T> {
+    load(request, None, work)
+}
+
+/// An earlier commit in the request's own surroundings, so that those never count as a change.
+/// It is examined without history, which only fixes and messages need.
+pub fn with_baseline<T>(
+    request: &Request<'_>,
+    commit: ObjectId,
+    work: impl FnOnce(Case<'_>) -> Result<T>,
+) -> Result<T> {
+    load(request, Some(Source::Revision(commit.to_string())), work)
+}
+
+fn load<T>(
+    request: &Request<'_>,
+    baseline: Option<Source>,
+    work: impl FnOnce(Case<'_>) -> Result<T>,
+) -> Result<T> {
     let repository = request.repository;
     let layouts = candidates(request);
     let interest = |path: &RepoPath| {
@@ -28,9 +51,8 @@ pub fn with_case<T>(request: &Request<'_>, work: impl FnOnce(Case<'_>) -> Result
             layouts.iter().find(|layout| path.is_within(&layout.folder)).or(layouts.first());
         owner.and_then(|layout| layout.interest(path)).unwrap_or(Interest::None)
     };
-    let scope =
-        Scope { roots: distinct(layouts.iter().flat_map(Layout::roots)), interest: &interest };
-    let (snapshot, tip) = match &request.source {
+    let scope = Scope { roots: scope_roots(&layouts), interest: &interest };
+    let (snapshot, tip) = match baseline.as_ref().unwrap_or(&request.source) {
         Source::Worktree => {
             require_checked_out(request, &layouts)?;
             (Snapshot::of_worktree(repository.root()?, &scope), None)
@@ -61,7 +83,8 @@ pub fn with_case<T>(request: &Request<'_>, work: impl FnOnce(Case<'_>) -> Result
     let around = Surroundings {
         is_ignored: &|path| ignored.contains(path),
         now: request.now,
-        history: &history,
+        history: if baseline.is_some() { &Unread } else { &history },
+        honours_waivers: request.settings.honours_waivers,
         prefer: request.prefer,
         crawl_max_age_days: request.settings.crawl_max_age_days,
         folder_name: repository.folder_name().filter(|_| is_here),

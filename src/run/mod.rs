@@ -1,25 +1,29 @@
 //! One examination from start to end: load, check, plan. Never prints.
 
 mod case;
+mod compare;
 mod init;
 mod load;
 pub mod reports;
 mod summary;
 
+use std::collections::HashSet;
+
 use chrono::{DateTime, Utc};
+pub use compare::Comparison;
 pub use init::init;
 pub use summary::{BoardSummary, Counts, McpSummary};
 
 use self::case::Case;
 use crate::config::Settings;
 use crate::error::{Error, Result};
-use crate::finding::{Finding, NotChecked, RuleInfo, Safety, Severity};
+use crate::finding::{BlindSpot, Finding, NotChecked, RuleInfo, Safety, Severity};
 use crate::git::Repository;
 use crate::path::RepoPath;
 use crate::rules::{Rule, Side};
 use crate::series::{self, Series};
 
-const HIGHEST_LEVEL: u8 = 1;
+const HIGHEST_LEVEL: u8 = 2;
 
 #[derive(Debug, Clone)]
 pub enum Source {
@@ -28,6 +32,7 @@ pub enum Source {
     Revision(String),
 }
 
+#[derive(Clone)]
 pub struct Request<'a> {
     pub repository: &'a Repository,
     pub settings: &'a Settings,
@@ -40,6 +45,7 @@ pub struct Request<'a> {
     /// The rules whose `review` fixes are wanted too.
     pub fix: Vec<&'static Rule>,
     pub prefer: Option<Side>,
+    pub is_hook: bool,
 }
 
 pub struct Examination {
@@ -48,6 +54,8 @@ pub struct Examination {
     /// Heaviest first, then by rule.
     pub findings: Vec<Finding>,
     pub not_checked: Vec<NotChecked>,
+    /// By rule.
+    blind_spots: HashSet<(&'static str, BlindSpot)>,
 }
 
 impl Examination {
@@ -82,10 +90,9 @@ impl Request<'_> {
         load::with_case(self, |case| {
             let case = case.require_boards()?;
             let mut examination = case.examine();
-            let rules: Vec<_> = crate::rules::ALL
-                .iter()
+            let rules: Vec<_> = crate::rules::all()
                 .map(|rule| &rule.info)
-                .filter(|rule| self.severity(rule).is_some())
+                .filter(|rule| self.reaches(rule) && self.severity(rule).is_some())
                 .collect();
             let roots = case.roots();
             let plan = series::plan::<Case<'_>>(case, &rules, roots)?;
@@ -95,25 +102,39 @@ impl Request<'_> {
         })
     }
 
+    /// The folders and files that an examination reads.
+    pub fn scope(&self) -> Vec<RepoPath> {
+        load::scope_roots(&load::candidates(self))
+    }
+
+    /// Whether the rule is part of this kind of examination at all.
+    fn reaches(&self, rule: &RuleInfo) -> bool {
+        (rule.level <= self.level || is_in(rule, &self.only))
+            && !(self.is_hook && is_in(rule, &crate::rules::CLOCKED))
+    }
+
     /// `None` for a rule that is left out.
     fn severity(&self, rule: &RuleInfo) -> Option<Severity> {
-        let is_in = |rules: &[&Rule]| rules.iter().any(|listed| listed.info.name == rule.name);
-        if is_in(&self.skip) || !(self.only.is_empty() || is_in(&self.only)) {
+        if is_in(rule, &self.skip) || !(self.only.is_empty() || is_in(rule, &self.only)) {
             return None;
         }
         // Naming a rule on the command line outranks a setting that turns it off.
         self.settings
             .severity(rule)
-            .or((is_in(&self.only) || is_in(&self.fix)).then_some(rule.severity))
+            .or((is_in(rule, &self.only) || is_in(rule, &self.fix)).then_some(rule.severity))
     }
 
     /// Neither a wrong setting nor a level that does not run may look like a pass.
-    fn validate(&self) -> Result<()> {
+    pub fn validate(&self) -> Result<()> {
         self.settings.invalid.clone().map_or(Ok(()), Err)?;
         if self.level <= HIGHEST_LEVEL {
             return Ok(());
         }
         Err(Error::new(format!("this release has no level {} checks", self.level))
-            .hint("`--level 1` runs all that it has"))
+            .hint("`--level 2` runs all that it has"))
     }
+}
+
+fn is_in(rule: &RuleInfo, rules: &[&Rule]) -> bool {
+    rules.iter().any(|listed| listed.info.name == rule.name)
 }

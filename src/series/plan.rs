@@ -113,7 +113,7 @@ impl<P: Patient> Plan<P> {
             return Ok((!changes.is_empty()).then(|| Patch {
                 rule: rule.name.into(),
                 subject: repair.subject.into(),
-                reason: rule.explanation.split("\n\n").next().unwrap_or_default().into(),
+                reason: rule.reason().into(),
                 changes,
                 moves,
             }));

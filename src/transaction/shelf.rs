@@ -137,7 +137,7 @@ impl Shelf {
         let git = Git::isolated(store).with_env("GIT_DIR", store);
         let git =
             git.with_setting("core.hooksPath=no-hooks").with_setting("core.logAllRefUpdates=false");
-        Ok(Self { git, objects: Objects::open(&store.join("objects"), repository.hash)? })
+        Ok(Self { git, objects: Objects::open(&store.join("objects"), &[], repository.hash)? })
     }
 
     /// Stores a record's objects. No ref points at them yet.

@@ -58,7 +58,25 @@ pub fn servers(repo: &Repo, active: usize) {
     );
 }
 
+pub fn depend(repo: &Repo, path: &str, on: &str) {
+    repo.edit(path, "type:", &format!("dependencies: [{on}]\ntype:"));
+}
+
 pub const CASES: &[Case] = &[
+    Case {
+        rule: "missing-dependency",
+        fires: |repo| depend(repo, TASK_3, "1, T9"),
+        quiet: |repo| depend(repo, TASK_3, "001, Task 4, BUG-001, the new server"),
+    },
+    Case {
+        rule: "dependency-cycle",
+        fires: |repo| {
+            [(TASK_2, "3"), (TASK_3, "2")].iter().for_each(|(path, on)| depend(repo, path, on))
+        },
+        quiet: |repo| {
+            [(TASK_2, "1"), (TASK_3, "1, 2")].iter().for_each(|(path, on)| depend(repo, path, on))
+        },
+    },
     Case {
         rule: "missing-folder",
         fires: |repo| repo.remove(".gald3r/bugs"),

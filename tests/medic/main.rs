@@ -7,6 +7,8 @@ mod apply;
 mod boards;
 mod cases;
 mod faults;
+mod formats;
+mod gate;
 mod history;
 mod messy_files;
 mod output;

@@ -77,6 +77,7 @@ pub fn ledger(kind: Kind, layout: &Layout, snapshot: &Snapshot) -> Ledger {
     ledger
         .retired
         .extend(ledger.archived.iter().filter(|old| !old.is_copy).map(|old| old.record.id.clone()));
+    ledger.is_in_use = snapshot.exists(&ledger.index_path) || !ledger.records.is_empty();
     ledger.blind_spot = blind_spot(snapshot, &ledger.folder);
     ledger
 }

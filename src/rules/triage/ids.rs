@@ -36,11 +36,11 @@ fn duplicate_id(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
             );
             let mut places = holding.records().map(|record| record.location_of("id"));
             let message = format!("{subject} is held by {} files: {names}", places.len());
-            out.faults.extend(
-                places
-                    .next()
-                    .map(|first| Fault::new(first, message).about(subject).related(places)),
-            );
+            let parts = (2..=places.len()).map(|n| format!("holder {n} of {subject}")).collect();
+            out.faults.extend(places.next().map(|first| Fault {
+                parts,
+                ..Fault::new(first, message).about(subject).related(places)
+            }));
         }
     }
 }
@@ -97,8 +97,7 @@ pub const ID_GAP: Rule = Rule {
 
 fn id_gap(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
     for ledger in board.ledgers() {
-        let index = ledger.index_in_full_view();
-        let Some(index) = out.need(&index) else { continue };
+        let Some(index) = out.index_in_full_view(ledger) else { continue };
         let others = ledger
             .retired
             .iter()
@@ -152,7 +151,7 @@ pub const ID_ORDER: Rule = Rule {
 
 fn id_order(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
     for ledger in board.ledgers() {
-        let Some(index) = out.need(&ledger.index) else { continue };
+        let Some(index) = out.index(ledger) else { continue };
         // A repeated row is its own finding.
         let is_single =
             |id| ledger.holding(id).is_some_and(|holding| holding.listings().count() == 1);

@@ -1,7 +1,7 @@
 //! L1-K: how many MCP servers are active, and how much they may do. Never edits their config.
 
 use crate::board::mcp::{Config, RECOMMENDED_SERVERS};
-use crate::finding::{Fault, Location, RuleInfo, Severity, Subject};
+use crate::finding::{BlindSpot, Fault, Location, RuleInfo, Severity, Subject};
 use crate::rules::{Context, Outcome, Rule};
 use crate::words::quote;
 
@@ -15,6 +15,7 @@ fn parsed_config(context: &Context<'_>, out: &mut Outcome) -> Option<Config> {
     let config = config(context, out)?;
     if config.servers.is_err() {
         out.skip(format!("{} is malformed", config.name()));
+        out.blind_spots.push(BlindSpot::Everywhere);
     }
     config.servers.is_ok().then_some(config)
 }

@@ -22,6 +22,7 @@ mod validated;
 mod values;
 
 pub use claims::{has_expired, is_kept_waiting};
+pub use identity::MISSING_PROJECT_ID;
 use serde::Serialize;
 
 use super::{Context, Rule};
@@ -84,6 +85,10 @@ pub const SKELETON: [&Rule; 4] = [
     &encoding::BOM,
     &placeholders::UNFILLED_PROJECT_NAME,
 ];
+
+/// The rules whose verdict depends on the time. A hook leaves them out.
+pub const CLOCKED: [&Rule; 3] =
+    [&claims::EXPIRED_CLAIM, &claims::VERIFICATION_TIMEOUT, &platforms::STALE_PLATFORM_DOCS];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "UPPERCASE")]

@@ -1,6 +1,6 @@
 //! Files that cannot be read or trusted. Each gives one finding, and other rules leave it alone.
 
-use crate::finding::{Fault, Location, Repair, RuleInfo, Safety, Severity};
+use crate::finding::{BlindSpot, Fault, Location, Repair, RuleInfo, Safety, Severity};
 use crate::rules::{Context, Outcome, Rule};
 use crate::series::Edit;
 use crate::snapshot::File;
@@ -59,6 +59,8 @@ pub const CONFLICT_MARKERS: Rule = Rule {
 };
 
 fn conflict_markers(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
+    let unreadable = board.files().filter(|(_, file)| file.document().is_none());
+    out.blind_spots.extend(unreadable.map(|(path, _)| BlindSpot::File(path.clone())));
     for (path, document) in board.documents() {
         if let Some(line) = document.conflict_line() {
             out.add(
@@ -96,6 +98,7 @@ fn malformed_frontmatter(Context { board, .. }: &Context<'_>, out: &mut Outcome)
     {
         let Some(document) = file.document().filter(|document| document.conflict_line().is_none())
         else {
+            out.blind_spots.push(BlindSpot::File(path.clone()));
             continue;
         };
         let Frontmatter::Malformed { error, .. } = document.frontmatter() else { continue };

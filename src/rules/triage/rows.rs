@@ -46,7 +46,8 @@ pub const CONFLICTING_ROWS: Rule = Rule {
 
 fn conflicting_rows(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
     for ledger in board.ledgers() {
-        let Some(index) = out.need(&ledger.index) else { continue };
+        let Some(index) = out.index(ledger) else { continue };
+        out.pass_over_duplicates(ledger);
         for (holding, rows) in repeated(ledger).filter(|(holding, _)| holding.rows_disagree()) {
             let places =
                 list(rows.iter().map(|row| format!("{} on line {}", index.shown(row), row.line)));
@@ -95,7 +96,7 @@ pub const DUPLICATE_ROW: Rule = Rule {
 
 fn duplicate_row(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
     for ledger in board.ledgers() {
-        let Some(index) = out.need(&ledger.index) else { continue };
+        let Some(index) = out.index(ledger) else { continue };
         for (_, rows) in repeated(ledger).filter(|(holding, _)| !holding.rows_disagree()) {
             let lines = list(rows.iter().map(|row| row.line));
             let Some(fault) = fault(ledger, index, &rows, format!("is listed on lines {lines}"))
@@ -141,7 +142,7 @@ pub const UNKNOWN_MARKER: Rule = Rule {
 
 fn unknown_marker(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
     for ledger in board.ledgers() {
-        let Some(index) = out.need(&ledger.index) else { continue };
+        let Some(index) = out.index(ledger) else { continue };
         for row in
             index.rows.iter().filter(|row| row.mark.is_some() && *row.says() == Says::Unknown)
         {

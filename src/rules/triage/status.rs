@@ -39,9 +39,10 @@ pub const STATUS_MISMATCH: Rule = Rule {
 
 fn status_mismatch(Context { board, around }: &Context<'_>, out: &mut Outcome) {
     for ledger in board.ledgers() {
-        let Some(index) = out.need(&ledger.index).filter(|_| !ledger.records.is_empty()) else {
+        let Some(index) = out.index(ledger).filter(|_| !ledger.records.is_empty()) else {
             continue;
         };
+        out.pass_over_duplicates(ledger);
         for (record, ..) in out.readable(&ledger.records) {
             let holding = ledger
                 .holding(&record.id)

@@ -29,8 +29,7 @@ pub const PHANTOM: Rule = Rule {
 
 fn phantom(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
     for ledger in board.ledgers() {
-        let index = ledger.index_in_full_view();
-        let Some(index) = out.need(&index) else { continue };
+        let Some(index) = out.index_in_full_view(ledger) else { continue };
         for holding in ledger
             .holdings()
             .filter(|holding| holding.records().len() == 0 && !ledger.retired.contains(holding.id))
@@ -82,7 +81,7 @@ pub const ARCHIVED_BUT_OPEN: Rule = Rule {
 
 fn archived_but_open(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
     for ledger in board.ledgers() {
-        let Some(index) = out.need(&ledger.index) else { continue };
+        let Some(index) = out.index(ledger) else { continue };
         for holding in ledger
             .holdings()
             .filter(|holding| holding.records().len() == 0 && ledger.retired.contains(holding.id))
@@ -118,7 +117,7 @@ pub const ORPHAN: Rule = Rule {
 
 fn orphan(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
     for ledger in board.ledgers() {
-        let Some(index) = out.need(&ledger.index) else { continue };
+        let Some(index) = out.index(ledger) else { continue };
         let writer = std::cell::LazyCell::new(|| RowWriter::new(ledger, index));
         for holding in ledger.holdings().filter(|holding| holding.rows().next().is_none()) {
             let Some(record) = holding.records().next() else { continue };

@@ -1,0 +1,84 @@
+//! `git medic hook`: the gate, as git calls it. A failure to check is never a pass.
+
+use clap::{Args, ValueEnum};
+
+use super::args::{Format, Selection};
+use super::{App, Verdict, console};
+use crate::config::Role;
+use crate::error::{Context, Result};
+use crate::gate::{Gate, Known, Update};
+use crate::report::{self, json};
+use crate::run::Source;
+
+#[derive(Args)]
+pub struct Hook {
+    /// The hook to run as
+    #[arg(value_enum)]
+    pub name: HookName,
+    /// What git passes to the hook
+    arguments: Vec<String>,
+    #[command(flatten)]
+    selection: Selection,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+#[expect(clippy::enum_variant_names, reason = "these are git's names")]
+pub enum HookName {
+    PreCommit,
+    PrePush,
+    PreReceive,
+}
+
+impl HookName {
+    pub fn role(self) -> Role {
+        if self == Self::PreReceive { Role::Server } else { Role::Client }
+    }
+}
+
+pub fn run(app: &App<'_>, args: &Hook) -> Result<Verdict> {
+    let mut request = app.request(&args.selection, Source::Index)?;
+    request.level = app.level(&args.selection).unwrap_or(2);
+    let gate = Gate::new(request, app.threshold(&args.selection))?;
+    let rulings = match args.name {
+        HookName::PreCommit => gate.commit()?.into_iter().collect(),
+        HookName::PreReceive => gate.push(&read_updates()?, Known::OwnRefs)?,
+        HookName::PrePush => {
+            let remote = args.arguments.first().map_or("", String::as_str);
+            gate.push(
+                &framework_update(app)?.map_or_else(read_updates, |update| Ok(vec![update]))?,
+                Known::Remote(remote),
+            )?
+        }
+    };
+    if app.console.format == Format::Json {
+        app.console.result(|| json::rulings(&rulings), |_| ())?;
+    } else {
+        let mut page = app.console.page();
+        report::gate::rulings(&mut page, &rulings);
+        console::print(&page.into_string())?;
+    }
+    Ok(if rulings.iter().any(|ruling| ruling.blocks) { Verdict::Findings } else { Verdict::Pass })
+}
+
+fn read_updates() -> Result<Vec<Update>> {
+    let mut input = Vec::new();
+    std::io::Read::read_to_end(&mut std::io::stdin(), &mut input)
+        .context("cannot read the ref updates")?;
+    String::from_utf8_lossy(&input)
+        .lines()
+        .filter(|line| !line.is_empty())
+        .map(Update::parse)
+        .collect()
+}
+
+/// The pre-commit framework reads the hook's input itself, and passes on one ref in variables.
+fn framework_update(app: &App<'_>) -> Result<Option<Update>> {
+    let variable = |name| std::env::var(format!("PRE_COMMIT_{name}")).ok();
+    let Some((name, local)) =
+        variable("REMOTE_BRANCH").zip(variable("TO_REF").or(variable("LOCAL_BRANCH")))
+    else {
+        return Ok(None);
+    };
+    let old = variable("FROM_REF").map_or(Ok(None), |revision| app.repository.commit(&revision))?;
+    Ok(Some(Update { name, old, new: app.repository.commit(&local)? }))
+}

@@ -1,0 +1,62 @@
+//! What a hook tells whoever committed or pushed. Says nothing when there is nothing new.
+
+use super::findings::{self, Detail};
+use super::{Page, Role};
+use crate::finding::{Finding, Safety};
+use crate::gate::Ruling;
+use crate::run::Comparison;
+
+pub fn rulings(page: &mut Page, rulings: &[Ruling]) {
+    for Ruling { name, comparison, blocks } in rulings {
+        let Comparison { examination, uncovered: hidden, notices } = comparison;
+        if examination.findings.is_empty() && hidden.is_empty() && notices.is_empty() {
+            continue;
+        }
+        let change =
+            name.as_ref().map_or("this commit".into(), |name| format!("the push to {name}"));
+        let (role, verdict) =
+            if *blocks { (Role::Bad, "rejected") } else { (Role::Good, "passed") };
+        page.gap();
+        page.put(
+            Role::Strong,
+            format!("git medic: {change} adds {}: ", findings::tally(examination)),
+        )
+        .line(role, verdict);
+        notices.iter().for_each(|notice| page.line(Role::Plain, format!("notice: {notice}")));
+        for group in examination.findings.chunk_by(|a, b| a.rule.name == b.rule.name) {
+            findings::group(page, group, Detail::Normal);
+            advice(group, name.is_none())
+                .iter()
+                .for_each(|line| page.line(Role::Plain, format!("  = {line}")));
+        }
+        uncovered(page, hidden, Detail::Normal);
+    }
+}
+
+pub fn uncovered(page: &mut Page, uncovered: &[Finding], detail: Detail) {
+    if !uncovered.is_empty() {
+        page.gap();
+        page.line(Role::Strong, "Uncovered, and not counted: these could not be checked before.");
+        findings::groups(page, uncovered, detail);
+    }
+}
+
+/// The local commands that repair a rule's findings.
+fn advice(group: &[Finding], is_staged: bool) -> Vec<String> {
+    let rule = group[0].rule.name;
+    let (flag, then) = if is_staged { (" --no-commit", ", then `git add`") } else { ("", "") };
+    let kinds = [Some(Safety::Safe), Some(Safety::Review), None].into_iter();
+    let present = kinds.filter(|kind| {
+        group.iter().any(|finding| finding.fault.offered_fix().map(|fix| fix.safety) == *kind)
+    });
+    let line = |kind| match kind {
+        Some(Safety::Safe) => format!("repair: `git medic --only {rule} --apply{flag}`{then}"),
+        Some(Safety::Review) => format!(
+            "review the fix with `git medic --only {rule} --fix {rule}`, then `git medic apply{flag}`"
+        ),
+        None => format!(
+            "repair by hand (`git medic explain {rule}`), and confirm with `git medic check --only {rule}`"
+        ),
+    };
+    present.map(line).collect()
+}

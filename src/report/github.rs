@@ -1,0 +1,47 @@
+//! Findings as GitHub Actions workflow commands. A board's text can never start one of its own.
+
+use crate::finding::{Finding, NotChecked, Severity};
+use crate::words::{inert, list};
+
+pub fn annotations(
+    findings: &[Finding],
+    uncovered: &[Finding],
+    not_checked: &[NotChecked],
+) -> String {
+    let counted = findings.iter().map(|finding| {
+        let level = match finding.severity {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+            Severity::Note => "notice",
+        };
+        annotation(level, finding, "")
+    });
+    let uncovered = uncovered
+        .iter()
+        .map(|finding| annotation("notice", finding, " (uncovered, and not counted)"));
+    // In the log alone: a job may show only a few annotations.
+    let skipped = super::findings::by_reason(not_checked).into_iter();
+    let skipped = skipped.map(|(reason, rules)| {
+        format!("::debug::{}\n", data(&format!("not checked, as {reason}: {}", list(rules))))
+    });
+    counted.chain(uncovered).chain(skipped).collect()
+}
+
+fn annotation(level: &str, Finding { rule, fault, .. }: &Finding, remark: &str) -> String {
+    let file = fault.location.path.iter().map(|path| format!("file={},", property(path.as_str())));
+    let place: String =
+        file.chain(fault.location.line.map(|line| format!("line={line},"))).collect();
+    format!(
+        "::{level} {place}title={}::{}{remark}\n",
+        property(&format!("git medic ({})", rule.name)),
+        data(&fault.message)
+    )
+}
+
+fn data(text: &str) -> String {
+    inert(text).replace('%', "%25")
+}
+
+fn property(text: &str) -> String {
+    data(text).replace(':', "%3A").replace(',', "%2C")
+}

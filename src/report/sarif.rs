@@ -1,0 +1,178 @@
+//! Findings as SARIF 2.1.0, for code scanning. Never includes a file's content.
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::Serialize;
+
+use crate::finding::{self, Finding, NotChecked, RuleInfo, Severity};
+use crate::rules;
+
+const NOT_IN_A_PATH: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+
+#[derive(Serialize)]
+pub struct Log {
+    #[serde(rename = "$schema")]
+    schema: &'static str,
+    version: &'static str,
+    runs: [Run; 1],
+}
+
+#[derive(Serialize)]
+struct Run {
+    tool: Tool,
+    invocations: [Invocation; 1],
+    results: Vec<Outcome>,
+}
+
+#[derive(Serialize)]
+struct Tool {
+    driver: Driver,
+}
+
+#[derive(Serialize)]
+struct Driver {
+    name: &'static str,
+    version: &'static str,
+    rules: Vec<Rule>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Rule {
+    id: &'static str,
+    short_description: Text,
+    full_description: Text,
+    help: Text,
+    default_configuration: Configuration,
+}
+
+#[derive(Serialize)]
+struct Configuration {
+    level: Severity,
+}
+
+#[derive(Serialize)]
+struct Text {
+    text: String,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Invocation {
+    execution_successful: bool,
+    tool_execution_notifications: Vec<Notification>,
+}
+
+#[derive(Serialize)]
+struct Notification {
+    level: Severity,
+    message: Text,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Outcome {
+    rule_id: &'static str,
+    level: Severity,
+    message: Text,
+    locations: Vec<Location>,
+    related_locations: Vec<Location>,
+    partial_fingerprints: Fingerprints,
+}
+
+#[derive(Serialize)]
+struct Fingerprints {
+    #[serde(rename = "gitMedic/v1")]
+    own: String,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Location {
+    physical_location: PhysicalLocation,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct PhysicalLocation {
+    artifact_location: Artifact,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    region: Option<Region>,
+}
+
+#[derive(Serialize)]
+struct Artifact {
+    uri: String,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Region {
+    start_line: usize,
+}
+
+/// Uncovered findings are listed as notes, since they do not count.
+pub fn log(findings: &[Finding], uncovered: &[Finding], not_checked: &[NotChecked]) -> Log {
+    let counted = findings.iter().map(|finding| outcome(finding, finding.severity));
+    let results =
+        counted.chain(uncovered.iter().map(|finding| outcome(finding, Severity::Note))).collect();
+    let skipped = not_checked.iter().map(|NotChecked { rule, reason }| Notification {
+        level: Severity::Note,
+        message: message(&format!("{rule} was not checked: {reason}")),
+    });
+    let driver = Driver {
+        name: "git-medic",
+        version: env!("CARGO_PKG_VERSION"),
+        rules: rules::all().map(|rule| describe(&rule.info)).collect(),
+    };
+    let invocation =
+        Invocation { execution_successful: true, tool_execution_notifications: skipped.collect() };
+    Log {
+        schema: "https://json.schemastore.org/sarif-2.1.0.json",
+        version: "2.1.0",
+        runs: [Run { tool: Tool { driver }, invocations: [invocation], results }],
+    }
+}
+
+fn describe(rule: &RuleInfo) -> Rule {
+    Rule {
+        id: rule.name,
+        short_description: Text { text: rule.summary.into() },
+        full_description: Text { text: rule.reason().into() },
+        help: Text { text: format!("{}\n\nExample:\n{}", rule.explanation, rule.example) },
+        default_configuration: Configuration { level: rule.severity },
+    }
+}
+
+fn outcome(finding: &Finding, level: Severity) -> Outcome {
+    let fault = &finding.fault;
+    Outcome {
+        rule_id: finding.rule.name,
+        level,
+        message: message(&fault.message),
+        locations: location(&fault.location).into_iter().collect(),
+        related_locations: fault.related.iter().filter_map(location).collect(),
+        partial_fingerprints: Fingerprints { own: finding.fingerprint() },
+    }
+}
+
+/// SARIF reads `[text](target)` in a message as a link.
+fn message(text: &str) -> Text {
+    let text = crate::words::inert(text);
+    let is_link = text.contains("](");
+    Text {
+        text: if is_link {
+            text.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]")
+        } else {
+            text.into()
+        },
+    }
+}
+
+fn location(place: &finding::Location) -> Option<Location> {
+    let uri = utf8_percent_encode(place.path.as_ref()?.as_str(), NOT_IN_A_PATH).to_string();
+    let region = place.line.map(|start_line| Region { start_line });
+    Some(Location {
+        physical_location: PhysicalLocation { artifact_location: Artifact { uri }, region },
+    })
+}

@@ -1,0 +1,145 @@
+//! L2-B: the dependency graph of tasks. Never removes a dependency, and never recurses.
+
+use std::collections::{BTreeSet, HashMap, VecDeque};
+
+use petgraph::graph::{DiGraph, NodeIndex};
+
+use crate::board::{Kind, Record, RecordId};
+use crate::finding::{BlindSpot, Fault, RuleInfo, Severity};
+use crate::rules::{Context, Outcome, Rule};
+
+const KEY: &str = "dependencies";
+
+/// Free text, such as "the new server", names nothing that could be checked.
+fn dependencies(task: &Record) -> BTreeSet<(Kind, RecordId)> {
+    let texts = task.fields().map(|fields| fields.texts(KEY)).unwrap_or_default();
+    let id =
+        |text| Kind::ALL.into_iter().find_map(|kind| Some((kind, RecordId::parse(kind, text)?)));
+    texts.into_iter().filter_map(id).collect()
+}
+
+pub const MISSING_DEPENDENCY: Rule = Rule {
+    info: RuleInfo {
+        name: "missing-dependency",
+        check: "L2-B",
+        level: 2,
+        severity: Severity::Error,
+        summary: "A task depends on a record that does not exist",
+        explanation: "The task waits for something that will never be finished. A record exists if it \
+            has a file, a row or a place in the archive; a row without a file is a phantom, and is \
+            reported as that alone.",
+        example: "dependencies: [9]\n(and no task 9 anywhere)",
+        repair: None,
+    },
+    check: missing_dependency,
+};
+
+fn missing_dependency(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
+    // An index that is there but cannot be trusted may hold the row.
+    let ledgers = board.ledgers().map(|ledger| {
+        let is_whole = !board.snapshot.exists(&ledger.index_path) && ledger.blind_spot.is_none();
+        (is_whole || out.index_in_full_view(ledger).is_some()).then_some(ledger)
+    });
+    for (task, ..) in out.readable(&board.tasks.records) {
+        for (kind, id) in dependencies(task) {
+            let Some(ledger) = ledgers.into_iter().flatten().find(|ledger| ledger.kind == kind)
+            else {
+                out.blind_spots.push(BlindSpot::Subject(task.subject()));
+                continue;
+            };
+            if ledger.holding(&id).is_none() && !ledger.retired.contains(&id) {
+                let target = kind.subject(&id);
+                let message =
+                    format!("{} depends on {target}, which does not exist", task.subject());
+                out.add(
+                    Fault::new(task.location_of(KEY), message)
+                        .about(task.subject())
+                        .aspect(target.to_string()),
+                );
+            }
+        }
+    }
+}
+
+pub const DEPENDENCY_CYCLE: Rule = Rule {
+    info: RuleInfo {
+        name: "dependency-cycle",
+        check: "L2-B",
+        level: 2,
+        severity: Severity::Error,
+        summary: "Tasks depend on each other in a circle",
+        explanation: "None of them can ever start. Cycles that share a task are one finding, which \
+            shows the shortest path through the lowest id and names the other tasks caught in it.",
+        example: "task 4 has `dependencies: [5]`\ntask 5 has `dependencies: [4]`",
+        repair: None,
+    },
+    check: dependency_cycle,
+};
+
+type Graph<'a> = DiGraph<&'a Record, ()>;
+
+fn dependency_cycle(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
+    // An id that several files hold could close a circle that nobody meant.
+    out.pass_over_duplicates(&board.tasks);
+    out.readable(&board.tasks.records);
+    let mut graph = Graph::new();
+    let tasks = board.tasks.holdings().filter_map(|holding| holding.sole_record());
+    let nodes: HashMap<_, _> = tasks.map(|task| (&task.id, graph.add_node(task))).collect();
+    for from in graph.node_indices() {
+        let targets = dependencies(graph[from]).into_iter().filter(|(kind, _)| *kind == Kind::Task);
+        for &to in targets.filter_map(|(_, id)| nodes.get(&id)) {
+            graph.add_edge(from, to, ());
+        }
+    }
+    // Nodes were added in id order, so the order of indices is that of ids.
+    let groups: BTreeSet<BTreeSet<_>> =
+        petgraph::algo::kosaraju_scc(&graph).into_iter().map(BTreeSet::from_iter).collect();
+    out.faults.extend(groups.iter().filter_map(|group| describe(&graph, group)));
+}
+
+/// `None` for a lone task that does not depend on itself.
+fn describe(graph: &Graph<'_>, group: &BTreeSet<NodeIndex>) -> Option<Fault> {
+    let start = *group.first()?;
+    let path = shortest_cycle(graph, group, start)?;
+    let ids: Vec<_> = path.iter().chain([&start]).map(|&node| graph[node].id.to_string()).collect();
+    let on_path: BTreeSet<_> = path.iter().copied().collect();
+    let others = crate::words::list(group.difference(&on_path).map(|&node| &graph[node].id));
+    let also = if others.is_empty() { others } else { format!("; also caught in it: {others}") };
+    let edges = group.iter().flat_map(|&from| {
+        graph.neighbors(from).filter(|to| group.contains(to)).map(move |to| (from, to))
+    });
+    let fault =
+        Fault::new(graph[start].location_of(KEY), format!("task {}{also}", ids.join(" → ")));
+    Some(Fault {
+        involved: group.iter().map(|&node| graph[node].subject()).collect(),
+        parts: edges.map(|(from, to)| format!("{} {}", graph[from].id, graph[to].id)).collect(),
+        ..fault
+            .about(graph[start].subject())
+            .related(path.iter().skip(1).map(|&node| graph[node].location_of(KEY)))
+    })
+}
+
+fn shortest_cycle(
+    graph: &Graph<'_>,
+    group: &BTreeSet<NodeIndex>,
+    start: NodeIndex,
+) -> Option<Vec<NodeIndex>> {
+    let mut came_from = HashMap::new();
+    let mut queue = VecDeque::from([start]);
+    while let Some(node) = queue.pop_front() {
+        for next in graph.neighbors(node).filter(|next| group.contains(next)) {
+            if next == start {
+                let mut path: Vec<_> =
+                    std::iter::successors(Some(node), |node| came_from.get(node).copied())
+                        .collect();
+                path.reverse();
+                return Some(path);
+            }
+            came_from.entry(next).or_insert_with(|| {
+                queue.push_back(next);
+                node
+            });
+        }
+    }
+    None
+}
