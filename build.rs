@@ -1,4 +1,6 @@
 fn main() {
-    // The demo embeds this folder, and `include_dir!` cannot tell cargo so.
-    println!("cargo::rerun-if-changed=fixtures-repos/sick");
+    // The binary embeds these folders, and `include_dir!` cannot tell cargo so.
+    for folder in ["fixtures-repos/sick", "hooks", "man"] {
+        println!("cargo::rerun-if-changed={folder}");
+    }
 }

@@ -178,6 +178,11 @@ impl Fault {
         self
     }
 
+    /// The files that the fault was read from.
+    pub fn sources(&self) -> impl Iterator<Item = &RepoPath> {
+        self.related.iter().chain([&self.location]).filter_map(|place| place.path.as_ref())
+    }
+
     pub fn offered_fix(&self) -> Option<&Fix> {
         match &self.remedy {
             Remedy::Fix(fix) => Some(fix),

@@ -3,28 +3,43 @@
 //! A report that cannot be written never turns an applied run into a failure.
 
 use super::args::{Apply, Selection};
-use super::{App, examine};
-use crate::error::Result;
+use super::{App, choose, examine};
+use crate::error::{Error, Result};
 use crate::path::RepoPath;
 use crate::report::{Page, Role, findings, json, markdown, series};
 use crate::run::reports;
 use crate::run::{Examination, Request, Source};
-use crate::transaction::{Manifest, Proposals};
+use crate::transaction::{Manifest, Proposals, Review};
 use crate::words::list;
 
 pub fn run(app: &App<'_>, args: &Apply) -> Result<()> {
+    app.settle(false)?;
+    let proposal = Proposals::load(&app.repository)?.open(args.proposal.id.as_deref())?;
+    let review = Review::find(&app.repository, &proposal.id)?;
+    review.iter().try_for_each(Review::require_finished)?;
+    let reviewed = review.as_ref().map(|review| review.series(&proposal)).transpose()?;
+    let series = choose::patches(app, args, reviewed.as_ref().unwrap_or(&proposal.series))?;
+
     let mut request = app.request(&Selection::default(), Source::Worktree)?;
-    let (run, before) = app.locked(|session| {
-        let proposal = Proposals::load(&app.repository)?.open(args.proposal.id.as_deref())?;
-        if let [board] = &proposal.series.roots[..] {
-            request.board = Some(board.clone());
-        }
-        let before = (proposal.origin == examine::ORIGIN).then(|| request.check().ok()).flatten();
-        Ok((
-            session.apply(&proposal.series, Some(&proposal), app.apply_options(&args.flags))?,
-            before,
-        ))
+    if let [board] = &proposal.series.roots[..] {
+        request.board = Some(board.clone());
+    }
+    let before = (proposal.origin == examine::ORIGIN).then(|| request.check().ok()).flatten();
+    let run = app.locked(|session| {
+        session.apply(&series, Some(&proposal), app.apply_options(&args.flags))
     })?;
+    if let Some((review, reviewed)) = review.zip(reviewed) {
+        let is_whole = series.patches.len() == reviewed.patches.len()
+            || review.own_tip().is_ok_and(|tip| tip.is_none());
+        let closed = if is_whole {
+            review.conclude()
+        } else {
+            Err(Error::new("some of its commits were left out"))
+        };
+        closed.unwrap_or_else(|error| {
+            app.console.warn(&format!("{} stays, as {error}", review.folder.display()))
+        });
+    }
     let after = before.as_ref().and_then(|_| reexamine(app, &request));
     let reports = match &before {
         Some(before) if !args.no_report_files => {

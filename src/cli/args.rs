@@ -10,6 +10,7 @@ use clap::{ArgAction, Args, CommandFactory, FromArgMatches, Parser, Subcommand, 
 
 use crate::finding::Severity;
 use crate::rules::{self, Rule, Side};
+use crate::run::Request;
 use crate::syntax::dates::Moment;
 
 /// Find and repair drift in the Markdown task boards that coding agents keep in git
@@ -37,6 +38,10 @@ pub enum Command {
     Apply(Apply),
     /// Discard a proposal
     Drop(ProposalId),
+    /// Check a proposal out in a scratch worktree, to amend with ordinary git
+    Review(ProposalId),
+    /// Put the repair on a branch, and optionally push it, open a pull request or write patches
+    Propose(super::propose::Propose),
     /// List the applied runs
     Log(Log),
     /// Take back an applied run, keeping later work
@@ -45,6 +50,11 @@ pub enum Command {
     Init(Action),
     /// Run as a git hook, and reject what a commit or push introduces
     Hook(super::hook::Hook),
+    /// Install hooks, man pages and completions
+    ///
+    /// With no choice given: the pre-commit hook, the man pages and completions for your shell;
+    /// in a bare repository, the pre-receive hook. An existing hook is never replaced.
+    Install(super::install::Install),
     /// List the rules
     Rules,
     /// Explain one rule
@@ -107,12 +117,8 @@ pub struct Examine {
     /// Only propose, even if medic.autoApply is set
     #[arg(long, conflicts_with = "apply")]
     pub no_apply: bool,
-    /// Include these rules' fixes that need review
-    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = parse_rule)]
-    pub fix: Vec<&'static Rule>,
-    /// Which side wins where a finished row stands over an unfinished file
-    #[arg(long, value_enum, value_name = "SIDE")]
-    pub prefer: Option<Prefer>,
+    #[command(flatten)]
+    pub fixes: Fixes,
     /// Write the report and ACTIVE_BACKLOG.md without applying
     #[arg(long, conflicts_with_all = ["dry_run", "no_report_files"])]
     pub report: bool,
@@ -121,6 +127,16 @@ pub struct Examine {
     pub no_report_files: bool,
     #[command(flatten)]
     pub selection: Selection,
+}
+
+#[derive(Args)]
+pub struct Fixes {
+    /// Include these rules' fixes that need review
+    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = parse_rule)]
+    pub fix: Vec<&'static Rule>,
+    /// Which side wins where a finished row stands over an unfinished file
+    #[arg(long, value_enum, value_name = "SIDE")]
+    pub prefer: Option<Prefer>,
 }
 
 #[derive(Args)]
@@ -146,6 +162,9 @@ pub struct ApplyFlags {
     /// Skip the pre-commit and commit-msg hooks
     #[arg(long)]
     pub no_verify: bool,
+    /// Go on only if this shell command passes on the result, in a scratch worktree
+    #[arg(long, value_name = "CMD")]
+    pub verify: Option<String>,
 }
 
 #[derive(Args)]
@@ -175,6 +194,15 @@ pub struct Apply {
     pub proposal: ProposalId,
     #[command(flatten)]
     pub flags: ApplyFlags,
+    /// Apply only these rules' patches
+    #[arg(long, value_name = "RULE", value_delimiter = ',')]
+    pub only: Vec<String>,
+    /// Leave out these rules' patches
+    #[arg(long, value_name = "RULE", value_delimiter = ',')]
+    pub skip: Vec<String>,
+    /// Ask about each patch
+    #[arg(short, long)]
+    pub interactive: bool,
     /// Do not write the report and ACTIVE_BACKLOG.md
     #[arg(long)]
     pub no_report_files: bool,
@@ -244,6 +272,12 @@ pub enum Prefer {
     Index,
 }
 
+impl Fixes {
+    pub fn of<'a>(&self, request: Request<'a>) -> Request<'a> {
+        Request { fix: self.fix.clone(), prefer: self.prefer.map(Into::into), ..request }
+    }
+}
+
 impl FailOn {
     pub fn severity(self) -> Option<Severity> {
         match self {
@@ -298,7 +332,7 @@ fn parse_time(text: &str) -> Result<DateTime<Utc>, String> {
     Moment::parse(text).map(Moment::start)
 }
 
-fn parse_rule(name: &str) -> Result<&'static Rule, String> {
+pub fn parse_rule(name: &str) -> Result<&'static Rule, String> {
     rules::find(name).ok_or_else(|| {
         let names: Vec<_> = rules::all().map(|rule| rule.info.name).collect();
         match similar::get_close_matches(name, &names, 1, 0.6).first() {

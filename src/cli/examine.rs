@@ -3,11 +3,11 @@
 use super::args::{Action, Examine};
 use super::{App, Verdict, apply};
 use crate::board::gald3r;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::finding::Safety;
 use crate::report::findings::{self, Detail};
 use crate::report::{Page, Role, json, markdown, series as text};
-use crate::run::{Examination, Request, Source};
+use crate::run::{Examination, Source};
 use crate::series::Series;
 use crate::transaction::{Dirt, Id, Manifest, Placement};
 
@@ -16,11 +16,7 @@ pub const ORIGIN: &str = "examine";
 
 pub fn run(app: &App<'_>, args: &Examine) -> Result<Verdict> {
     app.settle(args.action.dry_run)?;
-    let request = Request {
-        fix: args.fix.clone(),
-        prefer: args.prefer.map(Into::into),
-        ..app.request(&args.selection, Source::Worktree)?
-    };
+    let request = args.fixes.of(app.request(&args.selection, Source::Worktree)?);
     let (found, series) = request.plan()?;
 
     let may_apply =
@@ -84,6 +80,10 @@ impl<'a> Delivery<'a> {
         origin: &str,
     ) -> Result<Self> {
         let mut delivery = Self { series, proposal: None, run: None, detail: app.console.detail };
+        if action.flags.verify.is_some() && !applies && !app.settings.auto_apply {
+            return Err(Error::new("`--verify` runs only when a series is applied")
+                .hint("add `--apply`, or pass it to `git medic apply`"));
+        }
         if series.is_empty() || action.dry_run {
             return Ok(delivery);
         }

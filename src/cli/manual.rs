@@ -24,6 +24,7 @@ const SECTIONS: [(&str, &[(&str, &str)]); 4] = [
                 "git medic --apply --no-commit",
                 "Repair a board that has uncommitted changes, without committing.",
             ),
+            ("git medic propose --pr", "Open or refresh a pull request with the repair."),
             (
                 "git medic check --fail-on warning",
                 "In CI: write nothing, and fail on warnings too.",
@@ -49,11 +50,21 @@ const SECTIONS: [(&str, &[(&str, &str)]); 4] = [
         &[
             (
                 "Sources",
-                "Later wins: system and global git config, the tracked .gitmedic file, the repository's git config, options.",
+                "Later wins: system and global git config, the tracked .gitmedic file, the repository's git config, options. The pre-receive hook never reads .gitmedic.",
             ),
             ("medic.<rule>.severity", "error, warning, note or off."),
             ("medic.failOn", "The default for --fail-on."),
             ("medic.level", "The default for --level."),
+            ("medic.skip", "Rules to leave out."),
+            (
+                "medic.refs",
+                "Patterns for the refs that the push hooks guard; every branch by default.",
+            ),
+            ("medic.warnOnly", "Hooks report, and never reject."),
+            (
+                "medic.allowIgnore",
+                "Whether medic_ignore counts; by default it does, except on a server.",
+            ),
             ("medic.board", "The default for --board, from the repository's root."),
             ("medic.crawlMaxAgeDays", "The days after which platform docs are overdue; 7."),
             ("medic.autoApply", "Apply level 1 at once on a clean tree. Not read from .gitmedic."),

@@ -3,15 +3,19 @@
 mod apply;
 mod args;
 mod check;
+mod choose;
 mod console;
 mod demo;
 mod examine;
 mod hook;
 mod init;
+mod install;
 mod log;
 #[cfg(test)]
 mod manual;
 mod proposals;
+mod propose;
+mod review;
 mod rules;
 mod undo;
 
@@ -27,7 +31,7 @@ use crate::error::{Error, Result};
 use crate::finding::Severity;
 use crate::git::Repository;
 use crate::run::{Examination, Request, Source};
-use crate::transaction::{ApplyOptions, Session};
+use crate::transaction::{ApplyOptions, Checks, Session};
 
 /// How a command that ran has ended. One that could not run returns an error.
 enum Verdict {
@@ -71,6 +75,9 @@ fn dispatch(cli: &Cli, console: &Console) -> Result<Verdict> {
         Some(Command::Show(args)) => proposals::show(&app()?, args)?,
         Some(Command::Apply(args)) => apply::run(&app()?, args)?,
         Some(Command::Drop(args)) => proposals::drop(&app()?, args)?,
+        Some(Command::Review(args)) => review::run(&app()?, args)?,
+        Some(Command::Propose(args)) => propose::run(&app()?, args)?,
+        Some(Command::Install(args)) => install::run(console, args)?,
         Some(Command::Log(args)) => log::run(&app()?, args)?,
         Some(Command::Undo(args)) => undo::run(&app()?, args)?,
         Some(Command::Init(args)) => init::run(&app()?, args)?,
@@ -132,12 +139,12 @@ impl<'a> App<'a> {
         if examination.fails(self.threshold(selection)) { Verdict::Findings } else { Verdict::Pass }
     }
 
-    fn apply_options(&self, flags: &ApplyFlags) -> ApplyOptions {
-        let ApplyFlags { no_commit, allow_dirty, no_verify } = *flags;
+    fn apply_options<'f>(&self, flags: &'f ApplyFlags) -> ApplyOptions<'f> {
+        let checks = Checks { run_hooks: !flags.no_verify, verify: flags.verify.as_deref() };
         ApplyOptions {
-            no_commit,
-            allow_dirty,
-            no_verify,
+            no_commit: flags.no_commit,
+            allow_dirty: flags.allow_dirty,
+            checks,
             now: self.now,
             is_report: gald3r::is_report,
         }

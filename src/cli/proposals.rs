@@ -4,25 +4,34 @@ use super::args::ProposalId;
 use super::{App, examine};
 use crate::error::Result;
 use crate::report::{Role, json, series};
-use crate::transaction::Proposals;
+use crate::transaction::{Proposal, Proposals, Review};
 
 pub fn show(app: &App<'_>, args: &ProposalId) -> Result<()> {
     let proposal = Proposals::load(&app.repository)?.open(args.id.as_deref())?;
+    let reviewed = Review::find(&app.repository, &proposal.id)?
+        .map(|review| review.series(&proposal))
+        .transpose()?;
+    let series = reviewed.as_ref().unwrap_or(&proposal.series);
+    let title = format!(
+        "Proposal {}{}",
+        proposal.id,
+        if reviewed.is_some() { ", as reviewed" } else { "" }
+    );
     app.console.result(
         || json::Shown {
             proposal: &proposal.id,
             time: proposal.time,
-            patches: json::patches(&proposal.series),
+            patches: json::patches(series),
         },
         |page| {
-            series::patch_list(page, &format!("Proposal {}", proposal.id), &proposal.series);
-            series::diffs(page, &proposal.series);
+            series::patch_list(page, &title, series);
+            series::diffs(page, series);
         },
     )?;
     let command = format!("git medic apply {}", proposal.id);
-    app.console.hint(&match proposal.is_stale(&app.repository) {
+    app.console.hint(&match Proposal::is_stale(&app.repository, series) {
         true => "its files have changed since, so it no longer applies; `git medic` examines them afresh".into(),
-        false => examine::how_to_apply(app, &proposal.series, &command, false),
+        false => examine::how_to_apply(app, series, &command, false),
     });
     Ok(())
 }

@@ -78,7 +78,14 @@ impl Git {
         for name in ["LITERAL", "GLOB", "NOGLOB", "ICASE"] {
             command.env_remove(format!("GIT_{name}_PATHSPECS"));
         }
-        Call { command, name: args.first().copied().unwrap_or_default().to_owned(), input: None }
+        Call::new(command, &["git", args.first().copied().unwrap_or_default()])
+    }
+
+    /// A call of a program that works with git, such as `gh`.
+    pub fn call_program(&self, program: &str, args: &[&str]) -> Call {
+        let mut command = self.program(program);
+        command.args(args).stdout(Stdio::piped());
+        Call::new(command, &[&[program], args.get(..2).unwrap_or(args)].concat())
     }
 }
 
@@ -89,6 +96,10 @@ pub struct Call {
 }
 
 impl Call {
+    fn new(command: Command, name: &[&str]) -> Self {
+        Self { command, name: name.join(" "), input: None }
+    }
+
     pub fn arg(mut self, arg: impl AsRef<OsStr>) -> Self {
         self.command.arg(arg);
         self
@@ -144,7 +155,8 @@ impl Call {
         tracing::debug!(args = ?self.command.get_args().collect::<Vec<_>>(), "git");
         let stdin = if self.input.is_some() { Stdio::piped() } else { Stdio::null() };
         let spawned = self.command.stdin(stdin).stderr(Stdio::piped()).spawn();
-        let mut child = spawned.context("cannot run git")?;
+        let failure = format!("cannot run {}", self.command.get_program().display());
+        let mut child = spawned.context(&failure)?;
         let feed = child.stdin.take().zip(self.input);
         let output = std::thread::scope(|scope| {
             if let Some((mut stdin, input)) = feed {
@@ -153,12 +165,11 @@ impl Call {
             }
             child.wait_with_output()
         });
-        let output = output.context("cannot run git")?;
+        let output = output.context(&failure)?;
         if output.status.code().is_some_and(|code| accepted.contains(&code)) {
             return Ok(output);
         }
-        Err(Error::new(format!("git {} failed", self.name))
-            .details(to_text(&output.stderr).lines()))
+        Err(Error::new(format!("{} failed", self.name)).details(to_text(&output.stderr).lines()))
     }
 }
 

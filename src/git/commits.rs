@@ -146,13 +146,20 @@ impl<'a> CommitBuilder<'a> {
     }
 
     /// Commits under the user's identity, signed if git would sign.
+    /// `author` is the name, address and date of someone else who wrote it.
     pub fn commit(
         &self,
         tree: ObjectId,
         parent: Option<ObjectId>,
         message: &[u8],
+        author: Option<[&str; 3]>,
     ) -> Result<ObjectId> {
-        let mut call = self.repository.git.durable().call(&["commit-tree"]).arg(tree.to_string());
+        let identity = ["GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL", "GIT_AUTHOR_DATE"]
+            .into_iter()
+            .zip(author.into_iter().flatten());
+        let git = identity
+            .fold(self.repository.git.durable(), |git, (name, value)| git.with_env(name, value));
+        let mut call = git.call(&["commit-tree"]).arg(tree.to_string());
         if let Some(parent) = parent {
             call = call.arg("-p").arg(parent.to_string());
         }

@@ -54,12 +54,12 @@ impl<'a> Hooks<'a> {
         fs::read(&file).cannot("read", &file)
     }
 
-    /// Runs `pre-commit` where HEAD is `base` and `tree` is staged and checked out.
-    pub fn pre_commit(&self, base: Option<ObjectId>, tree: ObjectId) -> Result<()> {
+    /// Runs `pre-commit` in a worktree at `folder`, where HEAD is `base` and `tree` is staged and checked out.
+    pub fn pre_commit(&self, folder: &Path, base: Option<ObjectId>, tree: ObjectId) -> Result<()> {
         if !self.exists("pre-commit") {
             return Ok(());
         }
-        let outcome = self.check_out(base, tree).and_then(|git| {
+        let outcome = self.repository.add_worktree(folder, base, tree).and_then(|git| {
             self.run(git.clone(), "pre-commit", None)?;
             let edited =
                 git.call(&["diff", "--name-only", "--no-renames"]).arg(tree.to_string()).text()?;
@@ -71,40 +71,7 @@ impl<'a> Hooks<'a> {
             );
             Err(error.details(edited.lines()).hint(SKIP_HINT))
         });
-        self.remove_worktree();
+        self.repository.discard_worktree(folder);
         outcome
-    }
-
-    fn check_out(&self, base: Option<ObjectId>, tree: ObjectId) -> Result<Git> {
-        let main = Git::isolated(self.repository.root()?);
-        let base = match base {
-            Some(base) => base.to_string(),
-            // A worktree needs a commit, so an empty one stands in for the unborn branch.
-            None => {
-                let empty = self.repository.hash.empty_tree().to_string();
-                main.call(&["commit-tree", "-m", "empty", &empty]).text()?
-            }
-        };
-        let folder = self.scratch.join("worktree");
-        main.call(&["worktree", "add", "--quiet", "--detach", "--no-checkout"])
-            .arg(&folder)
-            .arg(base)
-            .run()?;
-        let git = Git::isolated(&folder);
-        git.call(&["read-tree", "-u", "--reset", "--no-recurse-submodules"])
-            .arg(tree.to_string())
-            .run()?;
-        Ok(git)
-    }
-
-    /// Also for what a killed run left behind. Git prunes whatever this fails to remove.
-    pub fn remove_worktree(&self) {
-        let folder = self.scratch.join("worktree");
-        if folder.exists() {
-            let remove = self.repository.git.call(&["worktree", "remove", "--force", "--force"]);
-            if let Err(error) = remove.arg(&folder).run() {
-                tracing::warn!(%error, "the scratch worktree stays");
-            }
-        }
     }
 }

@@ -10,6 +10,7 @@ mod hooks;
 mod objects;
 mod repository;
 mod status;
+mod worktrees;
 
 pub use command::{Git, split_records};
 pub use commits::{CommitBuilder, RefUpdate};

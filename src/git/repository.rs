@@ -24,11 +24,17 @@ pub struct Repository {
 
 impl Repository {
     pub fn discover() -> Result<Self> {
+        Self::open(&Git::ambient())
+    }
+
+    /// The repository that holds `directory`, whatever the environment says.
+    pub fn at(directory: &Path) -> Result<Self> {
+        Self::open(&Git::isolated(directory))
+    }
+
+    fn open(start: &Git) -> Result<Self> {
         let ask = |questions: &str| {
-            Git::ambient()
-                .call(&["rev-parse", "--path-format=absolute"])
-                .args(questions.split(' '))
-                .text()
+            start.call(&["rev-parse", "--path-format=absolute"]).args(questions.split(' ')).text()
         };
         let answers = ask("--is-inside-work-tree --is-shallow-repository --show-object-format \
             --git-dir --git-common-dir --git-path objects --git-path index --git-path hooks")
@@ -45,7 +51,7 @@ impl Repository {
                 Error::new("cannot understand `git rev-parse`").hint("git 2.36 or later is needed")
             );
         };
-        let mut git = Git::ambient().with_env("GIT_DIR", git_dir).with_env("GIT_INDEX_FILE", index);
+        let mut git = start.clone().with_env("GIT_DIR", git_dir).with_env("GIT_INDEX_FILE", index);
         let (mut root, mut prefix) = (None, PathBuf::new());
         if inside == "true" {
             let place = ask("--show-toplevel --show-prefix")?;

@@ -3,6 +3,7 @@
 //! Keys are only ever added. `docs/json.md` lists them.
 
 use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use chrono::{DateTime, Utc};
 use serde::Serialize;
@@ -12,7 +13,9 @@ use super::findings::server_rows;
 use crate::board::mcp::Access;
 use crate::finding::{self, Location, NotChecked, Remedy, RuleInfo, Safety, Severity};
 use crate::gate;
+use crate::install::Effect;
 use crate::path::RepoPath;
+use crate::publish::Movement;
 use crate::rules::Mode;
 use crate::rules::health::Health;
 use crate::run::{BoardSummary, Examination};
@@ -252,6 +255,41 @@ pub struct Shown<'a> {
     pub proposal: &'a Id,
     pub time: DateTime<Utc>,
     pub patches: Vec<Patch<'a>>,
+}
+
+#[derive(Serialize)]
+pub struct Reviewed<'a> {
+    pub proposal: &'a Id,
+    pub worktree: &'a Path,
+    pub base: &'a str,
+}
+
+#[derive(Default, Serialize)]
+pub struct Published<'a> {
+    pub proposal: Option<&'a Id>,
+    pub patches: Vec<Patch<'a>>,
+    pub branch: Option<Moved<'a>>,
+    pub commit: Option<String>,
+    pub remote: Option<Moved<'a>>,
+    pub pull_request: Option<PullRequest<'a>>,
+    pub files: &'a [PathBuf],
+}
+
+#[derive(Serialize)]
+pub struct Moved<'a> {
+    pub name: &'a str,
+    pub action: Movement,
+}
+
+#[derive(Serialize)]
+pub struct PullRequest<'a> {
+    pub url: &'a str,
+    pub action: Movement,
+}
+
+#[derive(Serialize)]
+pub struct Installed<'a> {
+    pub files: &'a [Effect],
 }
 
 #[derive(Serialize)]

@@ -1,5 +1,6 @@
 //! Patches, their diffs and applied runs as text. Never reorders what it is given.
 
+use super::json::Published;
 use super::{Page, Role};
 use crate::series::diff::{self, Role as DiffRole};
 use crate::series::{Patch, Series};
@@ -31,11 +32,14 @@ pub fn patch_list(page: &mut Page, title: &str, series: &Series) {
 }
 
 pub fn diffs(page: &mut Page, series: &Series) {
-    for (patch, n) in series.patches.iter().zip(1..) {
-        page.gap();
-        page.line(Role::Caution, format!("[{n}/{}] {}", series.patches.len(), patch.subject));
-        diff(page, patch);
-    }
+    (0..series.patches.len()).for_each(|n| numbered_diff(page, series, n));
+}
+
+pub fn numbered_diff(page: &mut Page, series: &Series, n: usize) {
+    let Some(patch) = series.patches.get(n) else { return };
+    page.gap();
+    page.line(Role::Caution, format!("[{}/{}] {}", n + 1, series.patches.len(), patch.subject));
+    diff(page, patch);
 }
 
 pub fn diff(page: &mut Page, patch: &Patch) {
@@ -65,6 +69,22 @@ pub fn applied(page: &mut Page, run: &Manifest) {
     page.gap();
     page.put(Role::Good, title).line(Role::Plain, format!(": {}", effect(run)));
     patches(page, run);
+}
+
+pub fn published(page: &mut Page, published: &Published<'_>) {
+    page.gap();
+    let places = [("Branch", &published.branch), ("Remote", &published.remote)].into_iter();
+    let places = places
+        .filter_map(|(noun, moved)| moved.as_ref().map(|moved| (noun, moved.name, moved.action)));
+    for (noun, name, action) in places.chain(
+        published.pull_request.iter().map(|request| ("Pull request", request.url, request.action)),
+    ) {
+        page.put(Role::Plain, format!("{noun} {name}: ")).line(Role::Good, action.name());
+    }
+    published
+        .files
+        .iter()
+        .for_each(|file| page.line(Role::Plain, format!("Wrote {}", file.display())));
 }
 
 pub fn log_entry(page: &mut Page, run: &Manifest, undone_by: Option<&Id>) {

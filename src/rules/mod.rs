@@ -82,9 +82,7 @@ impl Rule {
 
 /// What an ignored file says must not be copied into one that gets committed.
 fn leak(around: &Surroundings<'_>, fault: &Fault, edit: &Edit) -> Option<&'static str> {
-    let mut sources =
-        fault.related.iter().chain([&fault.location]).filter_map(|place| place.path.as_ref());
-    let is_leak = sources.any(|source| *source != edit.path && (around.is_ignored)(source))
+    let is_leak = fault.sources().any(|source| *source != edit.path && (around.is_ignored)(source))
         && !(around.is_ignored)(&edit.path);
     is_leak.then_some("git ignores the file that it rests on")
 }

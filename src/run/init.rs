@@ -55,8 +55,9 @@ pub fn init(request: &Request<'_>) -> Result<Series> {
                 subject: "Give the board an identity".into(),
                 reason,
                 changes: vec![change],
-                moves: Vec::new(),
+                ..Patch::default()
             };
+            series.patches.iter_mut().for_each(|later| later.needs.push(patch.rule.clone()));
             series.patches.insert(0, patch);
         }
         Ok(series)

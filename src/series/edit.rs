@@ -86,6 +86,16 @@ impl Edit {
         Ok(Self { path: from.clone(), action: Action::MoveTo(to) })
     }
 
+    /// What the edit writes, wherever it goes.
+    pub(super) fn new_texts(&self) -> Vec<String> {
+        match &self.action {
+            Action::Splice { splices, .. } => {
+                splices.iter().map(|splice| splice.text.clone()).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
     fn destination(&self) -> Option<&RepoPath> {
         match &self.action {
             Action::MoveTo(to) => Some(to),

@@ -6,6 +6,7 @@ pub mod diff;
 mod edit;
 mod plan;
 pub mod revert;
+mod select;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -42,6 +43,18 @@ pub struct Patch {
     /// In path order. A move is here as a deletion and a creation.
     pub changes: Vec<Change>,
     pub moves: Vec<Move>,
+    /// The rules of earlier patches without which this one would not be what it is.
+    pub needs: Vec<String>,
+    /// For a patch that a person has written or reviewed as a commit.
+    pub authorship: Option<Authorship>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Authorship {
+    pub name: String,
+    pub email: String,
+    pub date: String,
+    pub message: String,
 }
 
 /// Patches in order, each computed on the result of the one before.

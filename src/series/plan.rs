@@ -5,7 +5,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::edit::Batch;
-use super::{Change, Content, Move, Patch, Series};
+use super::{Change, Content, Edit, Move, Patch, Series};
 use crate::error::{Error, Result};
 use crate::finding::{Fault, Finding, Fix, Remedy, RuleInfo, Safety};
 use crate::path::RepoPath;
@@ -32,6 +32,8 @@ pub struct Plan<P> {
     pub result: P,
     withheld: HashMap<Key, &'static str>,
     made: HashMap<Key, Safety>,
+    /// The patient before any patch, once there is one.
+    original: Option<P>,
 }
 
 type Key = (&'static str, Option<RepoPath>, String);
@@ -50,6 +52,7 @@ pub fn plan<P: Patient>(
         result: patient,
         withheld: HashMap::new(),
         made: HashMap::new(),
+        original: None,
     };
     let mut restless = Vec::new();
     for _ in 0..MAX_PASSES {
@@ -93,6 +96,7 @@ impl<P: Patient> Plan<P> {
         let start = self.result.snapshot().clone();
         let (mut touched, mut moves) = (BTreeSet::new(), Vec::new());
         let mut faults = self.result.fixable(rule);
+        let needs = self.needs(rule, &faults);
         for _ in 0..MAX_ROUNDS {
             faults.retain(|fault| !self.withheld.contains_key(&key(rule, fault)));
             if !faults.is_empty() {
@@ -116,9 +120,38 @@ impl<P: Patient> Plan<P> {
                 reason: rule.reason().into(),
                 changes,
                 moves,
+                needs,
+                authorship: None,
             }));
         }
         Err(unsettled(&[rule.name]))
+    }
+
+    /// The earlier patches that changed a file on which one of these fixes rests, where
+    /// that fix would have been another one, or none, without them.
+    fn needs(&self, rule: &'static RuleInfo, faults: &[Fault]) -> Vec<String> {
+        let Some(original) = self.original.as_ref().filter(|_| !faults.is_empty()) else {
+            return Vec::new();
+        };
+        let texts = |fault: &Fault| -> Vec<String> {
+            fault
+                .offered_fix()
+                .into_iter()
+                .flat_map(|fix| &fix.edits)
+                .flat_map(Edit::new_texts)
+                .collect()
+        };
+        let offered: HashMap<_, _> =
+            original.fixable(rule).iter().map(|fault| (key(rule, fault), texts(fault))).collect();
+        let altered =
+            faults.iter().filter(|fault| offered.get(&key(rule, fault)) != Some(&texts(fault)));
+        let sources: HashSet<_> = altered.flat_map(Fault::sources).collect();
+        let needed = self
+            .series
+            .patches
+            .iter()
+            .filter(|patch| patch.changes.iter().any(|change| sources.contains(&change.path)));
+        needed.map(|patch| patch.rule.clone()).collect()
     }
 
     /// Makes the fixes that do not collide and returns the faults that remain.
@@ -158,7 +191,8 @@ impl<P: Patient> Plan<P> {
             return None;
         }
         self.made.extend(taken.into_iter().map(|(key, fix)| (key, fix.safety)));
-        self.result = next;
+        let previous = std::mem::replace(&mut self.result, next);
+        self.original.get_or_insert(previous);
         touched.extend(paths);
         moves.extend(moved);
         Some(remaining)

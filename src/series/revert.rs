@@ -1,4 +1,4 @@
-//! Takes one earlier change out of a file that may have moved on since.
+//! Takes a change out of a file that may have moved on since, or makes it on one that differs.
 //!
 //! Never guesses: every line that the change wrote must still be there. Unlike git's merge
 //! it accepts later edits on neighbouring lines, since an index has one row after another.
@@ -17,6 +17,28 @@ pub enum Obstacle {
 
 /// The content that `current` would have without `change`.
 pub fn revert(change: &Change, current: &Content) -> Result<Content, Obstacle> {
+    take_out(change, current, Gap::Undisturbed)
+}
+
+/// The content that `current` would have with `change`, which was made on another version.
+pub fn transplant(change: &Change, current: &Content) -> Result<Content, Obstacle> {
+    let reverse = Change {
+        path: change.path.clone(),
+        before: change.after.clone(),
+        after: change.before.clone(),
+    };
+    take_out(&reverse, current, Gap::BesideEither)
+}
+
+/// Where lines may be inserted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Gap {
+    /// Someone may have put the lines back by hand, so both neighbours must still touch.
+    Undisturbed,
+    BesideEither,
+}
+
+fn take_out(change: &Change, current: &Content, gap: Gap) -> Result<Content, Obstacle> {
     if *current == change.after {
         return Ok(change.before.clone());
     }
@@ -27,7 +49,7 @@ pub fn revert(change: &Change, current: &Content) -> Result<Content, Obstacle> {
         |content: &Content| content.as_deref().and_then(|bytes| Text::decode(bytes.to_vec()));
     match (decode(&change.before), decode(&change.after), decode(current)) {
         (Some(before), Some(after), Some(current)) => {
-            let string = revert_lines(&before.string, &after.string, &current.string)?;
+            let string = revert_lines(&before.string, &after.string, &current.string, gap)?;
             let encoding =
                 if before.encoding == after.encoding { current.encoding } else { before.encoding };
             Text { string, encoding }
@@ -45,7 +67,7 @@ pub fn revert(change: &Change, current: &Content) -> Result<Content, Obstacle> {
     }
 }
 
-fn revert_lines(before: &str, after: &str, current: &str) -> Result<String, Obstacle> {
+fn revert_lines(before: &str, after: &str, current: &str, gap: Gap) -> Result<String, Obstacle> {
     let [old, new, now] = [before, after, current].map(|text| text.lines().collect::<Vec<_>>());
     let [old_raw, new_raw, now_raw] =
         [before, after, current].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
@@ -68,7 +90,8 @@ fn revert_lines(before: &str, after: &str, current: &str) -> Result<String, Obst
             continue;
         }
         let (written, restored) = (op.old_range(), op.new_range());
-        let start = locate(&position, written.clone(), now.len()).filter(|&start| start >= copied);
+        let start =
+            locate(&position, written.clone(), now.len(), gap).filter(|&start| start >= copied);
         let start = start.ok_or(if now == old { Obstacle::Absent } else { Obstacle::Conflict })?;
         result.extend(now_raw[copied..start].iter().map(|&line| line.to_owned()));
         // A checkout may have converted the line ends since.
@@ -92,17 +115,19 @@ fn revert_lines(before: &str, after: &str, current: &str) -> Result<String, Obst
     Ok(text)
 }
 
-/// Where `lines` stand now: all unchanged and together, or for no lines, an undisturbed gap.
+/// Where `lines` stand now: all unchanged and together, or for no lines, the gap.
 fn locate(
     position: &[Option<usize>],
     lines: std::ops::Range<usize>,
     length: usize,
+    gap: Gap,
 ) -> Option<usize> {
     if lines.is_empty() {
-        let after_previous =
-            lines.start.checked_sub(1).map_or(Some(0), |n| Some(position[n]? + 1))?;
-        let next = position.get(lines.start).copied().unwrap_or(Some(length))?;
-        return (after_previous == next).then_some(next);
+        let after_previous = lines.start.checked_sub(1).map_or(Some(0), |n| Some(position[n]? + 1));
+        let next = position.get(lines.start).copied().unwrap_or(Some(length));
+        return after_previous
+            .or(next)
+            .filter(|_| gap == Gap::BesideEither || after_previous == next);
     }
     let start = position[lines.start]?;
     position[lines]

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use chrono::{DateTime, Utc};
 
-use super::commits::{Chain, Draft};
+use super::commits::{Chain, Checks, Draft};
 use super::journal::Stage;
 use super::landing::{self, Landing};
 use super::placement::{Dirt, Placement};
@@ -21,10 +21,10 @@ use crate::path::RepoPath;
 use crate::series::{Change, Series};
 
 #[derive(Clone, Copy)]
-pub struct ApplyOptions {
+pub struct ApplyOptions<'a> {
     pub no_commit: bool,
     pub allow_dirty: bool,
-    pub no_verify: bool,
+    pub checks: Checks<'a>,
     pub now: DateTime<Utc>,
     /// Picks out the files that are never dirt.
     pub is_report: fn(&RepoPath) -> bool,
@@ -42,7 +42,7 @@ impl Session<'_> {
         &self,
         series: &Series,
         proposal: Option<&Proposal>,
-        options: ApplyOptions,
+        options: ApplyOptions<'_>,
     ) -> Result<Manifest> {
         self.transact(series, Purpose::Repair(proposal), options)
     }
@@ -51,7 +51,7 @@ impl Session<'_> {
         &self,
         series: &Series,
         purpose: Purpose<'_>,
-        options: ApplyOptions,
+        options: ApplyOptions<'_>,
     ) -> Result<Manifest> {
         let repository = self.repository;
         let root = repository.root()?;
@@ -65,14 +65,14 @@ impl Session<'_> {
         checks::require_writable(root, &changes)?;
 
         let stage = Stage::create(repository)?;
-        let run_hooks = !options.no_verify;
         let draft = Draft {
             repository,
             stage: &stage,
             series,
             placement: &placement,
             run: &manifest.id,
-            run_hooks,
+            checks: options.checks,
+            is_sealed: false,
         };
         let outcome = draft.build(base).and_then(|chain| {
             record_commits(&mut manifest, chain.as_ref(), &placement);
@@ -146,7 +146,7 @@ impl Session<'_> {
         &self,
         series: &Series,
         purpose: Purpose<'_>,
-        options: ApplyOptions,
+        options: ApplyOptions<'_>,
     ) -> Result<Placement> {
         if options.no_commit
             || matches!(purpose, Purpose::Undo(run) if run.commits().next().is_none())

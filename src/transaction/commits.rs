@@ -6,14 +6,25 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::Path;
 
-use super::disk;
 use super::journal::Stage;
 use super::placement::Placement;
 use super::shelf::Id;
+use super::{disk, verify};
 use crate::error::{Context, Result};
 use crate::git::{CommitBuilder, Hooks, ObjectId, Repository};
 use crate::path::RepoPath;
 use crate::series::{Patch, Series};
+
+/// The trailer of a sealed commit.
+pub const SEAL: &str = "Medic-Tree";
+
+/// What the result must pass before it goes anywhere.
+#[derive(Clone, Copy, Default)]
+pub struct Checks<'a> {
+    pub run_hooks: bool,
+    /// A shell command, from the user's own command line.
+    pub verify: Option<&'a str>,
+}
 
 /// The commits of a run, ready to land.
 pub struct Chain {
@@ -30,12 +41,22 @@ pub struct Draft<'a> {
     pub series: &'a Series,
     pub placement: &'a Placement,
     pub run: &'a Id,
-    pub run_hooks: bool,
+    pub checks: Checks<'a>,
+    /// Whether each commit names its own tree, so that a later change to it shows.
+    pub is_sealed: bool,
 }
 
 impl Draft<'_> {
     /// Leaves every file's final content in the stage. `None` if nothing is to be committed.
     pub fn build(&self, base: Option<ObjectId>) -> Result<Option<Chain>> {
+        let chain = self.commit(base)?;
+        if let Some(command) = self.checks.verify {
+            verify::run(self, chain.as_ref().map(|chain| chain.tip).or(base), command)?;
+        }
+        Ok(chain)
+    }
+
+    fn commit(&self, base: Option<ObjectId>) -> Result<Option<Chain>> {
         let (repository, incoming) = (self.repository, self.stage.incoming());
         fs::create_dir_all(&incoming).cannot("create", &incoming)?;
         if self.placement.committed.is_empty() {
@@ -64,19 +85,21 @@ impl Draft<'_> {
             tree = next;
         }
 
-        let hooks = self.run_hooks.then(|| Hooks::new(repository, &self.stage.folder));
+        let hooks = self.checks.run_hooks.then(|| Hooks::new(repository, &self.stage.folder));
         if let Some(hooks) = &hooks {
-            hooks.pre_commit(base, tree)?;
+            hooks.pre_commit(&self.stage.worktree(), base, tree)?;
         }
         let mut commits = Vec::new();
         let mut tip = None;
         for (patch, tree) in self.series.patches.iter().zip(trees) {
             let commit = |tree| {
+                let message = self.message(patch, tree)?;
                 let message = match &hooks {
-                    Some(hooks) => hooks.commit_msg(self.message(patch))?,
-                    None => self.message(patch).into_bytes(),
+                    Some(hooks) => hooks.commit_msg(message)?,
+                    None => message.into_bytes(),
                 };
-                builder.commit(tree, tip.or(base), &message)
+                let author = patch.authorship.as_ref().map(|by| [&*by.name, &*by.email, &*by.date]);
+                builder.commit(tree, tip.or(base), &message, author)
             };
             let commit = tree.map(commit).transpose()?;
             tip = commit.or(tip);
@@ -88,13 +111,28 @@ impl Draft<'_> {
         Ok(tip.map(|tip| Chain { base, tip, commits, index_entries }))
     }
 
-    fn message(&self, patch: &Patch) -> String {
-        let Patch { rule, subject, reason, .. } = patch;
-        format!(
-            "{subject}\n\n{}\n\nMedic-Rule: {rule}\nMedic-Run: {}\n",
-            textwrap::fill(reason, 72),
-            self.run
-        )
+    fn message(&self, patch: &Patch, tree: ObjectId) -> Result<String> {
+        let mut trailers =
+            vec![format!("Medic-Rule: {}", patch.rule), format!("Medic-Run: {}", self.run)];
+        trailers.extend(self.is_sealed.then(|| format!("{SEAL}: {tree}")));
+        let Some(by) = &patch.authorship else {
+            return Ok(format!(
+                "{}\n\n{}\n\n{}\n",
+                patch.subject,
+                textwrap::fill(&patch.reason, 72),
+                trailers.join("\n")
+            ));
+        };
+        let call = self.repository.git.call(&[
+            "interpret-trailers",
+            "--no-divider",
+            "--if-exists=replace",
+        ]);
+        Ok(call
+            .args(trailers.iter().map(|trailer| format!("--trailer={trailer}")))
+            .input(by.message.clone() + "\n")
+            .text()?
+            + "\n")
     }
 
     fn write(&self, patch: &Patch, incoming: &Path) -> Result<()> {

@@ -82,6 +82,11 @@ impl Stage {
         self.files.join("new")
     }
 
+    /// Where a hook or a verification gets its scratch worktree.
+    pub fn worktree(&self) -> PathBuf {
+        self.folder.join("worktree")
+    }
+
     pub fn is_unfinished(&self) -> bool {
         self.folder.join(OPEN).exists()
     }

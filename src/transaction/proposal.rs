@@ -7,6 +7,7 @@ use std::path::Path;
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
+use super::review::Review;
 use super::runs::FileRecord;
 use super::shelf::{self, FORMAT, Id, Shelf, Stored};
 use super::{Session, checks, disk};
@@ -65,6 +66,7 @@ struct PatchRecord {
     reason: String,
     files: Vec<FileRecord>,
     moves: Vec<Move>,
+    needs: Vec<String>,
 }
 
 impl Proposal {
@@ -87,8 +89,9 @@ impl Proposal {
         .hint("`git medic` examines the board as it is now"))
     }
 
-    pub fn is_stale(&self, repository: &Repository) -> bool {
-        let changes = self.series.net_changes();
+    /// Whether the files of `series` have changed since.
+    pub fn is_stale(repository: &Repository, series: &Series) -> bool {
+        let changes = series.net_changes();
         repository
             .root()
             .and_then(|root| checks::stale_files(root, &changes))
@@ -125,8 +128,15 @@ impl Proposals {
             }
             None => self.newest_first().next().ok_or_else(none),
         };
-        let found =
-            found.map_err(|error| error.hint("`git medic` examines the board and makes one"))?;
+        let reviewed = self
+            .stored
+            .iter()
+            .find(|stored| self.worktree == format!("worktrees/{}", stored.manifest.id));
+        let found = found.map_err(|error| match reviewed {
+            Some(_) => error
+                .hint("this is a review; run the command in the worktree that it was started from"),
+            None => error.hint("`git medic` examines the board and makes one"),
+        })?;
         Ok((self.shelf.as_ref().ok_or_else(none)?, found))
     }
 
@@ -155,6 +165,8 @@ impl Proposals {
                 reason: patch.reason.clone(),
                 changes: patch.files.iter().map(change).collect::<Result<_>>()?,
                 moves: patch.moves.clone(),
+                needs: patch.needs.clone(),
+                authorship: None,
             })
         };
         let patches = manifest.patches.iter().enumerate().map(patch).collect::<Result<_>>()?;
@@ -184,6 +196,7 @@ impl Session<'_> {
             reason: patch.reason.clone(),
             files: patch.changes.iter().map(FileRecord::of).collect(),
             moves: patch.moves.clone(),
+            needs: patch.needs.clone(),
         };
         let patches: Vec<_> = series.patches.iter().map(record).collect();
         let id = Id::new(&Digest::of(&shelf::serialise(&(
@@ -223,7 +236,9 @@ impl Session<'_> {
         let others =
             existing.newest_first().map(|stored| &stored.manifest.id).filter(|other| **other != id);
         for old in others.skip(KEPT_PER_WORKTREE - 1) {
-            self.remove_proposal(&shelf, old)?;
+            if Review::find(self.repository, old)?.is_none() {
+                self.remove_proposal(&shelf, old)?;
+            }
         }
         Ok(id)
     }
@@ -231,6 +246,15 @@ impl Session<'_> {
     pub fn drop_proposal(&self, prefix: Option<&str>) -> Result<Id> {
         let proposals = Proposals::load(self.repository)?;
         let (shelf, stored) = proposals.find(prefix)?;
+        if let Some(review) = Review::find(self.repository, &stored.manifest.id)? {
+            let tip = review.own_tip()?;
+            review.close()?;
+            tip.into_iter().for_each(|tip| {
+                self.notify(format!(
+                    "the review's commits ended at {tip}; `git branch NAME {tip}` keeps them"
+                ))
+            });
+        }
         self.remove_proposal(shelf, &stored.manifest.id)?;
         Ok(stored.manifest.id.clone())
     }

@@ -12,7 +12,7 @@ use super::shelf::{Id, Shelf};
 use super::swap::Swap;
 use super::{Session, disk, index, runs};
 use crate::error::{Context, Result};
-use crate::git::{Hooks, RefUpdate, parse_id};
+use crate::git::{RefUpdate, parse_id};
 use crate::path::RepoPath;
 
 /// How long displaced files are watched for a writer that still holds one open.
@@ -50,7 +50,7 @@ impl Session<'_> {
 
     /// Settles the stage if it is still open, and sweeps it.
     pub(super) fn conclude(&self, stage: &Stage) -> Result<Ending> {
-        Hooks::new(self.repository, &stage.folder).remove_worktree();
+        self.repository.discard_worktree(&stage.worktree());
         let Some(journal) = stage.journal()? else {
             stage.remove();
             return self.unlock_if_idle().map(|()| Ending::NotOpen);

@@ -13,7 +13,7 @@ use crate::words::list;
 
 impl Session<'_> {
     /// Undoes the run whose id starts with `prefix`, or else this worktree's latest.
-    pub fn undo(&self, prefix: Option<&str>, options: ApplyOptions) -> Result<Manifest> {
+    pub fn undo(&self, prefix: Option<&str>, options: ApplyOptions<'_>) -> Result<Manifest> {
         if prefix.is_none() && self.took_back {
             return Err(Error::new(
                 "recovery has just taken the latest run back, so no other was undone",
@@ -48,6 +48,7 @@ impl Session<'_> {
                 .iter()
                 .map(|step| Move { from: step.to.clone(), to: step.from.clone() })
                 .collect(),
+            ..Patch::default()
         };
         let series = Series { roots: run.roots.clone(), patches: vec![patch] };
         self.transact(&series, Purpose::Undo(run), options)

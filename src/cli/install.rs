@@ -1,0 +1,107 @@
+//! `git medic install`. It is the user's own explicit write, so there is no proposal.
+
+use std::path::{Path, PathBuf};
+
+use clap::{Args, CommandFactory, ValueEnum};
+
+use super::args::Cli;
+use super::console::Console;
+use super::hook::HookName;
+use crate::error::{Context, Result};
+use crate::git::Repository;
+use crate::install::completions::{self, Shell};
+use crate::install::{self, Action, Effect};
+use crate::report::{Page, Role, json};
+use crate::words::count;
+
+#[derive(Args)]
+pub struct Install {
+    /// Install these hooks in this repository
+    #[arg(long, value_enum, value_name = "NAME", value_delimiter = ',')]
+    hook: Vec<HookName>,
+    /// Install the man pages, which `git medic --help` shows
+    #[arg(long)]
+    man: bool,
+    /// Install completions for these shells
+    #[arg(long, value_enum, value_name = "SHELL", value_delimiter = ',')]
+    completions: Vec<Shell>,
+    /// Put man pages under DIR/share/man [default: beside this program's bin folder]
+    #[arg(long, value_name = "DIR")]
+    prefix: Option<PathBuf>,
+    /// Remove instead; with no other choice, everything that was installed
+    #[arg(long)]
+    uninstall: bool,
+}
+
+pub fn run(console: &Console, args: &Install) -> Result<()> {
+    let is_default = args.hook.is_empty() && !args.man && args.completions.is_empty();
+    let repository = if args.hook.is_empty() {
+        Repository::discover().ok()
+    } else {
+        Some(Repository::discover()?)
+    };
+    let is_server = repository.as_ref().is_some_and(|repository| repository.root().is_err());
+    let (hooks, shells) = match (is_default, args.uninstall) {
+        (false, _) => (args.hook.clone(), args.completions.clone()),
+        (true, true) => (HookName::value_variants().to_vec(), Shell::value_variants().to_vec()),
+        (true, false) if is_server => (vec![HookName::PreReceive], Vec::new()),
+        (true, false) => (vec![HookName::PreCommit], Shell::of_user().into_iter().collect()),
+    };
+    let program = std::env::current_exe().context("cannot find this program")?;
+    let program_folder = program.parent().unwrap_or(Path::new("."));
+
+    let names = hooks.iter().filter_map(ValueEnum::to_possible_value);
+    let mut items: Vec<_> = names
+        .filter_map(|name| {
+            Some(install::hook(repository.as_ref()?, name.get_name(), program_folder))
+        })
+        .collect();
+    if args.man || (is_default && !is_server) {
+        items.extend(install::man_pages(
+            args.prefix.as_deref().or(program_folder.parent()).unwrap_or(program_folder),
+        ));
+    }
+    for &shell in &shells {
+        items.push(completions::script(shell, Cli::command())?);
+    }
+    let effects =
+        if args.uninstall { install::uninstall(&items) } else { install::install(&items) }?;
+    console.result(
+        || json::Installed { files: &effects },
+        |page| {
+            if !console.is_quiet() {
+                describe(page, &effects);
+            }
+        },
+    )?;
+    if shells.contains(&Shell::Zsh) && !args.uninstall {
+        console.hint("zsh finds its completions once their folder is on `fpath`");
+    }
+    Ok(())
+}
+
+fn describe(page: &mut Page, effects: &[Effect]) {
+    if effects.is_empty() {
+        page.line(Role::Plain, "Nothing was installed.");
+    }
+    let is_man_page =
+        |effect: &Effect| effect.path.extension().is_some_and(|extension| extension == "1");
+    for group in effects.chunk_by(|a, b| a.action == b.action && is_man_page(a) && is_man_page(b)) {
+        let Effect { path, action } = &group[0];
+        let verb = match action {
+            Action::Installed => "Installed",
+            Action::Removed => "Removed",
+            Action::Unchanged => "Already there:",
+            Action::Kept => "Kept someone else's",
+        };
+        page.line(
+            Role::Plain,
+            match path.parent().filter(|_| group.len() > 1) {
+                Some(folder) => {
+                    format!("{verb} {} in {}", count(group.len(), "man page"), folder.display())
+                }
+                None => format!("{verb} {}", path.display()),
+            },
+        );
+    }
+}

@@ -1,0 +1,28 @@
+//! `git medic review`. Never touches the user's own checkout.
+
+use super::App;
+use super::args::ProposalId;
+use crate::board::gald3r;
+use crate::error::Result;
+use crate::report::{Role, json};
+use crate::transaction::Proposals;
+
+pub fn run(app: &App<'_>, args: &ProposalId) -> Result<()> {
+    let (id, folder, base) = app.locked(|session| {
+        let proposal = Proposals::load(&app.repository)?.open(args.id.as_deref())?;
+        let review = session.review(&proposal, gald3r::is_report)?;
+        Ok((proposal.id, review.folder.clone(), review.base().to_owned()))
+    })?;
+    // The path alone, for `cd "$(git medic review)"`.
+    app.console.result(
+        || json::Reviewed { proposal: &id, worktree: &folder, base: &base },
+        |page| page.line(Role::Plain, folder.display().to_string()),
+    )?;
+    app.console.hint(&format!(
+        "amend, drop or add commits there, for example with `git rebase -i {base:.10}`"
+    ));
+    app.console.hint(&format!(
+        "back here, `git medic apply {id}` commits the result and `git medic drop {id}` discards it"
+    ));
+    Ok(())
+}

@@ -1,0 +1,63 @@
+//! `--verify`: the user's command, run on the result in a scratch worktree.
+//!
+//! What the command writes there is thrown away, and uncommitted content never becomes an object.
+
+use std::fs;
+use std::path::Path;
+use std::process::Stdio;
+
+use super::commits::Draft;
+use super::disk;
+use crate::error::{Context, Error, Result};
+use crate::git::{Hooks, ObjectId};
+
+pub fn run(draft: &Draft<'_>, head: Option<ObjectId>, command: &str) -> Result<()> {
+    let (repository, folder) = (draft.repository, draft.stage.worktree());
+    let outcome = repository
+        .add_worktree(&folder, head, head.unwrap_or(repository.hash.empty_tree()))
+        .and_then(|git| {
+            lay_uncommitted(draft, &folder)?;
+            let mut shell = git.with_env(Hooks::MARK, "1").program("sh");
+            // Standard output is ours, and may be JSON.
+            let status = shell
+                .args(["-c", command])
+                .stdin(Stdio::null())
+                .stdout(std::io::stderr())
+                .status()
+                .context("cannot run sh")?;
+            if status.success() {
+                return Ok(());
+            }
+            Err(Error::new(format!("`{command}` failed on the repaired tree ({status})"))
+                .hint("nothing was changed"))
+        });
+    repository.discard_worktree(&folder);
+    outcome
+}
+
+/// Makes the series' folders what they will be, where no commit says so.
+fn lay_uncommitted(draft: &Draft<'_>, folder: &Path) -> Result<()> {
+    let (repository, series) = (draft.repository, draft.series);
+    let (root, git) = (repository.root()?, &repository.git);
+    let mut dirty = git.changed_files()?;
+    dirty.retain(|path| series.roots.iter().any(|allowed| path.is_within(allowed)));
+    dirty.extend(
+        git.untracked_files(&series.roots)?.into_iter().chain(git.ignored_files(&series.roots)?),
+    );
+    let present =
+        dirty.into_iter().filter_map(|path| Some((disk::read(&path.on_disk(root)).ok()?, path)));
+    let repaired = series
+        .net_changes()
+        .into_iter()
+        .filter(|change| !draft.placement.committed.contains(&change.path));
+    for (content, path) in present.chain(repaired.map(|change| (change.after, change.path))) {
+        disk::require_no_links(folder, &path)?;
+        let file = path.on_disk(folder);
+        disk::create_parent(&file)?;
+        match content {
+            Some(bytes) => fs::write(&file, bytes).cannot("write", &file)?,
+            None => drop(fs::remove_file(&file)),
+        }
+    }
+    Ok(())
+}

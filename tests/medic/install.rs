@@ -1,0 +1,66 @@
+//! Hooks, man pages and completions.
+
+use crate::gate::Team;
+use crate::support::{Ran, Repo, TASK_3, column, read_tree};
+
+#[test]
+fn installs_a_working_hook_pages_and_completions_and_removes_them() {
+    let repo = Repo::healthy();
+    repo.git("config core.hooksPath .githooks");
+    let run = |args: &str| {
+        Ran::of(
+            repo.medic_command(&format!("install --prefix ../home/.local {args}"))
+                .env("SHELL", "/bin/bash"),
+        )
+    };
+    assert_eq!(run("").status, Some(0));
+    assert!(repo.read("../home/.local/share/man/man1/git-medic.1").contains("EXIT STATUS"));
+    assert!(!run("").stdout.contains("Installed"));
+
+    // As git's completion calls it for `git -C . medic che<tab>`.
+    let script = ". ~/.local/share/bash-completion/completions/git-medic
+        words=(git -C . medic che) cword=4 __git_cmd_idx=3 cur=che prev=medic; _git_medic; echo ${COMPREPLY[*]}";
+    assert_eq!(Ran::of(repo.command("bash").args(["-c", script])).stdout, "check\n");
+    repo.remove(TASK_3);
+    assert!(
+        Ran::of(repo.command("git").args(["commit", "-qam", "Lose it"])).stderr.contains("phantom")
+    );
+
+    assert_eq!(run("--uninstall").status, Some(0));
+    assert!(
+        read_tree(&repo.home()).keys().all(|path| path.ends_with('/'))
+            && !repo.path(".githooks/pre-commit").exists()
+    );
+}
+
+#[test]
+fn someone_elses_hook_is_neither_replaced_nor_removed() {
+    let repo = Repo::healthy();
+    repo.json("install --hook pre-push");
+    repo.append(".git/hooks/pre-push", "echo mine\n");
+    let before = repo.everything();
+    repo.refuses(
+        "install --hook pre-commit,pre-push",
+        &["another hook", "git medic hook pre-push"],
+    );
+    assert_eq!(
+        column(&repo.json("install --uninstall --hook pre-push")["files"], "action"),
+        ["kept"]
+    );
+    assert!(repo.everything() == before);
+}
+
+#[test]
+fn a_servers_hook_works_without_git_medic_on_the_path() {
+    let Team { client, server } = Team::ungated(Repo::healthy());
+    assert_eq!(column(&server.json("install")["files"], "action"), ["installed"]);
+    client.remove(TASK_3);
+    client.commit("Lose it");
+    let ran = Ran::of(
+        client
+            .command("git")
+            .args(["push", "origin", "main"])
+            .env("PATH", "/usr/local/bin:/usr/bin:/bin"),
+    );
+    assert!(ran.status == Some(1) && ran.stderr.contains("error[phantom]"), "{ran}");
+}

@@ -1,0 +1,41 @@
+//! What happens only on a terminal: questions, colour and the pager.
+
+use std::fs::File;
+use std::io::Write;
+
+use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
+
+use crate::support::{Ran, Repo};
+
+/// The keyboard's end, and the program's.
+fn terminal() -> (File, File) {
+    let keyboard = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
+    grantpt(&keyboard).and_then(|()| unlockpt(&keyboard)).unwrap();
+    let name = ptsname(&keyboard, Vec::new()).unwrap().into_string().unwrap();
+    (keyboard.into(), File::options().read(true).write(true).open(name).unwrap())
+}
+
+#[test]
+fn interactive_apply_takes_the_patches_that_get_a_yes() {
+    for (keys, status, rules) in
+        [("y\nwhat\nn\nyes\nn\n", 0, "status-mismatch malformed-frontmatter"), ("y\nq\n", 2, "")]
+    {
+        let repo = Repo::sick();
+        repo.json("");
+        let (mut keyboard, input) = terminal();
+        keyboard.write_all(keys.as_bytes()).unwrap();
+        let ran = Ran::of(repo.medic_command("apply -i").stdin(input));
+        assert!(ran.status == Some(status) && ran.stdout.starts_with("[1/4]"), "{ran}");
+        let applied = repo.git("log --format=%(trailers:key=Medic-Rule,valueonly)");
+        assert_eq!(applied.split_whitespace().collect::<Vec<_>>().join(" "), rules);
+    }
+}
+
+#[test]
+fn long_output_is_coloured_and_goes_through_gits_pager() {
+    let repo = Repo::sick();
+    repo.git_with(&["config", "core.pager", "{ echo $LESS; cat; } > ../paged"]);
+    let (_keyboard, screen) = terminal();
+    Ran::of(repo.medic_command("--dry-run").env("TERM", "xterm").stdout(screen));
+    assert!(repo.read("../paged").starts_with("FRX\n\x1b[1mgit medic"));
+}
