@@ -4,21 +4,20 @@
 
 use super::args::{Apply, Selection};
 use super::{App, choose, examine};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::path::RepoPath;
 use crate::report::{Page, Role, findings, json, markdown, series};
 use crate::run::reports;
 use crate::run::{Examination, Request, Source};
-use crate::transaction::{Manifest, Proposals, Review};
+use crate::transaction::{Manifest, Proposal, Proposals, Review};
 use crate::words::list;
 
 pub fn run(app: &App<'_>, args: &Apply) -> Result<()> {
     app.settle(false)?;
     let proposal = Proposals::load(&app.repository)?.open(args.proposal.id.as_deref())?;
-    let review = Review::find(&app.repository, &proposal.id)?;
-    review.iter().try_for_each(Review::require_finished)?;
-    let reviewed = review.as_ref().map(|review| review.series(&proposal)).transpose()?;
-    let series = choose::patches(app, args, reviewed.as_ref().unwrap_or(&proposal.series))?;
+    let (whole, review) = Review::outcome(&app.repository, &proposal)?;
+    let series = choose::patches(app, args, &whole)?;
+    app.mention_reviews(Some(&proposal.id));
 
     let mut request = app.request(&Selection::default(), Source::Worktree)?;
     if let [board] = &proposal.series.roots[..] {
@@ -26,20 +25,20 @@ pub fn run(app: &App<'_>, args: &Apply) -> Result<()> {
     }
     let before = (proposal.origin == examine::ORIGIN).then(|| request.check().ok()).flatten();
     let run = app.locked(|session| {
-        session.apply(&series, Some(&proposal), app.apply_options(&args.flags))
+        let run = session.apply(&series, Some(&proposal), app.apply_options(&args.flags)).map_err(
+            |error| match &review {
+                Some(review) if Proposal::is_stale(&app.repository, &series) => {
+                    error.hint(format!(
+                        "or keep the review: rebase it onto this branch in {}",
+                        review.folder.display()
+                    ))
+                }
+                _ => error,
+            },
+        )?;
+        review.iter().for_each(|review| session.conclude_review(review, &proposal.id));
+        Ok(run)
     })?;
-    if let Some((review, reviewed)) = review.zip(reviewed) {
-        let is_whole = series.patches.len() == reviewed.patches.len()
-            || review.own_tip().is_ok_and(|tip| tip.is_none());
-        let closed = if is_whole {
-            review.conclude()
-        } else {
-            Err(Error::new("some of its commits were left out"))
-        };
-        closed.unwrap_or_else(|error| {
-            app.console.warn(&format!("{} stays, as {error}", review.folder.display()))
-        });
-    }
     let after = before.as_ref().and_then(|_| reexamine(app, &request));
     let reports = match &before {
         Some(before) if !args.no_report_files => {

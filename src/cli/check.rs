@@ -21,10 +21,15 @@ pub fn run(app: &App<'_>, args: &Check) -> Result<Verdict> {
             .map(|Comparison { examination, uncovered, .. }| (examination, uncovered))?,
         None => (request.check()?, Vec::new()),
     };
+    let left_out = args
+        .since
+        .as_ref()
+        .map(|revision| format!("Findings that `{revision}` has too are left out."));
     app.console.findings(
         (&examination, &uncovered),
         || {
             markdown::report(&examination, None, app.now)
+                + &left_out.as_ref().map(|note| format!("\n{note}\n")).unwrap_or_default()
                 + &markdown::findings("## Uncovered, and not counted", &uncovered)
         },
         || json::Report {
@@ -33,8 +38,8 @@ pub fn run(app: &App<'_>, args: &Check) -> Result<Verdict> {
         },
         |page| {
             findings::examination(page, &examination, app.console.detail);
-            if let Some(revision) = args.since.as_ref().filter(|_| !app.console.is_quiet()) {
-                page.line(Role::Faint, format!("Findings that {revision} has too are left out."));
+            if let Some(note) = left_out.as_ref().filter(|_| !app.console.is_quiet()) {
+                page.line(Role::Faint, note);
                 gate::uncovered(page, &uncovered, app.console.detail);
             }
         },

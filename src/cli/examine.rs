@@ -87,6 +87,9 @@ impl<'a> Delivery<'a> {
         if series.is_empty() || action.dry_run {
             return Ok(delivery);
         }
+        if applies {
+            app.mention_reviews(None);
+        }
         app.locked(|session| {
             match applies {
                 true => {

@@ -5,7 +5,7 @@ use clap::{Args, ValueEnum};
 use super::args::{Format, Selection};
 use super::{App, Verdict, console};
 use crate::config::Role;
-use crate::error::{Context, Result};
+use crate::error::{Context, Error, Result};
 use crate::gate::{Gate, Known, Update};
 use crate::report::{self, json};
 use crate::run::Source;
@@ -41,7 +41,14 @@ pub fn run(app: &App<'_>, args: &Hook) -> Result<Verdict> {
     let gate = Gate::new(request, app.threshold(&args.selection))?;
     let rulings = match args.name {
         HookName::PreCommit => gate.commit()?.into_iter().collect(),
-        HookName::PreReceive => gate.push(&read_updates()?, Known::OwnRefs)?,
+        HookName::PreReceive => match read_updates()? {
+            updates if updates.is_empty() => {
+                return Err(Error::new("the hook was given no ref updates").hint(
+                    "another hook may have read them; each needs its own copy of the input",
+                ));
+            }
+            updates => gate.push(&updates, Known::OwnRefs)?,
+        },
         HookName::PrePush => {
             let remote = args.arguments.first().map_or("", String::as_str);
             gate.push(

@@ -40,12 +40,14 @@ pub fn run(console: &Console, args: &Install) -> Result<()> {
     } else {
         Some(Repository::discover()?)
     };
-    let is_server = repository.as_ref().is_some_and(|repository| repository.root().is_err());
+    let is_server = repository.as_ref().is_some_and(|repository| repository.is_bare);
     let (hooks, shells) = match (is_default, args.uninstall) {
         (false, _) => (args.hook.clone(), args.completions.clone()),
-        (true, true) => (HookName::value_variants().to_vec(), Shell::value_variants().to_vec()),
-        (true, false) if is_server => (vec![HookName::PreReceive], Vec::new()),
-        (true, false) => (vec![HookName::PreCommit], Shell::of_user().into_iter().collect()),
+        (true, true) if !is_server => {
+            (HookName::value_variants().to_vec(), Shell::value_variants().to_vec())
+        }
+        (true, _) if is_server => (vec![HookName::PreReceive], Vec::new()),
+        (true, _) => (vec![HookName::PreCommit], Shell::of_user().into_iter().collect()),
     };
     let program = std::env::current_exe().context("cannot find this program")?;
     let program_folder = program.parent().unwrap_or(Path::new("."));

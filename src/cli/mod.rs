@@ -30,8 +30,8 @@ use crate::config::{Role, Settings};
 use crate::error::{Error, Result};
 use crate::finding::Severity;
 use crate::git::Repository;
-use crate::run::{Examination, Request, Source};
-use crate::transaction::{ApplyOptions, Checks, Session};
+use crate::run::{Examination, Occasion, Request, Source};
+use crate::transaction::{ApplyOptions, Checks, Id, Review, Session};
 
 /// How a command that ran has ended. One that could not run returns an error.
 enum Verdict {
@@ -123,7 +123,7 @@ impl<'a> App<'a> {
             skip: selection.skip.clone(),
             fix: Vec::new(),
             prefer: None,
-            is_hook: false,
+            occasion: Occasion::Examination,
         })
     }
 
@@ -147,6 +147,13 @@ impl<'a> App<'a> {
             checks,
             now: self.now,
             is_report: gald3r::is_report,
+        }
+    }
+
+    /// A series is about to go ahead without the work in these reviews.
+    fn mention_reviews(&self, except: Option<&Id>) {
+        for id in Review::open_ids(&self.repository).iter().filter(|id| Some(*id) != except) {
+            self.console.warn(&format!("the open review of proposal {id} is not part of this; `git medic show {id}` shows it"));
         }
     }
 

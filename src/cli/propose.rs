@@ -16,6 +16,7 @@ use crate::report::{Role, json, markdown, series as text};
 use crate::run::{Request, Source};
 use crate::series::Series;
 use crate::transaction::{Checks, Dirt, Export, Proposal, Proposals, Review};
+use crate::words::count;
 
 #[derive(Args)]
 pub struct Propose {
@@ -58,13 +59,18 @@ pub fn run(app: &App<'_>, args: &Propose) -> Result<()> {
             page.line(Role::Plain, "Nothing to fix, so nothing was published.")
         });
     };
-    let review = Review::find(repository, &proposal.id)?.filter(|_| args.id.is_some());
-    review.iter().try_for_each(Review::require_finished)?;
-    let series =
-        review.map_or_else(|| Ok(proposal.series.clone()), |review| review.series(&proposal))?;
+    let (series, review) = Review::outcome(repository, &proposal)?;
+    let reviewed = review.filter(Review::is_amended).map(|_| &proposal.id);
+    app.mention_reviews(Some(&proposal.id));
 
     let remote = args.push.as_deref().or(args.pr.then_some("origin"));
-    let branch = Branch::claim(repository, args.branch.as_deref(), remote)?;
+    let branch = Branch::claim(repository, args.branch.as_deref(), remote, reviewed)?;
+    if let Some((remote, unpushed @ 1..)) = remote.zip(branch.unpushed_commits()?) {
+        app.console.warn(&format!(
+            "the branch also carries {} of yours that {remote} does not have",
+            count(unpushed, "commit")
+        ));
+    }
     let checks = Checks { run_hooks: !args.no_verify, verify: args.verify.as_deref() };
     let export = Export {
         proposal: &proposal,
@@ -74,11 +80,11 @@ pub fn run(app: &App<'_>, args: &Propose) -> Result<()> {
         is_report: gald3r::is_report,
     };
     let range = branch.reuse(app.locked(|session| session.export(&export))?)?;
-    let local = branch.move_to(range.tip)?;
     let files = args
         .patches
         .as_deref()
         .map_or(Ok(Vec::new()), |folder| publish::write_patches(repository, range, folder))?;
+    let local = branch.move_to(range.tip)?;
     let pushed = branch.push(range.tip)?;
     let pull_request =
         args.pr.then(|| pull_request(app, args, request, &branch, &series)).transpose()?;
@@ -136,8 +142,10 @@ fn pull_request(
     series: &Series,
 ) -> Result<(Movement, String)> {
     // The commit, not the worktree: nothing from ignored files or the home folder belongs in a PR.
-    let found = Request { source: Source::Revision("HEAD".into()), ..request }.check();
-    let report = found.map(|found| markdown::report(&found, None, app.now)).unwrap_or_default();
+    let found = Request { source: Source::Revision("HEAD".into()), ..request }.plan();
+    // The proposal may be the one that creates the board.
+    let report =
+        found.map(|(found, _)| markdown::report(&found, None, app.now)).unwrap_or_default();
     let base = args
         .base
         .clone()

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::finding::Severity;
 use crate::git::ObjectId;
 use crate::rules;
-use crate::run::{Comparison, Request, Source};
+use crate::run::{Comparison, Occasion, Request, Source};
 
 pub struct Gate<'a> {
     request: Request<'a>,
@@ -28,7 +28,7 @@ pub struct Ruling {
 impl<'a> Gate<'a> {
     pub fn new(mut request: Request<'a>, threshold: Option<Severity>) -> Result<Self> {
         request.validate()?;
-        request.is_hook = true;
+        request.occasion = Occasion::Hook;
         // Notes would be noise on every push, unless they are what the policy is about.
         if threshold != Some(Severity::Note) {
             request.skip.extend(

@@ -51,55 +51,113 @@ impl Gate<'_> {
     }
 
     fn judge(&self, update: &Update, known: Known<'_>) -> Result<Option<Ruling>> {
-        let (repository, scope) = (self.request.repository, self.request.scope());
-        let Some(new) = update.new else { return Ok(None) };
-        let is_same_board =
-            |old| Ok::<_, Error>(repository.git.differing_files(old, new, &scope)?.is_empty());
-        // A branch on the server always points at a commit that is there, so it needs no look-up.
-        let is_plain = matches!(known, Known::OwnRefs) && update.name.starts_with("refs/heads/");
-        let commit =
-            |id: ObjectId| if is_plain { Ok(Some(id)) } else { repository.commit(&id.to_string()) };
-        let (Some(tip), old) = (commit(new)?, update.old.map(commit).transpose()?.flatten()) else {
+        let (Some(tip), old) = (
+            self.commit_of(update, update.new, known)?,
+            self.commit_of(update, update.old, known)?,
+        ) else {
             return Ok(None);
         };
-        if old.map_or(Ok(false), is_same_board)? {
+        let is_unchanged_since = |commit: Option<ObjectId>| {
+            let git = &self.request.repository.git;
+            commit.map_or(Ok(false), |commit| {
+                Ok::<_, Error>(git.differing_files(commit, tip, &self.request.scope())?.is_empty())
+            })
+        };
+        if is_unchanged_since(old)? {
             return Ok(None);
         }
-        let Some(forks) = self.forks(tip, old, known)? else { return Ok(None) };
-        if old.is_none() && forks.first().map_or(Ok(false), |&fork| is_same_board(fork))? {
+        let baselines = self.baselines(tip, old, known)?;
+        if old.is_none() && is_unchanged_since(baselines.first().copied())? {
             return Ok(None);
         }
-        let baselines: Vec<_> =
-            old.into_iter().chain(forks.into_iter().filter(|fork| Some(*fork) != old)).collect();
         self.rule(Some(update.name.clone()), Source::Revision(tip.to_string()), &baselines)
             .map(Some)
     }
 
-    /// Where the pushed commits meet existing history, newest first. `None` if no commit is new.
-    fn forks(
+    /// `None` for a tag of something else, or a remote's tip that was never fetched.
+    fn commit_of(
+        &self,
+        update: &Update,
+        id: Option<ObjectId>,
+        known: Known<'_>,
+    ) -> Result<Option<ObjectId>> {
+        match (id, known) {
+            (Some(_), Known::OwnRefs) if update.name.starts_with("refs/heads/") => Ok(id),
+            (Some(id), _) => self.request.repository.commit(&id.to_string()),
+            (None, _) => Ok(None),
+        }
+    }
+
+    /// The old tip, then the other places where the push meets existing history.
+    fn baselines(
         &self,
         tip: ObjectId,
         old: Option<ObjectId>,
         known: Known<'_>,
-    ) -> Result<Option<Vec<ObjectId>>> {
+    ) -> Result<Vec<ObjectId>> {
         let git = &self.request.repository.git;
-        let refs = git.call(&["for-each-ref", "--format=%(objectname) %(refname)"]).text()?;
-        let refs: Vec<_> = refs.lines().filter_map(|line| line.split_once(' ')).collect();
-        let existing = refs.iter().filter(|(_, name)| match known {
-            Known::OwnRefs => self.request.settings.guards(name),
-            Known::Remote(remote) => branch_on(remote, name).is_some_and(|branch| {
-                self.request.settings.guards(&format!("refs/heads/{branch}"))
-            }),
-        });
-        let stops = existing.map(|(id, _)| (*id).to_owned()).chain(old.map(|id| id.to_string()));
-        let input: String = stops.map(|id| format!("^{id}\n")).collect();
-        let listing = git
-            .call(&["rev-list", "--boundary", "--date-order", "--stdin"])
-            .arg(tip.to_string())
-            .input(input)
-            .text()?;
-        let forks = listing.lines().filter_map(|line| line.strip_prefix('-')).map(parse_id);
-        (!listing.is_empty()).then(|| forks.collect()).transpose()
+        let guarded = |name: &str| self.request.settings.guards(name);
+        let mut forks = self.forks(tip, self.tips(known, &[], guarded)?.into_iter().chain(old))?;
+        if old.is_some() && forks == [tip] {
+            // A ref moves to an existing commit, but only tips were ever checked.
+            forks = self.tips(known, &[&format!("--contains={tip}")], guarded)?;
+        } else if old.is_none() && forks.is_empty() {
+            // The first of the guarded refs, such as a release cut from an unguarded main.
+            forks =
+                self.forks(tip, self.tips(known, &[], |name| name.starts_with("refs/heads/"))?)?;
+        }
+        let mut baselines: Vec<_> =
+            old.into_iter().chain(forks.into_iter().filter(|fork| Some(*fork) != old)).collect();
+        if baselines.len() > 1 {
+            // What a side had is no excuse once a later one has repaired it.
+            let latest = git.merge_bases(&["--independent"], &baselines)?;
+            baselines.retain(|commit| Some(*commit) == old || latest.contains(commit));
+        }
+        Ok(baselines)
+    }
+
+    /// The receiver's refs for whose names `is_wanted` holds.
+    fn tips(
+        &self,
+        known: Known<'_>,
+        options: &[&str],
+        is_wanted: impl Fn(&str) -> bool,
+    ) -> Result<Vec<ObjectId>> {
+        let call = self
+            .request
+            .repository
+            .git
+            .call(&["for-each-ref", "--format=%(objectname) %(refname)"]);
+        let listing = call.args(options).text()?;
+        let wanted =
+            listing.lines().filter_map(|line| line.split_once(' ')).filter(
+                |(_, name)| match known {
+                    Known::OwnRefs => is_wanted(name),
+                    Known::Remote(remote) => branch_on(remote, name)
+                        .is_some_and(|branch| is_wanted(&format!("refs/heads/{branch}"))),
+                },
+            );
+        wanted.map(|(id, _)| parse_id(id)).collect()
+    }
+
+    /// Where the commits that `existing` lacks meet it, newest first; `tip` itself if there are none.
+    fn forks(
+        &self,
+        tip: ObjectId,
+        existing: impl IntoIterator<Item = ObjectId>,
+    ) -> Result<Vec<ObjectId>> {
+        let stops: String = existing.into_iter().map(|id| format!("^{id}\n")).collect();
+        let call = self.request.repository.git.call(&[
+            "rev-list",
+            "--boundary",
+            "--date-order",
+            "--stdin",
+        ]);
+        let listing = call.arg(tip.to_string()).input(stops).text()?;
+        if listing.is_empty() {
+            return Ok(vec![tip]);
+        }
+        listing.lines().filter_map(|line| line.strip_prefix('-')).map(parse_id).collect()
     }
 }
 

@@ -55,6 +55,13 @@ impl Git {
         call.input(lines.collect::<String>()).detached(lock).run()
     }
 
+    /// The commits that `git merge-base` prints with these options.
+    pub fn merge_bases(&self, options: &[&str], commits: &[ObjectId]) -> Result<Vec<ObjectId>> {
+        let call =
+            self.call(&["merge-base"]).args(options).args(commits.iter().map(ToString::to_string));
+        call.answer()?.unwrap_or_default().lines().map(parse_id).collect()
+    }
+
     pub fn is_ancestor(&self, ancestor: ObjectId, of: ObjectId) -> Result<bool> {
         let call = self.call(&["merge-base", "--is-ancestor"]);
         Ok(call.args([ancestor, of].map(|id| id.to_string())).answer()?.is_some())

@@ -15,6 +15,7 @@ pub struct Repository {
     pub index_file: PathBuf,
     pub hooks_dir: PathBuf,
     pub hash: gix::hash::Kind,
+    pub is_bare: bool,
     pub is_shallow: bool,
     objects_dir: PathBuf,
     root: Option<PathBuf>,
@@ -36,7 +37,7 @@ impl Repository {
         let ask = |questions: &str| {
             start.call(&["rev-parse", "--path-format=absolute"]).args(questions.split(' ')).text()
         };
-        let answers = ask("--is-inside-work-tree --is-shallow-repository --show-object-format \
+        let answers = ask("--is-bare-repository --is-inside-work-tree --is-shallow-repository --show-object-format \
             --git-dir --git-common-dir --git-path objects --git-path index --git-path hooks")
         .map_err(|error| match error.details.is_empty() {
             true => error,
@@ -44,7 +45,7 @@ impl Repository {
                 .retold("cannot open a git repository here")
                 .hint("run it inside a repository, or try `git medic demo`"),
         })?;
-        let [inside, shallow, hash, git_dir, common_dir, objects, index, hooks] =
+        let [bare, inside, shallow, hash, git_dir, common_dir, objects, index, hooks] =
             answers.lines().collect::<Vec<_>>()[..]
         else {
             return Err(
@@ -66,6 +67,7 @@ impl Repository {
             index_file: index.into(),
             hooks_dir: hooks.into(),
             hash: hash.parse().context("unknown object format")?,
+            is_bare: bare == "true",
             is_shallow: shallow == "true",
             objects_dir: objects.into(),
             root,
@@ -141,11 +143,12 @@ impl Repository {
 
     /// The other sides of a merge that is being concluded.
     pub fn merge_heads(&self) -> Result<Vec<ObjectId>> {
-        std::fs::read_to_string(self.git_dir.join("MERGE_HEAD"))
-            .unwrap_or_default()
-            .lines()
-            .map(parse_id)
-            .collect()
+        let file = std::fs::read_to_string(self.git_dir.join("MERGE_HEAD")).unwrap_or_default();
+        // `git merge` runs its own hook before it writes that file, and names the sides in variables.
+        let named: Vec<_> = std::env::vars_os()
+            .filter_map(|(name, _)| Some(name.to_str()?.strip_prefix("GITHEAD_")?.to_owned()))
+            .collect();
+        file.lines().chain(named.iter().map(String::as_str)).map(parse_id).collect()
     }
 
     /// The unfinished operation that owns the worktree, named as its git command is.

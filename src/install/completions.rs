@@ -14,7 +14,7 @@ const BASH_BRIDGE: &str = r#"
 _git_medic() {
     local at=${__git_cmd_idx:-1}
     local COMP_WORDS=(git-medic "${words[@]:at+1}") COMP_CWORD=$((cword - at))
-    FUNCTION git-medic "$cur" "$prev"
+    _git_medic_words git-medic "$cur" "$prev"
     COMPREPLY=("${COMPREPLY[@]/%/ }")
 }
 "#;
@@ -49,10 +49,15 @@ pub fn script(shell: Shell, mut command: clap::Command) -> Result<Item> {
         ),
     };
     let mut bytes = Vec::new();
-    clap_complete::generate(generator, &mut command, "git-medic", &mut bytes);
+    // For bash, clap_complete mangles a name with a hyphen in two ways that do not match.
+    let name = if shell == Shell::Bash { "medic" } else { "git-medic" };
+    clap_complete::generate(generator, &mut command, name, &mut bytes);
     let mut content = String::from_utf8_lossy(&bytes).into_owned();
     if shell == Shell::Bash {
-        content += &BASH_BRIDGE.replace("FUNCTION", content.split('(').next().unwrap_or_default());
+        content = content
+            .replace("_medic", "_git_medic_words")
+            .replace(" default medic", " default git-medic")
+            + BASH_BRIDGE;
     }
     Ok(Item { path, content, hook: None })
 }

@@ -102,8 +102,17 @@ pub fn install(items: &[Item]) -> Result<Vec<Effect>> {
     if let Some(Item { path, hook: Some(name), .. }) =
         items.iter().find(|item| item.is_someone_elses())
     {
+        let call = format!("git medic hook {name} \"$@\"");
+        // The push hooks read their input, and so may the other one.
+        let line = if name == "pre-commit" {
+            format!("{call} || exit")
+        } else {
+            format!(
+                "f=$(mktemp); cat >\"$f\"; exec <\"$f\" 3<\"$f\"; rm \"$f\"; {call} <&3 || exit"
+            )
+        };
         return Err(Error::new(format!("there is another hook at {}", path.display()))
-            .hint(format!("add this line to it: git medic hook {name} \"$@\" || exit"))
+            .hint(format!("make this its first command: {line}"))
             .hint("`--man` and `--completions SHELL` install the rest without a hook"));
     }
     items.iter().map(|item| Ok(Effect { path: item.path.clone(), action: item.write()? })).collect()

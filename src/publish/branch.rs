@@ -1,18 +1,20 @@
 //! The proposal's branch, here and on a remote.
 //!
-//! It is replaced only while its tip is a commit of ours that still has the tree that it names,
-//! or is already merged. So nobody's commit or amendment is ever overwritten.
+//! It is replaced only if each commit that would be lost is ours and still has the tree that
+//! it names. So nobody's commit or amendment is ever overwritten.
 
 use serde::Serialize;
 
 use crate::error::{Error, Result};
 use crate::git::{ObjectId, Repository, parse_id};
-use crate::transaction::{Range, SEAL};
+use crate::transaction::{Id, Range, SEAL, seal};
 
 pub struct Branch<'a> {
     repository: &'a Repository,
     pub name: String,
     local: Option<ObjectId>,
+    /// The proposal whose review is being published.
+    reviewed: Option<&'a Id>,
     /// The remote, and its tip as it was seen.
     remote: Option<(&'a str, Option<ObjectId>)>,
 }
@@ -45,6 +47,7 @@ impl<'a> Branch<'a> {
         repository: &'a Repository,
         name: Option<&str>,
         remote: Option<&'a str>,
+        reviewed: Option<&'a Id>,
     ) -> Result<Self> {
         let name = match name {
             Some(name) => name.to_owned(),
@@ -54,7 +57,7 @@ impl<'a> Branch<'a> {
                 repository.branch()?.map_or("repair".into(), |branch| branch.replace('/', "-"))
             ),
         };
-        let mut branch = Self { repository, name, local: None, remote: None };
+        let mut branch = Self { repository, name, local: None, reviewed, remote: None };
         let (git, full) = (&repository.git, branch.full_name());
         if branch.name.starts_with('-')
             || branch.name == "HEAD"
@@ -88,6 +91,12 @@ impl<'a> Branch<'a> {
     fn fetch(&self, remote: &str) -> Result<Option<ObjectId>> {
         let (git, full) = (&self.repository.git, self.full_name());
         let unreachable = |error: Error| error.retold(format!("cannot read from {remote}"));
+        // A remote may push to another address than it fetches from; a bare URL has only itself.
+        let address = |which: &[&str]| {
+            git.call(&["remote", "get-url"]).args(which).args(["--", remote]).text().ok()
+        };
+        let other = address(&["--push"]).filter(|push| Some(push) != address(&[]).as_ref());
+        let remote = other.as_deref().unwrap_or(remote);
         let listing = git.call(&["ls-remote", "--", remote, &full]).text().map_err(unreachable)?;
         let Some((tip, _)) = listing
             .lines()
@@ -114,25 +123,82 @@ impl<'a> Branch<'a> {
 
     fn require_ours(&self, tip: Option<ObjectId>, place: &str) -> Result<()> {
         let Some(tip) = tip else { return Ok(()) };
-        let git = &self.repository.git;
-        let format =
-            format!("--format=%T%x00%(trailers:key={SEAL},valueonly,separator=%x2C)%x00%h %an: %s");
-        let described = git
-            .call(&["log", "-1", "--no-show-signature", "--encoding=UTF-8", &format])
-            .arg(tip.to_string())
-            .text()?;
-        let mut parts = described.split('\0');
-        // Only under medic/ does a merged branch count as free: elsewhere it may be main itself.
-        let is_free =
-            |head| Ok::<_, Error>(self.name.starts_with("medic/") && git.is_ancestor(tip, head)?);
-        if parts.next() == parts.next() || self.repository.head()?.map_or(Ok(false), is_free)? {
+        // Under any other name, even a merged branch is somebody's: it may be main itself.
+        let mut foreign = self.foreign(&["--max-count=1"], tip, Vec::new())?;
+        let is_reserved = self.name.starts_with("medic/");
+        if is_reserved || foreign.is_empty() {
+            // A shallow clone cannot tell the branch's base from commits on top of it.
+            let limit: &[_] =
+                if is_reserved && self.repository.is_shallow { &["--max-count=1"] } else { &[] };
+            foreign = self.foreign(limit, tip, self.kept_elsewhere(is_reserved)?)?;
+        }
+        if foreign.is_empty() {
             return Ok(());
         }
         Err(Error::new(format!(
             "{place} has commits that git medic did not make, or that were changed since"
         ))
-        .details(parts)
+        .details(foreign)
         .hint("merge or delete that branch, or pick another with `--branch NAME`"))
+    }
+
+    /// Describes each commit of `tip`, short of `stops`, that is not ours to replace.
+    fn foreign(&self, options: &[&str], tip: ObjectId, stops: Vec<String>) -> Result<Vec<String>> {
+        let format =
+            format!("--format=%T%x00%(trailers:key={SEAL},valueonly,separator=%x2C)%x00%h %an: %s");
+        let call = self.repository.git.call(&[
+            "log",
+            "--no-show-signature",
+            "--encoding=UTF-8",
+            "--stdin",
+            &format,
+        ]);
+        let stops: String = stops.iter().map(|id| format!("^{id}\n")).collect();
+        let listing = call.args(options).arg(tip.to_string()).input(stops).text()?;
+        let commits = listing.lines().filter_map(|line| {
+            let (tree, rest) = line.split_once('\0')?;
+            let (named, description) = rest.split_once('\0')?;
+            (named != seal(tree, None) && named != seal(tree, self.reviewed))
+                .then(|| description.to_owned())
+        });
+        Ok(commits.collect())
+    }
+
+    /// HEAD; and for a branch of ours, whatever else it may have been based on.
+    fn kept_elsewhere(&self, is_reserved: bool) -> Result<Vec<String>> {
+        let git = &self.repository.git;
+        let mut commits: Vec<_> = self.repository.head()?.iter().map(ToString::to_string).collect();
+        if is_reserved {
+            let refs = git
+                .call(&[
+                    "for-each-ref",
+                    "--format=%(objectname) %(refname)",
+                    "refs/heads",
+                    "refs/remotes",
+                ])
+                .text()?;
+            let others = refs
+                .lines()
+                .filter_map(|line| line.split_once(' '))
+                .filter(|(_, name)| !name.contains("/medic/"));
+            commits.extend(others.map(|(id, _)| id.to_owned()));
+            // The current branch may have been amended or rebased since.
+            let past = self.repository.branch()?.and_then(|name| {
+                git.call(&["rev-list", "--walk-reflogs", &format!("refs/heads/{name}")]).text().ok()
+            });
+            commits.extend(past.unwrap_or_default().lines().map(str::to_owned));
+        }
+        Ok(commits)
+    }
+
+    /// How many commits under the proposal the remote lacks, if its branches are known.
+    pub fn unpushed_commits(&self) -> Result<Option<usize>> {
+        let Some((remote, _)) = self.remote else { return Ok(None) };
+        let (git, known) = (&self.repository.git, format!("--remotes={remote}"));
+        if git.call(&["rev-parse", &known]).text()?.is_empty() {
+            return Ok(None);
+        }
+        Ok(git.call(&["rev-list", "--count", "HEAD", "--not", &known]).text()?.parse().ok())
     }
 
     /// The branch's present commits if they make the same changes on the same base, so that
@@ -142,7 +208,7 @@ impl<'a> Branch<'a> {
             let call = self.repository.git.call(&[
                 "rev-list",
                 "--no-commit-header",
-                "--format=%T %s",
+                if self.reviewed.is_some() { "--format=%T %an %ae %B" } else { "--format=%T %s" },
                 "--boundary",
             ]);
             call.args([format!("{tip}"), format!("^{}", range.base)]).text()
@@ -164,7 +230,10 @@ impl<'a> Branch<'a> {
             "medic: propose",
             &self.full_name(),
         ]);
-        call.args([tip, old].map(|id| id.to_string())).run().map(|()| Movement::of(self.local, tip))
+        call.args([tip, old].map(|id| id.to_string()))
+            .run()
+            .map(|()| Movement::of(self.local, tip))
+            .map_err(|error| error.hint("`--branch NAME` picks another"))
     }
 
     /// Pushes with a lease on the tip that was examined. `None` if no remote was named.

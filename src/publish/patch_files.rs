@@ -1,4 +1,4 @@
-//! The commits as mail files for `git am`. Never removes a file that is in the folder already.
+//! The commits as mail files for `git am`. Replaces its own earlier ones, and no others.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -8,6 +8,8 @@ use base64::Engine;
 use crate::error::{Context, Result};
 use crate::git::Repository;
 use crate::transaction::Range;
+
+const MARK: &str = "X-Made-By: git-medic";
 
 /// Each undoes a `format.*` or `diff.*` setting that would give `git am` something else.
 const PLAIN: [&str; 10] = [
@@ -26,8 +28,26 @@ const PLAIN: [&str; 10] = [
 pub fn write_patches(repository: &Repository, range: Range, folder: &Path) -> Result<Vec<PathBuf>> {
     // Git runs at the root, and the user's path starts at the current directory.
     let absolute = std::path::absolute(folder).cannot("resolve", folder)?;
-    let call =
-        repository.git.call(&["format-patch"]).args(PLAIN).arg("--output-directory").arg(&absolute);
+    // An earlier series may have other names, and `git am` would be given both.
+    for file in fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()) {
+        let is_ours = |mail: Vec<u8>| {
+            String::from_utf8_lossy(&mail)
+                .lines()
+                .take_while(|line| !line.is_empty())
+                .any(|line| line == MARK)
+        };
+        if file.extension().is_some_and(|extension| extension == "patch")
+            && fs::read(&file).is_ok_and(is_ours)
+        {
+            fs::remove_file(&file).cannot("remove", &file)?;
+        }
+    }
+    let call = repository
+        .git
+        .call(&["format-patch", "--add-header", MARK])
+        .args(PLAIN)
+        .arg("--output-directory")
+        .arg(&absolute);
     let listing = call.arg(format!("{}..{}", range.base, range.tip)).text()?;
     let files: Vec<_> = listing
         .lines()

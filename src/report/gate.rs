@@ -4,6 +4,7 @@ use super::findings::{self, Detail};
 use super::{Page, Role};
 use crate::finding::{Finding, Safety};
 use crate::gate::Ruling;
+use crate::rules;
 use crate::run::Comparison;
 
 pub fn rulings(page: &mut Page, rulings: &[Ruling]) {
@@ -55,8 +56,8 @@ fn advice(group: &[Finding], is_staged: bool) -> Vec<String> {
             "review the fix with `git medic --only {rule} --fix {rule}`, then `git medic apply{flag}`"
         ),
         None => format!(
-            "repair by hand (`git medic explain {rule}`), and confirm with `git medic check --only {rule}`"
+            "`git medic explain {rule}` says how to repair it; `git medic check --only {rule}` confirms"
         ),
     };
-    present.map(line).collect()
+    present.filter(|_| rules::find(rule).is_some()).map(line).collect()
 }

@@ -10,7 +10,7 @@ mod triage;
 use chrono::{DateTime, Utc};
 
 pub use self::outcome::Outcome;
-pub use self::triage::{CLOCKED, MISSING_PROJECT_ID, Mode, SKELETON};
+pub use self::triage::{CLOCKED, Mode, SKELETON};
 use crate::board::{Board, RecordId};
 use crate::finding::{Fault, Remedy, RuleInfo};
 use crate::history::History;
@@ -44,7 +44,7 @@ pub enum Side {
 pub struct Surroundings<'a> {
     pub now: DateTime<Utc>,
     pub history: &'a dyn History,
-    /// Whether git ignores a file of the worktree.
+    /// Whether git ignores a file of the worktree, or is told to overlook its changes.
     pub is_ignored: &'a (dyn Fn(&RepoPath) -> bool + Sync),
     pub honours_waivers: bool,
     pub prefer: Option<Side>,

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use rayon::prelude::*;
 
-use super::{BoardSummary, Examination, Request};
+use super::{BoardSummary, Examination, Occasion, Request};
 use crate::board::Board;
 use crate::board::gald3r::{self, Layout};
 use crate::error::{Error, Result};
@@ -111,9 +111,11 @@ impl<'a> Case<'a> {
         all
     }
 
-    /// The inbox gate. A hook ignores it, or a pushed conflict could switch level 2 off.
+    /// The inbox gate, which a rule that was asked for by name passes.
     fn run_on(&self, rule: &Rule, context: &Context<'_>) -> Outcome {
-        let is_gated = rule.info.level > 1 && !self.request.is_hook;
+        let is_gated = rule.info.level > 1
+            && self.request.occasion == Occasion::Examination
+            && self.request.only.is_empty();
         match &context.board.inbox {
             Ok(inbox) if is_gated && inbox.conflicts().next().is_some() => Outcome {
                 faults: Vec::new(),

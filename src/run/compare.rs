@@ -2,15 +2,27 @@
 //!
 //! What any earlier side already had is never new, and neither is what no rule could see there.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
-use super::{Examination, Request, load};
+use super::{Examination, Occasion, Request, Source, load};
 use crate::board::gald3r::Layout;
 use crate::error::{Error, Result};
-use crate::finding::{BlindSpot, Fault, Finding, Location, Severity};
-use crate::git::{ObjectId, parse_id};
+use crate::finding::{BlindSpot, Fault, Finding, Location, RuleInfo, Severity};
+use crate::git::ObjectId;
 use crate::path::RepoPath;
-use crate::rules;
+use crate::words::list;
+
+/// Only a comparison can find this, so it is not among the rules, and no setting turns it off.
+static REMOVED_IDENTITY: RuleInfo = RuleInfo {
+    name: "removed-identity",
+    check: "L1-C",
+    level: 1,
+    severity: Severity::Error,
+    summary: "The board's identity was removed",
+    explanation: "Without it, the board would never be checked again.",
+    example: "git rm .gald3r/.identity",
+    repair: None,
+};
 
 pub struct Comparison {
     /// With the new findings only.
@@ -32,28 +44,29 @@ impl Request<'_> {
     /// Compares with `revision` and with where this history left it, so that a branch is not
     /// blamed for damage that was repaired elsewhere since.
     pub fn since(&self, revision: &str) -> Result<Comparison> {
+        const HINT: &str = "in CI, fetch the whole history (`fetch-depth: 0`)";
         let repository = self.repository;
-        let base = repository.commit(revision)?.ok_or_else(|| {
-            Error::new(format!("`{revision}` is not a commit"))
-                .hint("in CI, fetch the whole history (`fetch-depth: 0`)")
-        })?;
-        let tip = repository.commit(if let super::Source::Revision(name) = &self.source {
+        let base = repository
+            .commit(revision)?
+            .ok_or_else(|| Error::new(format!("`{revision}` is not a commit")).hint(HINT))?;
+        let tip = repository.commit(if let Source::Revision(name) = &self.source {
             name
         } else {
             "HEAD"
         })?;
-        let forks = tip.map(|tip| {
-            repository
-                .git
-                .call(&["merge-base", "--all"])
-                .args([base, tip].map(|id| id.to_string()))
-                .answer()
-        });
-        let forks = forks.transpose()?.flatten().unwrap_or_default();
-        let forks = forks.lines().map(parse_id).collect::<Result<Vec<_>>>()?;
+        let forks =
+            tip.map_or(Ok(Vec::new()), |tip| repository.git.merge_bases(&["--all"], &[base, tip]))?;
+        if forks.is_empty() && repository.is_shallow {
+            return Err(Error::new(format!(
+                "this shallow clone does not reach back to where it left {revision}"
+            ))
+            .hint(HINT));
+        }
+        // The fork is what the change was made on, so it comes first.
         let baselines: Vec<_> =
-            [base].into_iter().chain(forks.into_iter().filter(|fork| *fork != base)).collect();
-        self.sift(self.check()?, &baselines, None)
+            forks.iter().copied().chain(Some(base).filter(|base| !forks.contains(base))).collect();
+        let request = Request { occasion: Occasion::Comparison, ..self.clone() };
+        request.sift(request.check()?, &baselines).map(|(comparison, _)| comparison)
     }
 
     /// For hooks, where a side without a usable board is no failure. `baselines` starts with the nearest.
@@ -62,68 +75,69 @@ impl Request<'_> {
             let unusable = case.set_aside_unusable();
             Ok((case.findings(), Boards { usable: case.roots(), unusable }))
         })?;
-        self.sift(examination, baselines, Some(&boards))
+        let (mut comparison, before) = self.sift(examination, baselines)?;
+        if let Some(&nearest) = baselines.first() {
+            comparison.note_losses(nearest, &before, &boards);
+        }
+        let unchecked = boards.unusable.iter().filter(|folder| !before.usable.contains(folder));
+        comparison.notices.extend(unchecked.map(|folder| {
+            format!("{folder}/ is not a board with an identity, and was not checked")
+        }));
+        comparison.note_blind_spots();
+        Ok(comparison)
     }
 
+    /// Only the nearest side's blind spots count: an older one's would excuse fresh damage.
     fn sift(
         &self,
         mut examination: Examination,
         baselines: &[ObjectId],
-        now: Option<&Boards>,
-    ) -> Result<Comparison> {
-        let (mut known, mut blind_spots) = (HashSet::new(), HashSet::new());
-        let mut nearest = None::<Boards>;
+    ) -> Result<(Comparison, Boards)> {
+        let mut known = HashSet::new();
+        let mut nearest = None;
         for &baseline in baselines {
             if nearest.is_some() && examination.findings.is_empty() {
                 break;
             }
-            load::with_baseline(self, baseline, |mut case| {
+            let side = load::with_baseline(self, baseline, |mut case| {
                 let unusable = case.set_aside_unusable();
-                nearest.get_or_insert(Boards { usable: case.roots(), unusable });
-                if !examination.findings.is_empty() {
-                    let old = case.findings();
-                    known.extend(old.findings.iter().flat_map(Finding::parts));
-                    blind_spots.extend(old.blind_spots);
-                }
-                Ok(())
+                let old = (!examination.findings.is_empty()).then(|| case.findings());
+                known.extend(old.iter().flat_map(|old| &old.findings).flat_map(Finding::parts));
+                Ok((
+                    Boards { usable: case.roots(), unusable },
+                    old.map(|old| old.blind_spots).unwrap_or_default(),
+                ))
             })?;
+            nearest.get_or_insert(side);
             examination
                 .findings
                 .retain(|finding| finding.parts().iter().any(|part| !known.contains(part)));
         }
-        let before = nearest.unwrap_or_default();
-        let was_hidden = |finding: &mut Finding| {
-            let in_unusable_board = finding
-                .fault
-                .location
-                .path
-                .iter()
-                .any(|path| before.unusable.iter().any(|board| path.is_within(board)));
-            in_unusable_board
-                || BlindSpot::around(&finding.fault)
-                    .any(|spot| blind_spots.contains(&(finding.rule.name, spot)))
+        let (before, blind_spots) = nearest.unwrap_or_default();
+        let was_hidden = |Finding { rule, fault, .. }: &mut Finding| {
+            fault.sources().any(|path| before.unusable.iter().any(|board| path.is_within(board)))
+                || BlindSpot::around(fault).any(|spot| blind_spots.contains(&(rule.name, spot)))
         };
         let uncovered = examination.findings.extract_if(.., was_hidden).collect();
-        let mut comparison = Comparison { examination, uncovered, notices: Vec::new() };
-        now.into_iter().for_each(|now| comparison.note_losses(&before, now));
-        Ok(comparison)
+        Ok((Comparison { examination, uncovered, notices: Vec::new() }, before))
     }
 }
 
 impl Comparison {
-    fn note_losses(&mut self, before: &Boards, now: &Boards) {
+    fn note_losses(&mut self, nearest: ObjectId, before: &Boards, now: &Boards) {
         for folder in before.usable.iter().filter(|folder| !now.usable.contains(folder)) {
             let layout = Layout::new(folder.clone());
             if now.unusable.contains(folder) && layout.has_structure() {
-                // Whatever the settings say: without it, nothing would be checked again.
-                let fault = Fault::new(
-                    Location::file(&layout.identity()),
-                    "the identity was removed, so the board can no longer be checked",
+                let path = layout.identity();
+                let message = format!(
+                    "`git checkout {} -- {path}` brings it back",
+                    nearest.to_hex_with_len(10)
                 );
+                let fault = Fault::new(Location::file(&path), message);
                 self.examination.findings.insert(
                     0,
                     Finding {
-                        rule: &rules::MISSING_PROJECT_ID.info,
+                        rule: &REMOVED_IDENTITY,
                         severity: Severity::Error,
                         fault,
                         occurrence: 0,
@@ -133,9 +147,21 @@ impl Comparison {
                 self.notices.push(format!("the board in {folder}/ was removed"));
             }
         }
-        let unchecked = now.unusable.iter().filter(|folder| !before.usable.contains(folder));
-        self.notices.extend(unchecked.map(|folder| {
-            format!("{folder}/ is not a board with an identity, and was not checked")
-        }));
+    }
+
+    /// A pass must not look complete while old damage hides an index from the rules.
+    fn note_blind_spots(&mut self) {
+        let spots = self.examination.blind_spots.iter();
+        let kinds: BTreeSet<_> = spots
+            .filter_map(
+                |(_, spot)| if let BlindSpot::Kind(kind) = spot { Some(kind) } else { None },
+            )
+            .collect();
+        if !kinds.is_empty() {
+            self.notices.push(format!(
+                "{} rows could not be checked; `git medic check` says why",
+                list(kinds)
+            ));
+        }
     }
 }

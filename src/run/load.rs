@@ -78,7 +78,19 @@ fn load<T>(
         std::env::home_dir().filter(|_| is_here).map(|home| home.join(".cursor/mcp.json"));
     let ignored = LazyLock::new(|| {
         let folders = distinct(layouts.iter().map(|layout| layout.folder.clone()));
-        is_here.then(|| repository.git.ignored_files(&folders).ok()).flatten().unwrap_or_default()
+        let overlooked = || {
+            repository
+                .git
+                .index_entries(&folders)
+                .into_iter()
+                .flatten()
+                .filter(|entry| entry.overlooked)
+                .map(|entry| entry.path)
+        };
+        let paths = is_here.then(|| {
+            repository.git.ignored_files(&folders).into_iter().flatten().chain(overlooked())
+        });
+        paths.into_iter().flatten().collect::<std::collections::BTreeSet<_>>()
     });
     let around = Surroundings {
         is_ignored: &|path| ignored.contains(path),

@@ -45,7 +45,16 @@ pub struct Request<'a> {
     /// The rules whose `review` fixes are wanted too.
     pub fix: Vec<&'static Rule>,
     pub prefer: Option<Side>,
-    pub is_hook: bool,
+    pub occasion: Occasion,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Occasion {
+    Examination,
+    /// Judges a change, so the inbox gate is ignored: a conflict must not switch level 2 off.
+    Comparison,
+    /// A comparison that also leaves out the rules that need the clock.
+    Hook,
 }
 
 pub struct Examination {
@@ -110,7 +119,7 @@ impl Request<'_> {
     /// Whether the rule is part of this kind of examination at all.
     fn reaches(&self, rule: &RuleInfo) -> bool {
         (rule.level <= self.level || is_in(rule, &self.only))
-            && !(self.is_hook && is_in(rule, &crate::rules::CLOCKED))
+            && !(self.occasion == Occasion::Hook && is_in(rule, &crate::rules::CLOCKED))
     }
 
     /// `None` for a rule that is left out.

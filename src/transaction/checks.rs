@@ -52,9 +52,10 @@ pub fn require_fresh(
         return Ok(());
     }
     let error = match (proposal, runs.standing().find(|run| run.proposal.as_ref() == proposal)) {
-        (Some(id), Some(run)) => {
-            Error::new(format!("proposal {id} is stale: run {} has applied it already", run.id))
-        }
+        (Some(id), Some(run)) => Error::new(format!(
+            "proposal {id} is stale: run {} has applied it already, or a part of it",
+            run.id
+        )),
         (Some(id), None) => {
             Error::new(format!("proposal {id} is stale: its files have changed since"))
                 .details(stale)

@@ -18,6 +18,11 @@ use crate::series::{Patch, Series};
 /// The trailer of a sealed commit.
 pub const SEAL: &str = "Medic-Tree";
 
+/// A reviewer's commit also names its proposal, so that only that review may replace it.
+pub fn seal(tree: impl std::fmt::Display, reviewed: Option<&Id>) -> String {
+    reviewed.map_or(tree.to_string(), |id| format!("{tree} reviewed in {id}"))
+}
+
 /// What the result must pass before it goes anywhere.
 #[derive(Clone, Copy, Default)]
 pub struct Checks<'a> {
@@ -114,7 +119,8 @@ impl Draft<'_> {
     fn message(&self, patch: &Patch, tree: ObjectId) -> Result<String> {
         let mut trailers =
             vec![format!("Medic-Rule: {}", patch.rule), format!("Medic-Run: {}", self.run)];
-        trailers.extend(self.is_sealed.then(|| format!("{SEAL}: {tree}")));
+        let reviewed = patch.authorship.as_ref().map(|_| self.run);
+        trailers.extend(self.is_sealed.then(|| format!("{SEAL}: {}", seal(tree, reviewed))));
         let Some(by) = &patch.authorship else {
             return Ok(format!(
                 "{}\n\n{}\n\n{}\n",

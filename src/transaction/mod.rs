@@ -22,7 +22,7 @@ mod undo;
 mod verify;
 
 pub use apply::ApplyOptions;
-pub use commits::{Checks, SEAL};
+pub use commits::{Checks, SEAL, seal};
 pub use disk::{require_no_links, write_atomically};
 pub use export::{Export, Range};
 pub use placement::{Dirt, Placement};

@@ -236,7 +236,7 @@ impl Session<'_> {
         let others =
             existing.newest_first().map(|stored| &stored.manifest.id).filter(|other| **other != id);
         for old in others.skip(KEPT_PER_WORKTREE - 1) {
-            if Review::find(self.repository, old)?.is_none() {
+            if !Review::open_ids(self.repository).contains(old) {
                 self.remove_proposal(&shelf, old)?;
             }
         }
@@ -246,15 +246,7 @@ impl Session<'_> {
     pub fn drop_proposal(&self, prefix: Option<&str>) -> Result<Id> {
         let proposals = Proposals::load(self.repository)?;
         let (shelf, stored) = proposals.find(prefix)?;
-        if let Some(review) = Review::find(self.repository, &stored.manifest.id)? {
-            let tip = review.own_tip()?;
-            review.close()?;
-            tip.into_iter().for_each(|tip| {
-                self.notify(format!(
-                    "the review's commits ended at {tip}; `git branch NAME {tip}` keeps them"
-                ))
-            });
-        }
+        self.abandon_review(&stored.manifest.id)?;
         self.remove_proposal(shelf, &stored.manifest.id)?;
         Ok(stored.manifest.id.clone())
     }

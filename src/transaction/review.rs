@@ -1,6 +1,7 @@
 //! A proposal checked out as commits in a linked worktree, and read back as a series.
 //!
-//! The worktree is never removed while it holds anything uncommitted, ignored files included.
+//! The worktree is never removed while it holds anything uncommitted, ignored files included,
+//! and a ref keeps every commit that was made in it.
 
 use std::collections::HashSet;
 use std::fs;
@@ -14,7 +15,7 @@ use super::proposal::Proposal;
 use super::shelf::{self, FORMAT, Id};
 use super::{Session, disk};
 use crate::error::{Context, Error, Result};
-use crate::git::{Git, Repository, split_records};
+use crate::git::{Git, Repository, parse_id, split_records};
 use crate::path::RepoPath;
 use crate::series::{Authorship, Change, Content, Move, Patch, Series};
 
@@ -23,6 +24,8 @@ pub struct Review<'a> {
     pub folder: PathBuf,
     git: Git,
     state: State,
+    /// Its HEAD when it was found. All that is read is read from this.
+    head: String,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -37,7 +40,32 @@ fn folder_of(repository: &Repository, id: &Id) -> PathBuf {
     repository.common_dir.join("medic/review").join(id.to_string())
 }
 
+fn forget(repository: &Repository, id: &Id) -> Result<()> {
+    let file = folder_of(repository, id).with_extension("json");
+    fs::remove_file(&file).cannot("remove", &file)
+}
+
 impl<'a> Session<'a> {
+    /// Ends the review of a proposal that was just applied. If its worktree has to stay, it is no longer read.
+    pub fn conclude_review(&self, review: &Review<'_>, id: &Id) {
+        if let Err(error) = review.close(id) {
+            self.notify(format!("{} stays, as {error}", review.folder.display()));
+            forget(self.repository, id).ok();
+        }
+    }
+
+    pub(super) fn abandon_review(&self, id: &Id) -> Result<()> {
+        match Review::find(self.repository, id) {
+            Ok(None) => Ok(()),
+            Ok(Some(review)) => review.close(id).map(|kept| {
+                kept.into_iter()
+                    .for_each(|name| self.notify(format!("{name} keeps the review's commits")))
+            }),
+            // Git still lists the worktree, and so keeps its commits.
+            Err(_) => forget(self.repository, id),
+        }
+    }
+
     /// Checks the proposal out, unless it is under review already.
     pub fn review(
         &self,
@@ -67,36 +95,75 @@ impl<'a> Session<'a> {
         let git = repository
             .add_worktree(&folder, Some(range.tip), range.tip)
             .inspect_err(|_| repository.discard_worktree(&folder))?;
-        Ok(Review { repository, folder, git, state })
+        Ok(Review { repository, folder, git, head: state.tip.clone(), state })
     }
 }
 
 impl<'a> Review<'a> {
+    /// The proposals under review, in any worktree.
+    pub fn open_ids(repository: &Repository) -> Vec<Id> {
+        let entries = fs::read_dir(repository.common_dir.join("medic/review"))
+            .into_iter()
+            .flatten()
+            .flatten();
+        let mut names: Vec<_> = entries
+            .filter_map(|entry| Some(entry.file_name().to_str()?.strip_suffix(".json")?.to_owned()))
+            .collect();
+        names.sort();
+        names.into_iter().filter_map(|name| name.try_into().ok()).collect()
+    }
+
+    /// A review whose worktree is gone is an error: the proposal must not go in unreviewed.
     pub fn find(repository: &'a Repository, id: &Id) -> Result<Option<Self>> {
         let folder = folder_of(repository, id);
         let file = folder.with_extension("json");
-        let Some(bytes) = disk::read(&file)?.filter(|_| folder.join(".git").exists()) else {
-            return Ok(None);
-        };
+        let Some(bytes) = disk::read(&file)? else { return Ok(None) };
+        let git = Git::isolated(&folder);
+        let head = folder
+            .join(".git")
+            .exists()
+            .then(|| git.call(&["rev-parse", "HEAD"]).text().ok())
+            .flatten()
+            .ok_or_else(|| {
+                Error::new(format!(
+                    "proposal {id} is under review, but {} is no worktree any more",
+                    folder.display()
+                ))
+                .hint(
+                    "move it back, or run `git worktree repair` on it if the repository has moved",
+                )
+                .hint(format!("`git medic drop {id}` gives the review up"))
+            })?;
         Ok(Some(Self {
             repository,
-            git: Git::isolated(&folder),
+            git,
             state: shelf::parse(&bytes, file.display())?,
             folder,
+            head,
         }))
+    }
+
+    /// The series that the proposal now stands for, with the finished review that made it so.
+    pub fn outcome(
+        repository: &'a Repository,
+        proposal: &Proposal,
+    ) -> Result<(Series, Option<Self>)> {
+        let Some(review) = Self::find(repository, &proposal.id)? else {
+            return Ok((proposal.series.clone(), None));
+        };
+        review.require_finished()?;
+        Ok((review.series(proposal)?, Some(review)))
     }
 
     pub fn base(&self) -> &str {
         &self.state.base
     }
 
-    /// The reviewer's last commit, if they have changed anything.
-    pub fn own_tip(&self) -> Result<Option<String>> {
-        Ok(Some(self.git.call(&["rev-parse", "HEAD"]).text()?)
-            .filter(|head| *head != self.state.tip))
+    pub fn is_amended(&self) -> bool {
+        self.head != self.state.tip
     }
 
-    pub fn require_finished(&self) -> Result<()> {
+    fn require_finished(&self) -> Result<()> {
         let place = self.folder.display();
         if let Some(operation) = Repository::at(&self.folder)?.operation_in_progress()? {
             return Err(Error::new(format!("`git {operation}` is in progress in the review"))
@@ -114,12 +181,15 @@ impl<'a> Review<'a> {
 
     /// The series as the reviewer has committed it.
     pub fn series(&self, proposal: &Proposal) -> Result<Series> {
-        let Some(tip) = self.own_tip()? else { return Ok(proposal.series.clone()) };
+        if !self.is_amended() {
+            return Ok(proposal.series.clone());
+        }
+        self.require_no_upstream_work()?;
         // After a rebase onto newer work, that work is not part of the review.
         let known = [self.state.base.clone()]
             .into_iter()
             .chain(self.repository.head()?.map(|head| head.to_string()));
-        let call = self.git.call(&["rev-list", "--reverse", "--parents", &tip, "--not"]);
+        let call = self.git.call(&["rev-list", "--reverse", "--parents", &self.head, "--not"]);
         let mut series = Series { roots: proposal.series.roots.clone(), patches: Vec::new() };
         for line in call.args(known).text()?.lines() {
             let [commit, parent] = line.split(' ').collect::<Vec<_>>()[..] else {
@@ -160,6 +230,23 @@ impl<'a> Review<'a> {
         Ok(series)
     }
 
+    /// Commits that came from the remote would be made again as patches.
+    fn require_no_upstream_work(&self) -> Result<()> {
+        let Some(branch) = self.repository.branch()? else { return Ok(()) };
+        let count = |more: &[&str]| {
+            self.repository
+                .git
+                .call(&["rev-list", "--count", &self.head, "--not", "HEAD", self.base()])
+                .args(more)
+                .text()
+        };
+        if count(&[])? == count(&[&format!("--remotes=*/{branch}")])? {
+            return Ok(());
+        }
+        Err(Error::new(format!("the review is based on commits that {branch} does not have yet"))
+            .hint("`git pull` first"))
+    }
+
     fn patch(&self, commit: &str, parent: &str) -> Result<Patch> {
         let format =
             "--format=%an%x00%ae%x00%aI%x00%s%x00%(trailers:key=Medic-Rule,valueonly)%x00%B";
@@ -195,7 +282,7 @@ impl<'a> Review<'a> {
                 ("100644" | "000000", "100644" | "000000") | ("100755", "100755" | "000000")
             ) {
                 return Err(Error::new(format!(
-                    "the review makes {to} a link or changes its mode, which a patch cannot carry"
+                    "the review makes {to} a link or executable, or changes its mode, which a patch cannot carry"
                 ))
                 .hint("take that out of the review, and commit it on your branch"));
             }
@@ -228,8 +315,12 @@ impl<'a> Review<'a> {
         ))
     }
 
-    pub fn close(&self) -> Result<()> {
+    /// Returns the ref that keeps the reviewer's commits, if there were any.
+    fn close(&self, id: &Id) -> Result<Option<String>> {
         self.require_finished()?;
+        if self.git.call(&["rev-parse", "HEAD"]).text()? != self.head {
+            return Err(Error::new("the review has moved on meanwhile"));
+        }
         let ignored = self.git.ignored_files(&[])?;
         if !ignored.is_empty() {
             return Err(Error::new("the review's worktree holds ignored files")
@@ -239,16 +330,29 @@ impl<'a> Review<'a> {
                     self.folder.display()
                 )));
         }
+        // The worktree's reflog goes with it, so what only that reaches moves to the ref's.
+        let visited =
+            self.git.call(&["rev-list", "--walk-reflogs", "--max-count=500", "HEAD"]).text()?;
+        let visited =
+            visited.lines().chain([&*self.head]).map(parse_id).collect::<Result<Vec<_>>>()?;
+        let ends = self
+            .git
+            .merge_bases(&["--independent"], &visited)?
+            .into_iter()
+            .map(|end| end.to_string());
+        let mut kept: Vec<_> = ends.filter(|end| *end != self.state.tip).collect();
+        kept.sort_by_key(|end| *end == self.head);
+        let name = format!("refs/medic/reviews/{id}");
+        for commit in &kept {
+            self.git
+                .durable()
+                .call(&["update-ref", "--create-reflog", "-m", "medic: review", &name, commit])
+                .run()?;
+        }
         Git::isolated(self.repository.root()?)
             .call(&["worktree", "remove"])
             .arg(&self.folder)
             .run()?;
-        let file = self.folder.with_extension("json");
-        fs::remove_file(&file).cannot("remove", &file)
-    }
-
-    /// Ends a review whose result is now applied. If its worktree has to stay, it is no longer read.
-    pub fn conclude(&self) -> Result<()> {
-        self.close().inspect_err(|_| drop(fs::remove_file(self.folder.with_extension("json"))))
+        forget(self.repository, id).map(|()| (!kept.is_empty()).then_some(name))
     }
 }

@@ -138,7 +138,10 @@ fn ignored_and_overlooked_files_in_a_tracked_board_stay_out_of_commits() {
     repo.write(".gald3r/diary.md", format!("\u{feff}{SECRET}"));
     repo.commit("Ignore the diary");
     repo.git(&format!("update-index --skip-worktree {TASK_3}"));
-    repo.append(TASK_3, SECRET);
+    repo.write(TASK_3, format!("\u{feff}{}", repo.read(TASK_3).replace("agent-a", SECRET)));
+    repo.edit(TASKS, "- [🔄] **Task 003**: Log each night\n", "");
+    repo.edit(TASK_3, "Log each night", SECRET);
+    repo.commit("Unlist it");
     let before = repo.files();
 
     let run = repo.json("--apply")["run"].take();

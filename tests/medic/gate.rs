@@ -120,7 +120,7 @@ fn a_repair_is_not_rejected_for_what_it_uncovers_and_excuses_nothing_else() {
     let team = Team::of(repo.committed());
     let repo = &team.client;
     repo.append(".gald3r/BUGS.md", "| [🔴] | BUG-002 | Gone | low |\n");
-    team.rejects("main", &["bug 2"]);
+    team.rejects("main", &["bug 2", "task rows could not be checked"]);
     repo.edit(TASKS, markers, "");
     let said = team.accepts("main");
     assert!(said.contains("Uncovered") && said.contains("task 5"), "{said}");
@@ -189,7 +189,7 @@ fn a_board_may_come_and_go_but_not_lose_its_identity() {
     repo.write(IDENTITY, identity);
     assert!(team.accepts("main").contains("Uncovered"));
     repo.remove(IDENTITY);
-    team.rejects("main", &["the identity was removed"]);
+    team.rejects("main", &["removed-identity", "git checkout"]);
     repo.remove(".gald3r");
     assert!(team.accepts("main").contains("notice: the board in .gald3r/ was removed"));
 }
@@ -281,6 +281,11 @@ fn pre_commit_judges_what_is_staged_and_new() {
     repo.git("switch -q main");
     repo.git("merge -q --no-ff --no-commit side");
     assert_eq!(commit("").status, Some(0), "the other side had it already");
+    repo.git("reset -q --hard HEAD^");
+    repo.rename(".git/hooks/pre-commit", ".git/hooks/pre-merge-commit");
+    repo.chmod(".git/hooks/pre-merge-commit", 0o755);
+    repo.git("merge -q --no-ff --no-edit side");
+    ready_hook(&repo, ".git/hooks", "pre-commit");
     repo.json("--apply");
 }
 
@@ -331,9 +336,39 @@ fn outside_hooks_an_open_conflict_blocks_level_2_and_says_so() {
     );
     link_to_parent(&repo, "## [CONFLICT]\n- [ ] Open\n");
     assert_eq!(repo.findings("check --level 2"), ["inbox-conflict"]);
+    assert_eq!(repo.findings("check --level 2 --since HEAD"), ["dependency-cycle 3"]);
     assert!(
         column(&repo.json("check --level 2")["not_checked"], "reason")
             .concat()
             .contains("blocks every level above 1")
     );
+}
+
+#[test]
+fn damage_that_was_since_repaired_excuses_nothing() {
+    let repo = Repo::healthy();
+    let index = repo.read(TASKS);
+    repo.append(TASKS, "<<<<<<< a\n=======\n>>>>>>> b\n");
+    repo.commit("Break the index");
+    repo.git("branch stale");
+    repo.write(TASKS, format!("{index}{PHANTOM}"));
+    repo.commit("Leave a phantom");
+    repo.write(TASKS, index);
+    repo.commit("Repair it");
+    let team = Team::of(repo);
+    let repo = &team.client;
+    assert!(team.push("+HEAD^:main").stderr.contains("task 5"), "a rewind brings it back");
+
+    repo.git("switch -q stale");
+    repo.remove(TASK_3);
+    repo.commit("Lose a task");
+    repo.git("merge -q --no-edit main");
+    team.rejects("HEAD:main", &["task 3"]);
+}
+
+#[test]
+fn the_first_guarded_ref_is_compared_with_the_branch_that_it_was_cut_from() {
+    let team = Team::of(Repo::sick());
+    team.server.git("config medic.refs release/*");
+    team.accepts("main:refs/heads/release/1");
 }

@@ -17,10 +17,10 @@ fn installs_a_working_hook_pages_and_completions_and_removes_them() {
     assert!(repo.read("../home/.local/share/man/man1/git-medic.1").contains("EXIT STATUS"));
     assert!(!run("").stdout.contains("Installed"));
 
-    // As git's completion calls it for `git -C . medic che<tab>`.
+    // As git's completion calls it for `git -C . medic check --sin<tab>`.
     let script = ". ~/.local/share/bash-completion/completions/git-medic
-        words=(git -C . medic che) cword=4 __git_cmd_idx=3 cur=che prev=medic; _git_medic; echo ${COMPREPLY[*]}";
-    assert_eq!(Ran::of(repo.command("bash").args(["-c", script])).stdout, "check\n");
+        words=(git -C . medic check --sin) cword=5 __git_cmd_idx=3 cur=--sin prev=check; _git_medic; echo ${COMPREPLY[*]}";
+    assert_eq!(Ran::of(repo.command("bash").args(["-c", script])).stdout, "--since\n");
     repo.remove(TASK_3);
     assert!(
         Ran::of(repo.command("git").args(["commit", "-qam", "Lose it"])).stderr.contains("phantom")
@@ -63,4 +63,27 @@ fn a_servers_hook_works_without_git_medic_on_the_path() {
             .env("PATH", "/usr/local/bin:/usr/bin:/bin"),
     );
     assert!(ran.status == Some(1) && ran.stderr.contains("error[phantom]"), "{ran}");
+}
+
+#[test]
+fn the_line_for_an_existing_push_hook_feeds_both() {
+    let Team { client, server } = Team::ungated(Repo::healthy());
+    let hook = |first: &str, last: &str| {
+        server.write(
+            "hooks/pre-receive",
+            format!("#!/bin/sh\n{first}\nwhile read a b ref; do echo saw $ref; done\n{last}\n"),
+        );
+        server.chmod("hooks/pre-receive", 0o755);
+    };
+    let push = || Ran::of(client.command("git").args(["push", "origin", "main"])).stderr;
+    hook("", "git medic hook pre-receive");
+    client.commit("Nothing");
+    assert!(push().contains("given no ref updates"));
+
+    let advice = server.medic("install").stderr;
+    hook(advice.lines().find_map(|line| line.split_once("first command: ")).unwrap().1, "");
+    assert!(push().contains("saw refs/heads/main"));
+    client.remove(TASK_3);
+    client.commit("Lose it");
+    assert!(push().contains("error[phantom]"));
 }

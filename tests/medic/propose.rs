@@ -168,9 +168,12 @@ fn git_am_accepts_the_patch_files_whatever_the_line_ends_and_settings() {
     for setting in ["diff.noprefix true", "diff.context 0", "format.coverLetter true"] {
         repo.git(&format!("config {setting}"));
     }
+    repo.write("../out/mine.patch", "Mine.\n");
+    repo.json("propose --patches ../out --skip missing-folder");
     let files = repo.at(repo.path(".gald3r")).json("propose --patches ../../out")["files"].take();
     let files: Vec<_> =
         items(&files).iter().map(|file| text(file).strip_prefix("../").unwrap()).collect();
+    assert_eq!(std::fs::read_dir(repo.beside("out")).unwrap().count(), files.len() + 1);
     repo.git_with(&[&["am", "-q"], &files[..]].concat());
     assert_eq!((files.len(), repo.git("diff HEAD medic/main")), (5, String::new()));
 }
@@ -183,4 +186,25 @@ fn a_reviewed_proposal_is_published_as_reviewed() {
     review.git("reset -q --hard HEAD~2");
     repo.json(&format!("propose {}", text(&id)));
     assert_eq!(repo.git("rev-parse medic/main^{tree}"), review.git("rev-parse HEAD^{tree}"));
+    review.git("commit -q --amend -m Reworded");
+    repo.json("propose");
+    assert_eq!(repo.git("log -1 --format=%s medic/main"), "Reworded");
+    repo.json("drop");
+    repo.refuses("propose", &["did not make", "Reworded"]);
+}
+
+#[test]
+fn a_branch_that_took_a_proposal_keeps_the_work_beneath_it() {
+    let repo = repairable();
+    repo.git("switch -qc release");
+    repo.commit("Release work");
+    repo.json("propose");
+    repo.git("merge -q medic/release");
+    repo.git("switch -q main");
+    repo.refuses("propose --branch release", &["did not make", "Release work"]);
+
+    repo.json("propose");
+    repo.git("branch -qD release medic/release");
+    repo.git("commit -q --amend -m Amended");
+    assert_eq!(repo.json("propose")["branch"]["action"], "updated");
 }

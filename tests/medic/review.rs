@@ -66,7 +66,7 @@ fn uncommitted_work_in_a_review_is_never_lost() {
 }
 
 #[test]
-fn a_review_goes_stale_and_is_dropped_with_its_commits_named() {
+fn a_review_goes_stale_and_is_dropped_with_its_commits_kept() {
     let repo = Repo::sick();
     let review = under_review(&repo);
     review.append("README.md", "Theirs.\n");
@@ -81,7 +81,10 @@ fn a_review_goes_stale_and_is_dropped_with_its_commits_named() {
     repo.refuses("apply", &["`git rebase` is in progress in the review"]);
     review.git("rebase --abort");
     let tip = review.head();
-    assert!(repo.medic("drop").stderr.contains(&tip) && !review.root.exists());
+    review.git("switch -q --detach HEAD~2");
+    let id = repo.json("drop")["dropped"].take();
+    assert!(!review.root.exists());
+    assert_eq!(repo.git(&format!("rev-parse refs/medic/reviews/{}", text(&id))), tip);
 }
 
 #[test]
@@ -159,4 +162,26 @@ fn verify_sees_the_result_in_a_scratch_worktree_and_decides() {
         );
         assert!(!repo.git("cat-file --batch-all-objects --batch").contains("Private"));
     }
+}
+
+#[test]
+fn a_review_is_never_passed_over_in_silence() {
+    let repo = Repo::sick();
+    let review = under_review(&repo);
+    assert!(
+        repo.medic("--apply --only expired-claim").stderr.contains("the open review of proposal")
+    );
+    repo.refuses("apply", &["stale", "rebase it"]);
+    repo.json("undo");
+    std::fs::remove_dir_all(&review.root).unwrap();
+    repo.refuses("apply", &["no worktree any more"]);
+    repo.json("drop");
+
+    let review = under_review(&repo);
+    let late = format!("git -C {} commit -q --allow-empty -m Late", review.root.display());
+    let ran = Ran::of(repo.medic_command("apply").args(["--verify", &late]));
+    assert!(
+        ran.stderr.contains("moved on meanwhile") && review.git("log -1 --format=%s") == "Late",
+        "{ran}"
+    );
 }

@@ -27,7 +27,8 @@ pub const MISSING_DEPENDENCY: Rule = Rule {
         summary: "A task depends on a record that does not exist",
         explanation: "The task waits for something that will never be finished. A record exists if it \
             has a file, a row or a place in the archive; a row without a file is a phantom, and is \
-            reported as that alone.",
+            reported as that alone.\n\n\
+            Correct the id under `dependencies`, or take it out.",
         example: "dependencies: [9]\n(and no task 9 anywhere)",
         repair: None,
     },
@@ -69,7 +70,8 @@ pub const DEPENDENCY_CYCLE: Rule = Rule {
         severity: Severity::Error,
         summary: "Tasks depend on each other in a circle",
         explanation: "None of them can ever start. Cycles that share a task are one finding, which \
-            shows the shortest path through the lowest id and names the other tasks caught in it.",
+            shows the shortest path through the lowest id and names the other tasks caught in it.\n\n\
+            Take one of the path's steps out of its task's `dependencies`.",
         example: "task 4 has `dependencies: [5]`\ntask 5 has `dependencies: [4]`",
         repair: None,
     },

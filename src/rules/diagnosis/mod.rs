@@ -1,5 +1,4 @@
-//! Level 2: whether the plan holds together. Never runs while the inbox has an open conflict,
-//! except in a hook.
+//! Level 2: whether the plan holds together. Only reports: no fix here changes the plan.
 
 mod dependencies;
 

@@ -17,7 +17,9 @@ pub const DUPLICATE_ID: Rule = Rule {
         explanation: "Two branches minted the same id, or a move was merged as a copy. Every \
             reference to the id is now ambiguous, so no fix compares these files with the \
             index.\n\n\
-            Archived files and backups do not count.",
+            Archived files and backups do not count.\n\n\
+            Delete a copy. Give a different record a free id, in its file name, its \
+            frontmatter and its row.",
         example: "tasks/task007_export.md\n\
             tasks/task007_import.md",
         repair: None,

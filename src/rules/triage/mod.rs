@@ -22,7 +22,6 @@ mod validated;
 mod values;
 
 pub use claims::{has_expired, is_kept_waiting};
-pub use identity::MISSING_PROJECT_ID;
 use serde::Serialize;
 
 use super::{Context, Rule};

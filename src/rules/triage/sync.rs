@@ -19,7 +19,9 @@ pub const PHANTOM: Rule = Rule {
             without one.\n\n\
             These are not phantoms: a `[ ]` row, which means that there is no file yet; a \
             bug that is written out under its heading; and an archived record. A backup or \
-            an import does not count as the file.",
+            an import does not count as the file.\n\n\
+            Add or restore the file, or change the row's marker to `[ ]` if the record is \
+            only planned.",
         example: "- [📋] **Task 003**: Export\n\
             (and no tasks/task003_*.md)",
         repair: None,
