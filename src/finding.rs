@@ -137,12 +137,14 @@ pub struct Fault {
     pub parts: Vec<String>,
     /// Required fields that only a person can fill in.
     pub affected_fields: Vec<String>,
+    /// A longer proposal for a person, which only the report and JSON carry.
+    pub advice: Vec<String>,
     pub remedy: Remedy,
 }
 
 impl Fault {
     pub fn new(location: Location, message: impl Into<String>) -> Self {
-        let (subject, aspect, related, involved, parts, affected_fields, remedy) =
+        let (subject, aspect, related, involved, parts, affected_fields, advice, remedy) =
             Default::default();
         Self {
             location,
@@ -153,6 +155,7 @@ impl Fault {
             involved,
             parts,
             affected_fields,
+            advice,
             remedy,
         }
     }

@@ -14,8 +14,16 @@ pub trait History: Sync {
     /// When `line`, one of many in a large file, got its present text.
     fn line_changed(&self, path: &RepoPath, line: &str) -> Result<Age, Unknown>;
 
+    /// The latest commits, newest first.
+    fn recent_commits(&self) -> Result<Vec<PastCommit>, Unknown>;
+
     /// When the file's `status:` line, which now reads `line`, last changed.
     fn status_changed(&self, path: &RepoPath, line: &str) -> Result<Age, Unknown>;
+}
+
+pub struct PastCommit {
+    pub message: String,
+    pub paths: Vec<String>,
 }
 
 /// Later changes compare greater.
@@ -35,6 +43,10 @@ impl Unread {
 }
 
 impl History for Unread {
+    fn recent_commits(&self) -> Result<Vec<PastCommit>, Unknown> {
+        Self::unknown()
+    }
+
     fn added(&self, _: &RepoPath) -> Result<NaiveDate, Unknown> {
         Self::unknown()
     }

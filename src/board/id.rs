@@ -5,6 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::finding::Subject;
+use crate::syntax::fields::Value;
 use crate::syntax::markdown::Piece;
 use crate::syntax::strip_prefix_ignoring_case;
 
@@ -38,6 +39,15 @@ impl Kind {
             Self::Feature => "feat-",
         };
         format!("{prefix}{}", id.padded(3))
+    }
+
+    /// The id as frontmatter holds it.
+    pub fn id_value(self, id: &RecordId) -> Value {
+        if self == Self::Task {
+            Value::Literal(id.to_string())
+        } else {
+            Value::Text(self.label(id))
+        }
     }
 
     /// Longest first.

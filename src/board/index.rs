@@ -156,6 +156,23 @@ impl Index {
         Location::line(&self.path, row.line)
     }
 
+    /// Where the link on the row's id leads.
+    pub fn link(&self, row: &Row) -> Option<RepoPath> {
+        let after_id = self.text(&(row.digits.end..row.span.end)).trim_start_matches('*');
+        let (target, _) = after_id.strip_prefix("](")?.split_once(')')?;
+        self.path.parent().child(target.trim_start_matches("./")).ok()
+    }
+
+    /// The one status that the row means. ❌ is both failed and cancelled, and its words may say which.
+    pub fn meaning<'r>(&self, row: &'r Row) -> Option<&'r Arc<Term>> {
+        let Says::OneOf(terms) = row.says() else { return None };
+        let says_cancelled = self.text(&row.span).to_lowercase().contains("cancel");
+        terms
+            .iter()
+            .find(|term| says_cancelled && term.status == Status::Cancelled)
+            .or(terms.first())
+    }
+
     /// The row's status as a message shows it: `[✅]`, `Resolved`.
     pub fn shown(&self, row: &Row) -> String {
         match &row.mark {

@@ -9,6 +9,7 @@ mod index;
 mod ledger;
 pub mod mcp;
 mod record;
+mod references;
 mod status;
 
 use std::sync::Arc;

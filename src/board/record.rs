@@ -7,6 +7,7 @@ use crate::finding::{Location, Subject};
 use crate::path::RepoPath;
 use crate::snapshot::File;
 use crate::syntax::Document;
+use crate::syntax::dates::Moment;
 use crate::syntax::frontmatter::Fields;
 use crate::syntax::markdown::{self, Line};
 use crate::syntax::yaml::Node;
@@ -71,6 +72,35 @@ impl Record {
         self.fields().into_iter().flat_map(|fields| {
             ["subsystems", "subsystem"].into_iter().flat_map(|key| fields.texts(key))
         })
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.status().is_some_and(|status| !status.is_finished())
+    }
+
+    /// The top-level checkboxes under Acceptance Criteria.
+    pub fn criteria(&self) -> Vec<&str> {
+        let mut section = None;
+        let lines = self.document().into_iter().flat_map(Document::prose).filter(|line| {
+            if let Some((depth, title)) = line.heading() {
+                let is_criteria = title.text.to_ascii_lowercase().contains("acceptance criteria");
+                section = section.filter(|outer| *outer < depth).or(is_criteria.then_some(depth));
+            }
+            section.is_some() && line.indent() < 2
+        });
+        lines
+            .filter_map(|line| {
+                ["[ ]", "[x]", "[X]"].iter().find_map(|mark| line.list_item()?.strip(mark))
+            })
+            .map(|item| item.text.trim())
+            .collect()
+    }
+
+    /// The day that the frontmatter gives for its creation.
+    pub fn created(&self) -> Option<Moment> {
+        ["created_date", "created", "created_at"]
+            .iter()
+            .find_map(|key| Moment::parse(self.text(key)?).ok())
     }
 
     pub fn transitions(&self) -> Vec<Transition<'_>> {

@@ -48,6 +48,8 @@ pub enum Command {
     Undo(Undo),
     /// Propose a new board, or the identity that a board lacks
     Init(Action),
+    /// Print the tasks' dependency graph as Mermaid or DOT, with its faults marked
+    Graph(super::graph::GraphArgs),
     /// Run as a git hook, and reject what a commit or push introduces
     Hook(super::hook::Hook),
     /// Install hooks, man pages and completions
@@ -94,11 +96,14 @@ pub struct Global {
 
 #[derive(Args, Default)]
 pub struct Selection {
-    /// How deep to examine; this release has 1 and part of 2 [default: 1; in hooks 2]
+    /// How deep to examine; this release has 1 and 2 [default: 1; in hooks 2]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=4))]
     pub level: Option<u8>,
     #[arg(long, hide = true, conflicts_with = "level")]
     pub ecosystem: bool,
+    /// The agent platform in use, such as cursor, for level 2's platform check
+    #[arg(long, value_name = "NAME")]
+    pub platform: Option<String>,
     /// Run only these rules
     #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = parse_rule)]
     pub only: Vec<&'static Rule>,
@@ -249,6 +254,10 @@ pub enum Format {
     Github,
     /// The full report, for findings
     Markdown,
+    /// For graph, whose default it is
+    Mermaid,
+    /// For graph
+    Dot,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

@@ -86,10 +86,10 @@ impl Console {
     ) -> Result<()> {
         let Examination { findings, not_checked, .. } = examination;
         match self.format {
-            Format::Text | Format::Json => self.result(body, text),
             Format::Sarif => print_json(&sarif::log(findings, uncovered, not_checked)),
             Format::Github => print(&github::annotations(findings, uncovered, not_checked)),
             Format::Markdown => print(&markdown()),
+            _ => self.result(body, text),
         }
     }
 

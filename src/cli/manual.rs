@@ -120,15 +120,16 @@ fn rules_page() -> String {
         "# Rules\n\n<!-- Generated from src/rules by `UPDATE_DOCS=1 cargo test manual`. -->\n\n\
          `git medic explain RULE` gives each rule's reason and an example. A `safe` fix is in the\n\
          series by default; a `review` fix joins it with `--fix RULE`. The first column is the\n\
-         check's name in gald3r's medic skill.\n\n\
+         check's name in gald3r's medic skill; L2-H is the fix of `phantom`.\n\n\
          | Check | Rule | Severity | Fix | Finds |\n|---|---|---|---|---|\n",
     );
     let mut rules = rules_by_name();
     rules.sort_by_key(|rule| rule.check);
     for rule in rules {
         let RuleInfo { check, name, severity, summary, .. } = rule;
+        let mark = if rule.explanation.contains("heuristic") { " (heuristic)" } else { "" };
         page += &format!(
-            "| {check} | `{name}` | {} | {} | {summary} |\n",
+            "| {check} | `{name}` | {} | {} | {summary}{mark} |\n",
             severity.name(),
             fix_name(rule).unwrap_or_default()
         );

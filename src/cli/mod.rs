@@ -7,6 +7,7 @@ mod choose;
 mod console;
 mod demo;
 mod examine;
+mod graph;
 mod hook;
 mod init;
 mod install;
@@ -60,10 +61,16 @@ pub fn main() -> ExitCode {
 }
 
 fn dispatch(cli: &Cli, console: &Console) -> Result<Verdict> {
-    let is_for_findings = !matches!(console.format, Format::Text | Format::Json);
-    if is_for_findings && !matches!(cli.command, None | Some(Command::Check(_))) {
-        return Err(Error::new("this command prints only text or JSON")
-            .hint("`git medic` and `git medic check` have the other formats"));
+    let has_format = match console.format {
+        Format::Text | Format::Json => true,
+        Format::Sarif | Format::Github | Format::Markdown => {
+            matches!(cli.command, None | Some(Command::Check(_)))
+        }
+        Format::Mermaid | Format::Dot => matches!(cli.command, Some(Command::Graph(_))),
+    };
+    if !has_format {
+        return Err(Error::new("this command has no such format")
+            .hint("every command has text and json; `git medic -h` says which has the others"));
     }
     let app = || App::open(&cli.global, console, Role::Client);
     match &cli.command {
@@ -78,6 +85,7 @@ fn dispatch(cli: &Cli, console: &Console) -> Result<Verdict> {
         Some(Command::Review(args)) => review::run(&app()?, args)?,
         Some(Command::Propose(args)) => propose::run(&app()?, args)?,
         Some(Command::Install(args)) => install::run(console, args)?,
+        Some(Command::Graph(args)) => graph::run(&app()?, args)?,
         Some(Command::Log(args)) => log::run(&app()?, args)?,
         Some(Command::Undo(args)) => undo::run(&app()?, args)?,
         Some(Command::Init(args)) => init::run(&app()?, args)?,
@@ -123,6 +131,8 @@ impl<'a> App<'a> {
             skip: selection.skip.clone(),
             fix: Vec::new(),
             prefer: None,
+            platform: selection.platform.clone(),
+            also_reads: &[],
             occasion: Occasion::Examination,
         })
     }

@@ -10,7 +10,7 @@ use chrono::NaiveDate;
 use super::command::split_records;
 use super::{ObjectId, Objects, Repository};
 use crate::error::Error;
-use crate::history::{Age, History, Unknown};
+use crate::history::{Age, History, PastCommit, Unknown};
 use crate::path::RepoPath;
 use crate::syntax::Text;
 
@@ -140,6 +140,27 @@ impl<'a> GitHistory<'a> {
 }
 
 impl History for GitHistory<'_> {
+    fn recent_commits(&self) -> Answer<Vec<PastCommit>> {
+        let call = self.repository.git.call(&[
+            "log",
+            "--max-count=1000",
+            "--no-show-signature",
+            "--encoding=UTF-8",
+            "--no-renames",
+        ]);
+        let log = call
+            .args(["--name-only", "-z", "--format=%x01%B", &self.tip()?.to_string()])
+            .text()
+            .map_err(unknown)?;
+        let commits = log.split('\x01').filter_map(|commit| commit.split_once('\0'));
+        let paths = |list| {
+            split_records(list).map(|path| path.trim_start_matches('\n').to_owned()).collect()
+        };
+        Ok(commits
+            .map(|(message, list)| PastCommit { message: message.to_owned(), paths: paths(list) })
+            .collect())
+    }
+
     fn added(&self, path: &RepoPath) -> Answer<NaiveDate> {
         let lineage = self.lineage()?;
         let days = lineage.names(path).into_iter().filter_map(|name| lineage.added.get(name));

@@ -51,7 +51,9 @@ fn advice(group: &[Finding], is_staged: bool) -> Vec<String> {
         group.iter().any(|finding| finding.fault.offered_fix().map(|fix| fix.safety) == *kind)
     });
     let line = |kind| match kind {
-        Some(Safety::Safe) => format!("repair: `git medic --only {rule} --apply{flag}`{then}"),
+        Some(Safety::Safe) => {
+            format!("repair: `git medic --level 2 --only {rule} --apply{flag}`{then}")
+        }
         Some(Safety::Review) => format!(
             "review the fix with `git medic --only {rule} --fix {rule}`, then `git medic apply{flag}`"
         ),

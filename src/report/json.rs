@@ -180,6 +180,8 @@ pub struct Finding<'a> {
     schema_error: bool,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     affected_fields: &'a [String],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    advice: &'a [String],
 }
 
 pub fn findings(findings: &[finding::Finding]) -> Vec<Finding<'_>> {
@@ -202,6 +204,7 @@ pub fn findings(findings: &[finding::Finding]) -> Vec<Finding<'_>> {
             related: &fault.related,
             schema_error: !fault.affected_fields.is_empty(),
             affected_fields: &fault.affected_fields,
+            advice: &fault.advice,
         });
     findings.collect()
 }

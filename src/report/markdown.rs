@@ -42,6 +42,10 @@ pub fn report(
         page += &table("### Archival inventory", ["Record", "File", "Origin"], archive);
     }
     page += &findings("## Findings", &found.findings);
+    let advice = found.findings.iter().map(|finding| &finding.fault).flat_map(|fault| {
+        fault.advice.iter().map(|line| [fault.location.to_string(), line.clone()])
+    });
+    page += &table("## Proposed by hand", ["For", "Proposal"], advice);
     let skipped = by_reason(&found.not_checked)
         .into_iter()
         .map(|(reason, rules)| [reason.to_owned(), list(rules)]);

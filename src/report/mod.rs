@@ -4,6 +4,7 @@ pub mod catalogue;
 pub mod findings;
 pub mod gate;
 pub mod github;
+pub mod graph;
 pub mod json;
 pub mod markdown;
 mod page;

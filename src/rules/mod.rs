@@ -9,10 +9,11 @@ mod triage;
 
 use chrono::{DateTime, Utc};
 
+pub use self::diagnosis::{UNUSED_HARNESS, graph};
 pub use self::outcome::Outcome;
-pub use self::triage::{CLOCKED, Mode, SKELETON};
+pub use self::triage::{Mode, SKELETON};
 use crate::board::{Board, RecordId};
-use crate::finding::{Fault, Remedy, RuleInfo};
+use crate::finding::{Fault, Remedy, RuleInfo, Withheld};
 use crate::history::History;
 use crate::path::RepoPath;
 use crate::series::Edit;
@@ -46,6 +47,9 @@ pub struct Surroundings<'a> {
     pub history: &'a dyn History,
     /// Whether git ignores a file of the worktree, or is told to overlook its changes.
     pub is_ignored: &'a (dyn Fn(&RepoPath) -> bool + Sync),
+    pub level: u8,
+    /// The agent platform in use, if the user has named one.
+    pub platform: Option<&'a str>,
     pub honours_waivers: bool,
     pub prefer: Option<Side>,
     pub crawl_max_age_days: u32,
@@ -54,6 +58,26 @@ pub struct Surroundings<'a> {
     /// `~/.cursor/mcp.json`, likewise.
     pub home_mcp_config: Option<File>,
 }
+
+impl Surroundings<'_> {
+    /// For a fix that belongs to a higher level than its finding.
+    fn require_level(&self, level: u8) -> Result<(), Withheld> {
+        if self.level >= level {
+            Ok(())
+        } else {
+            Err(format!("a stub is made only with `--level {level}`"))
+        }
+    }
+}
+
+/// The rules whose verdict depends on the time. A hook leaves them out.
+pub const CLOCKED: [&Rule; 5] = [
+    &triage::EXPIRED_CLAIM,
+    &triage::VERIFICATION_TIMEOUT,
+    &triage::STALE_PLATFORM_DOCS,
+    &diagnosis::LONG_BLOCKED,
+    &diagnosis::UNPLANNED_TASK,
+];
 
 pub struct Context<'a> {
     pub board: &'a Board,

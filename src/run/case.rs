@@ -162,12 +162,7 @@ impl<'a> Case<'a> {
             all.not_checked.extend(outcome.not_checked.into_iter().map(skipped));
             all.blind_spots.extend(outcome.blind_spots.into_iter().map(|spot| (rule.name, spot)));
         }
-        if level > 1 {
-            let reason =
-                "of level 2, this release has only the checks for missing dependencies and cycles"
-                    .into();
-            all.not_checked.push(NotChecked { rule: "level-2", reason });
-        }
+
         all.findings
             .sort_by_key(|finding| (std::cmp::Reverse(finding.severity), finding.rule.name));
         tracing::info!(findings = all.findings.len(), "ran the rules");

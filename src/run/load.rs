@@ -5,12 +5,12 @@ use std::sync::LazyLock;
 
 use super::case::Case;
 use super::{Request, Source};
-use crate::board::gald3r::{self, Layout};
+use crate::board::gald3r::{self, Layout, harness};
 use crate::error::{Error, Result};
 use crate::git::{GitHistory, ObjectId};
 use crate::history::Unread;
 use crate::path::RepoPath;
-use crate::rules::Surroundings;
+use crate::rules::{self, Surroundings};
 use crate::snapshot::{self, Interest, Scope, Snapshot};
 
 /// The folders in which a board may be.
@@ -21,8 +21,17 @@ pub fn candidates(request: &Request<'_>) -> Vec<Layout> {
     }
 }
 
-pub fn scope_roots(layouts: &[Layout]) -> Vec<RepoPath> {
-    distinct(layouts.iter().flat_map(Layout::roots))
+pub fn scope_roots(request: &Request<'_>) -> Vec<RepoPath> {
+    let audit = &rules::UNUSED_HARNESS.info;
+    let harness = harness::FOLDERS
+        .iter()
+        .map(|(folder, _)| *folder)
+        .filter(|_| request.reaches(audit) && request.severity(audit).is_some());
+    let beside: Vec<_> = harness.chain(request.also_reads.iter().copied()).collect();
+    let layouts = candidates(request);
+    distinct(layouts.iter().flat_map(|layout| {
+        layout.roots().into_iter().chain(beside.iter().map(|name| layout.project.join(name)))
+    }))
 }
 
 pub fn with_case<T>(request: &Request<'_>, work: impl FnOnce(Case<'_>) -> Result<T>) -> Result<T> {
@@ -51,7 +60,7 @@ fn load<T>(
             layouts.iter().find(|layout| path.is_within(&layout.folder)).or(layouts.first());
         owner.and_then(|layout| layout.interest(path)).unwrap_or(Interest::None)
     };
-    let scope = Scope { roots: scope_roots(&layouts), interest: &interest };
+    let scope = Scope { roots: scope_roots(request), interest: &interest };
     let (snapshot, tip) = match baseline.as_ref().unwrap_or(&request.source) {
         Source::Worktree => {
             require_checked_out(request, &layouts)?;
@@ -95,6 +104,8 @@ fn load<T>(
     let around = Surroundings {
         is_ignored: &|path| ignored.contains(path),
         now: request.now,
+        level: request.level,
+        platform: request.platform.as_deref(),
         history: if baseline.is_some() { &Unread } else { &history },
         honours_waivers: request.settings.honours_waivers,
         prefer: request.prefer,

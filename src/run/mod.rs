@@ -20,6 +20,7 @@ use crate::error::{Error, Result};
 use crate::finding::{BlindSpot, Finding, NotChecked, RuleInfo, Safety, Severity};
 use crate::git::Repository;
 use crate::path::RepoPath;
+use crate::rules::graph::Graph;
 use crate::rules::{Rule, Side};
 use crate::series::{self, Series};
 
@@ -46,6 +47,9 @@ pub struct Request<'a> {
     pub fix: Vec<&'static Rule>,
     pub prefer: Option<Side>,
     pub occasion: Occasion,
+    pub platform: Option<String>,
+    /// Files beside the board that the snapshot is to hold as well.
+    pub also_reads: &'static [&'static str],
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -111,9 +115,16 @@ impl Request<'_> {
         })
     }
 
+    pub fn graph(&self) -> Result<Graph> {
+        self.validate()?;
+        load::with_case(self, |case| {
+            Ok(case.require_boards()?.boards.first().map(Graph::of).unwrap_or_default())
+        })
+    }
+
     /// The folders and files that an examination reads.
     pub fn scope(&self) -> Vec<RepoPath> {
-        load::scope_roots(&load::candidates(self))
+        load::scope_roots(self)
     }
 
     /// Whether the rule is part of this kind of examination at all.

@@ -68,10 +68,7 @@ impl Edit {
     pub fn create(snapshot: &Snapshot, path: RepoPath, text: Text) -> Result<Self, Withheld> {
         require_free(snapshot, &path)?;
         // The two would be one file on macOS and Windows.
-        if let Some((twin, _)) = snapshot
-            .below(&path.parent())
-            .find(|(other, _)| other.as_str().eq_ignore_ascii_case(path.as_str()))
-        {
+        if let Some(twin) = snapshot.twin_in_case(&path) {
             return Err(format!("{twin} differs from it only in letter case"));
         }
         Ok(Self { path, action: Action::Create(text.into()) })

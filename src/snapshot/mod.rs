@@ -6,10 +6,10 @@
 mod objects;
 mod worktree;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt;
 use std::ops::Bound;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use worktree::read_file;
 
@@ -87,6 +87,7 @@ pub struct Snapshot {
     files: Arc<BTreeMap<RepoPath, File>>,
     /// Only a worktree has these.
     empty_folders: Arc<BTreeSet<RepoPath>>,
+    by_folded_path: Arc<OnceLock<HashMap<String, RepoPath>>>,
 }
 
 impl Snapshot {
@@ -115,6 +116,13 @@ impl Snapshot {
             || self.empty_folders.iter().any(|folder| folder.is_within(path))
     }
 
+    /// A file whose path differs from this one only in letter case.
+    pub fn twin_in_case(&self, path: &RepoPath) -> Option<&RepoPath> {
+        let folded =
+            || self.files.keys().map(|path| (path.as_str().to_lowercase(), path.clone())).collect();
+        self.by_folded_path.get_or_init(folded).get(&path.as_str().to_lowercase())
+    }
+
     /// The file or link that stands where `path` needs a folder.
     pub fn obstacle(&self, path: &RepoPath) -> Option<RepoPath> {
         path.ancestors().find(|folder| self.files.contains_key(folder))
@@ -122,7 +130,7 @@ impl Snapshot {
 
     /// This snapshot with some files replaced, added or (for `None`) removed.
     pub fn with(&self, edits: impl IntoIterator<Item = (RepoPath, Option<File>)>) -> Self {
-        let mut edited = self.clone();
+        let mut edited = Self { by_folded_path: Arc::default(), ..self.clone() };
         let files = Arc::make_mut(&mut edited.files);
         for (path, file) in edits {
             match file {

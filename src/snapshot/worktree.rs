@@ -26,7 +26,11 @@ impl Snapshot {
             let file = opaque.map_or_else(|| read_file(&path.on_disk(root)), File::Opaque);
             (path, file)
         });
-        Self { files: Arc::new(files.collect()), empty_folders: Arc::new(walk.empty_folders) }
+        Self {
+            files: Arc::new(files.collect()),
+            empty_folders: Arc::new(walk.empty_folders),
+            ..Self::default()
+        }
     }
 }
 

@@ -46,6 +46,13 @@ impl Value {
     }
 }
 
+/// As it is written after a new key.
+impl std::fmt::Display for Value {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.render(Style::Plain))
+    }
+}
+
 /// Splices that change the values under `keys` and no others.
 #[derive(Debug)]
 pub struct FieldEdit {
@@ -61,11 +68,7 @@ pub fn set(document: &Document, values: &[(&str, Value)]) -> Result<FieldEdit, S
         let (key, splice) = match fields.entry(key) {
             Some(entry) => (&*entry.key, replace(document.source(), entry, value)?),
             None => {
-                let line = format!(
-                    "{}: {}",
-                    Value::text(*key).render(Style::Plain),
-                    value.render(Style::Plain)
-                );
+                let line = format!("{}: {value}", Value::text(*key));
                 (*key, append_line(document, fields, &line))
             }
         };

@@ -53,5 +53,5 @@ fn markdown_keeps_a_boards_text_in_code() {
         "{stdout}"
     );
     assert!(stdout.contains("\n`````diff\n") && stdout.ends_with("\n`````\n"), "{stdout}");
-    repo.refuses("undo --format sarif", &["only text or JSON"]);
+    repo.refuses("undo --format sarif", &["no such format"]);
 }

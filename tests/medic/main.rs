@@ -6,6 +6,7 @@
 mod apply;
 mod boards;
 mod cases;
+mod diagnosis;
 mod faults;
 mod formats;
 mod gate;

@@ -7,16 +7,19 @@ use serde_json::Value;
 use crate::cases::{CASES, Case};
 use crate::support::{Repo, column, items, text};
 
+const LEVEL: &str = "--level 2 --platform claude";
+
 #[test]
 fn every_rule_is_explained_fires_stays_quiet_converges_and_is_undone() {
+    let cases: Vec<_> = CASES.iter().chain(crate::diagnosis::CASES).collect();
     let catalogue = Repo::empty(&[]).json("rules");
     let names: BTreeSet<_> = column(&catalogue["rules"], "name").into_iter().collect();
     assert_eq!(names.len(), items(&catalogue["rules"]).len(), "a name is used twice");
-    assert_eq!(names, CASES.iter().map(|case| case.rule).collect(), "each rule needs a case");
+    assert_eq!(names, cases.iter().map(|case| case.rule).collect(), "each rule needs a case");
 
     std::thread::scope(|scope| {
-        for half in CASES.chunks(CASES.len().div_ceil(2)) {
-            scope.spawn(|| half.iter().for_each(walk));
+        for half in cases.chunks(cases.len().div_ceil(2)) {
+            scope.spawn(|| half.iter().copied().for_each(walk));
         }
     });
 }
@@ -31,7 +34,7 @@ fn walk(case: &Case) {
 
     (case.quiet)(&repo);
     assert_eq!(
-        repo.findings(&format!("check --only {rule}")),
+        repo.findings(&format!("check {LEVEL} --only {rule}")),
         [""; 0],
         "{rule} fires on its near miss"
     );
@@ -39,18 +42,18 @@ fn walk(case: &Case) {
     let repo = Repo::healthy();
     (case.fires)(&repo);
     repo.commit("Drift");
-    let found = repo.json(&format!("check --only {rule}"))["findings"].take();
+    let found = repo.json(&format!("check {LEVEL} --only {rule}"))["findings"].take();
     assert!(!items(&found).is_empty(), "{rule} does not fire");
     assert_eq!(found[0]["fix"], explained["fix"], "{rule} offers another fix than it declares");
     // A commit has no folder name to compare with.
     if rule != "project-name" {
         assert_eq!(
-            repo.json(&format!("check --only {rule} --rev HEAD"))["findings"],
+            repo.json(&format!("check {LEVEL} --only {rule} --rev HEAD"))["findings"],
             found,
             "{rule} on a commit"
         );
         assert_eq!(
-            repo.json(&format!("check --only {rule} --staged"))["findings"],
+            repo.json(&format!("check {LEVEL} --only {rule} --staged"))["findings"],
             found,
             "{rule} on the index"
         );
@@ -62,7 +65,7 @@ fn walk(case: &Case) {
 
 fn fix_and_undo(repo: &Repo, rule: &str) {
     let (files, tree) = (repo.files(), repo.git("rev-parse HEAD^{tree}"));
-    let options = format!("--fix {rule} --no-report-files");
+    let options = format!("{LEVEL} --fix {rule} --no-report-files");
     let applied = repo.json(&format!("--apply {options}"));
     let patches = column(&applied["patches"], "rule");
     assert!(patches.contains(&rule), "{rule} made no patch");
@@ -92,5 +95,5 @@ fn fix_and_undo(repo: &Repo, rule: &str) {
 
 #[test]
 fn the_healthy_fixture_has_no_finding() {
-    assert_eq!(Repo::healthy().findings("check"), [""; 0]);
+    assert_eq!(Repo::healthy().findings("check --level 2"), [""; 0]);
 }

@@ -105,8 +105,12 @@ impl Layout {
             });
         }
         let inside = path.below(&self.project)?;
-        let is_rule = RULE_FOLDERS.iter().any(|folder| inside.starts_with(folder));
-        Some(if is_rule { Interest::Existence } else { Interest::Content })
+        // A skill's folder may hold anything, and only its Markdown is ever read.
+        Some(if inside.contains("/skills/") && !path.has_extension("md") {
+            Interest::None
+        } else {
+            Interest::Content
+        })
     }
 
     pub fn is_examined(&self, path: &RepoPath) -> bool {

@@ -1,14 +1,18 @@
 //! Reads gald3r boards, under their present name and their earlier ones. Never judges them.
 
+pub mod capabilities;
+pub mod harness;
 pub mod identity;
 pub mod inbox;
 mod layout;
 pub mod new_row;
+pub mod plan;
 pub mod platforms;
 mod records;
 mod rows;
 pub mod schemas;
 pub mod skeleton;
+pub mod stubs;
 pub mod subsystems;
 mod vocabulary;
 

@@ -16,6 +16,8 @@ use crate::words::fold;
 pub struct Platform {
     pub name: String,
     pub line: usize,
+    /// Each cell, under its column's name.
+    pub cells: Vec<(String, String)>,
     /// `None` if its docs were never scanned.
     pub scanned: Part<Option<Moment>>,
 }
@@ -36,7 +38,7 @@ pub fn status_file(layout: &Layout) -> RepoPath {
 pub fn read(board: &Board) -> Part<Vec<Platform>> {
     let path = status_file(&board.layout);
     let mut platforms = Vec::new();
-    let mut column = None;
+    let (mut column, mut header) = (None, Vec::new());
     for line in trusted(&board.snapshot, &path)?.prose().filter(|line| !line.is_table_rule()) {
         let Some(cells) = line.cells() else {
             column = column.filter(|_| line.is_blank());
@@ -44,6 +46,7 @@ pub fn read(board: &Board) -> Part<Vec<Platform>> {
         };
         if let Some(at) = cells.iter().position(|cell| fold(cell.text) == "lastdocscan") {
             column = Some(at);
+            header = cells;
         } else if let Some((name, scan)) = cells.first().zip(column.and_then(|at| cells.get(at))) {
             let scan = markdown::label(scan.text);
             let scanned = if ["", "never"].contains(&fold(scan).as_str()) {
@@ -54,6 +57,11 @@ pub fn read(board: &Board) -> Part<Vec<Platform>> {
             platforms.push(Platform {
                 name: markdown::label(name.text).to_owned(),
                 line: line.number,
+                cells: header
+                    .iter()
+                    .zip(&cells)
+                    .map(|(name, cell)| (name.text.to_owned(), cell.text.to_owned()))
+                    .collect(),
                 scanned,
             });
         }

@@ -95,6 +95,17 @@ impl Subsystems {
         }
     }
 
+    pub fn without_spec<'a>(
+        &self,
+        registry: &'a Registry,
+    ) -> impl Iterator<Item = &'a Entry> + use<'a> {
+        let described: HashSet<_> = self.specs.iter().flat_map(Spec::keys).collect();
+        registry
+            .entries
+            .iter()
+            .filter(move |entry| !entry.keys.iter().any(|key| described.contains(key)))
+    }
+
     pub fn spec_at(&self, path: &RepoPath) -> Option<&Spec> {
         self.specs.binary_search_by(|spec| spec.path.cmp(path)).ok().map(|n| &self.specs[n])
     }
@@ -169,6 +180,10 @@ impl Registry {
         }
         registry.known.extend(registry.entries.iter().flat_map(|entry| entry.keys.clone()));
         registry
+    }
+
+    pub fn has_table(&self) -> bool {
+        self.table.is_some()
     }
 
     /// A row for `name` at the end of the index table.

@@ -4,19 +4,11 @@ use std::collections::{BTreeSet, HashMap, VecDeque};
 
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use crate::board::{Kind, Record, RecordId};
+use crate::board::{Board, Kind, Record, RecordId};
 use crate::finding::{BlindSpot, Fault, RuleInfo, Severity};
 use crate::rules::{Context, Outcome, Rule};
 
-const KEY: &str = "dependencies";
-
-/// Free text, such as "the new server", names nothing that could be checked.
-fn dependencies(task: &Record) -> BTreeSet<(Kind, RecordId)> {
-    let texts = task.fields().map(|fields| fields.texts(KEY)).unwrap_or_default();
-    let id =
-        |text| Kind::ALL.into_iter().find_map(|kind| Some((kind, RecordId::parse(kind, text)?)));
-    texts.into_iter().filter_map(id).collect()
-}
+pub const KEY: &str = "dependencies";
 
 pub const MISSING_DEPENDENCY: Rule = Rule {
     info: RuleInfo {
@@ -42,7 +34,7 @@ fn missing_dependency(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
         (is_whole || out.index_in_full_view(ledger).is_some()).then_some(ledger)
     });
     for (task, ..) in out.readable(&board.tasks.records) {
-        for (kind, id) in dependencies(task) {
+        for (kind, id) in task.dependencies() {
             let Some(ledger) = ledgers.into_iter().flatten().find(|ledger| ledger.kind == kind)
             else {
                 out.blind_spots.push(BlindSpot::Subject(task.subject()));
@@ -84,11 +76,29 @@ fn dependency_cycle(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
     // An id that several files hold could close a circle that nobody meant.
     out.pass_over_duplicates(&board.tasks);
     out.readable(&board.tasks.records);
+    let (graph, groups) = components(board);
+    out.faults.extend(groups.iter().filter_map(|group| describe(&graph, group)));
+}
+
+/// For each task on a cycle, a number that it shares with the others there.
+pub fn cycle_numbers(board: &Board) -> HashMap<&RecordId, usize> {
+    let (graph, groups) = components(board);
+    let cycles = groups.iter().filter(|group| {
+        group.len() > 1 || group.iter().any(|&node| graph.contains_edge(node, node))
+    });
+    let members =
+        cycles.enumerate().flat_map(|(n, group)| group.iter().map(move |&node| (node, n)));
+    members.map(|(node, n)| (&graph[node].id, n)).collect()
+}
+
+/// The graph of tasks, and the groups in it whose members all reach each other.
+fn components(board: &Board) -> (Graph<'_>, BTreeSet<BTreeSet<NodeIndex>>) {
     let mut graph = Graph::new();
     let tasks = board.tasks.holdings().filter_map(|holding| holding.sole_record());
     let nodes: HashMap<_, _> = tasks.map(|task| (&task.id, graph.add_node(task))).collect();
     for from in graph.node_indices() {
-        let targets = dependencies(graph[from]).into_iter().filter(|(kind, _)| *kind == Kind::Task);
+        let targets =
+            graph[from].dependencies().into_iter().filter(|(kind, _)| *kind == Kind::Task);
         for &to in targets.filter_map(|(_, id)| nodes.get(&id)) {
             graph.add_edge(from, to, ());
         }
@@ -96,7 +106,7 @@ fn dependency_cycle(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
     // Nodes were added in id order, so the order of indices is that of ids.
     let groups: BTreeSet<BTreeSet<_>> =
         petgraph::algo::kosaraju_scc(&graph).into_iter().map(BTreeSet::from_iter).collect();
-    out.faults.extend(groups.iter().filter_map(|group| describe(&graph, group)));
+    (graph, groups)
 }
 
 /// `None` for a lone task that does not depend on itself.

@@ -1,7 +1,39 @@
-//! Level 2: whether the plan holds together. Only reports: no fix here changes the plan.
+//! Level 2: whether the plan holds together. Its only fixes are stubs; the rest is for a person.
 
+mod blockers;
 mod dependencies;
+mod features;
+pub mod graph;
+mod harness;
+mod plan;
+mod platform;
+mod subsystems;
+mod tasks;
+
+pub use blockers::LONG_BLOCKED;
+pub use harness::UNUSED_HARNESS;
+pub use plan::UNPLANNED_TASK;
 
 use super::Rule;
 
-pub const RULES: &[&Rule] = &[&dependencies::MISSING_DEPENDENCY, &dependencies::DEPENDENCY_CYCLE];
+pub const RULES: &[&Rule] = &[
+    &plan::INCOMPLETE_MILESTONE,
+    &plan::EMPTY_MILESTONE,
+    &plan::UNPLANNED_TASK,
+    &dependencies::MISSING_DEPENDENCY,
+    &dependencies::DEPENDENCY_CYCLE,
+    &blockers::DEAD_DEPENDENCY,
+    &blockers::LONG_BLOCKED,
+    &blockers::FORMAT_MISMATCH,
+    &tasks::COMPLEX_TASK,
+    &tasks::MISSING_CROSS_PROJECT_REF,
+    &features::UNLINKED_FEATURE,
+    &features::TASK_WITHOUT_FEATURE,
+    &subsystems::SUBSYSTEM_WITHOUT_SPEC,
+    &subsystems::SUBSYSTEM_WITHOUT_LOCATIONS,
+    &subsystems::SUBSYSTEM_SPRAWL,
+    &subsystems::UNGROUPED_SUBSYSTEMS,
+    &subsystems::STUB_PRODUCT_SYSTEMS,
+    &platform::PLATFORM_HEALTH,
+    &harness::UNUSED_HARNESS,
+];

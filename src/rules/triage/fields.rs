@@ -4,7 +4,7 @@
 
 use super::validated::{self, Validated, status_word};
 use crate::board::gald3r::FIELD_SPELLINGS;
-use crate::board::{Kind, RecordId, Says, Status};
+use crate::board::{Says, Status};
 use crate::finding::{Fault, Location, Repair, RuleInfo, Safety, Severity};
 use crate::rules::{Context, Outcome, Rule};
 use crate::series::Edit;
@@ -40,7 +40,7 @@ fn source(file: &Validated<'_>, key: &str) -> Source {
         return Source::History;
     }
     let value = match key {
-        "id" => file.record.map(|record| id_value(record.kind, &record.id)),
+        "id" => file.record.map(|record| record.kind.id_value(&record.id)),
         "status" => status_from_row(file),
         "schema_version" => file.registered.map(|registered| Value::Text(registered.stamp())),
         "gald3r_rel_version" => {
@@ -51,13 +51,6 @@ fn source(file: &Validated<'_>, key: &str) -> Source {
     let medium = (key == "priority" && field.is_none_or(|field| field.accepts("medium")))
         .then(|| Value::text("medium"));
     value.or(medium).map_or(Source::Person, Source::Known)
-}
-
-fn id_value(kind: Kind, id: &RecordId) -> Value {
-    match kind {
-        Kind::Task => Value::Literal(id.to_string()),
-        Kind::Bug | Kind::Feature => Value::Text(kind.label(id)),
-    }
 }
 
 fn status_from_row(file: &Validated<'_>) -> Option<Value> {

@@ -21,8 +21,10 @@ mod sync;
 mod validated;
 mod values;
 
-pub use claims::{has_expired, is_kept_waiting};
+pub use claims::{EXPIRED_CLAIM, VERIFICATION_TIMEOUT, has_expired, is_kept_waiting};
+pub use platforms::STALE_PLATFORM_DOCS;
 use serde::Serialize;
+pub use subsystems::spec_stub;
 
 use super::{Context, Rule};
 
@@ -84,10 +86,6 @@ pub const SKELETON: [&Rule; 4] = [
     &encoding::BOM,
     &placeholders::UNFILLED_PROJECT_NAME,
 ];
-
-/// The rules whose verdict depends on the time. A hook leaves them out.
-pub const CLOCKED: [&Rule; 3] =
-    [&claims::EXPIRED_CLAIM, &claims::VERIFICATION_TIMEOUT, &platforms::STALE_PLATFORM_DOCS];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "UPPERCASE")]

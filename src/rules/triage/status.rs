@@ -6,7 +6,7 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use super::validated::status_word;
-use crate::board::{Board, Index, Ledger, Record, Row, Says, Status, Term};
+use crate::board::{Board, Index, Ledger, Record, Row, Term};
 use crate::finding::{Fault, Repair, RuleInfo, Safety, Severity, Withheld};
 use crate::history::{Age, History};
 use crate::rules::{Context, Outcome, Rule, Side};
@@ -86,20 +86,8 @@ fn follow_row(
     row: &Row,
     record: &Record,
 ) -> Result<Vec<Edit>, Withheld> {
-    // ❌ is both failed and cancelled, and the row's own words may say which.
-    let says_cancelled = index.text(&row.span).to_lowercase().contains("cancel");
-    let named = match row.says() {
-        Says::OneOf(terms)
-            if says_cancelled && !terms.iter().any(|term| term.status == Status::Completed) =>
-        {
-            terms.iter().find(|term| term.status == Status::Cancelled)
-        }
-        _ => None,
-    };
-    let (term, document) = named
-        .or(row.says().term())
-        .zip(record.document())
-        .ok_or("the row's status is not known")?;
+    let (term, document) =
+        index.meaning(row).zip(record.document()).ok_or("the row's status is not known")?;
     Ok(vec![Edit::set_fields(
         &record.path,
         document,

@@ -1,9 +1,10 @@
-//! L1-D: the subsystem registry against the tasks and spec files. Never writes a spec.
+//! L1-D: the subsystem registry against the tasks and spec files. Never edits a spec.
 
 use std::collections::HashSet;
 
-use crate::board::gald3r::subsystems::{is_placeholder, subject};
-use crate::finding::{Fault, Location, Repair, RuleInfo, Safety, Severity};
+use crate::board::gald3r::stubs;
+use crate::board::gald3r::subsystems::{Entry, is_placeholder, subject};
+use crate::finding::{Fault, Location, Repair, RuleInfo, Safety, Severity, Withheld};
 use crate::rules::{Context, Outcome, Rule};
 use crate::series::Edit;
 use crate::words::{fold, quote};
@@ -76,29 +77,43 @@ pub const MISSING_SUBSYSTEM_SPEC: Rule = Rule {
         severity: Severity::Note,
         summary: "The registry names a spec file that does not exist",
         explanation: "Agents are told to read a subsystem's spec before they change it. A row that \
-            names no file, or a subsystem that is described under its heading, is fine.",
+            names no file, or a subsystem that is described under its heading, is fine. \
+            At level 2 the fix makes a stub.",
         example: "| export | active | `subsystems/export.md` | CSV writer |",
-        repair: None,
+        repair: Some(Repair {
+            safety: Safety::Safe,
+            subject: "Create the spec files that the registry names",
+        }),
     },
     check: missing_subsystem_spec,
 };
 
-fn missing_subsystem_spec(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
+fn missing_subsystem_spec(context @ Context { board, .. }: &Context<'_>, out: &mut Outcome) {
     let Some(registry) = out.need(&board.subsystems.registry) else { return };
-    let specs: HashSet<_> = board.subsystems.specs.iter().flat_map(|spec| spec.keys()).collect();
-    for entry in
-        registry.entries.iter().filter(|entry| !entry.keys.iter().any(|key| specs.contains(key)))
-    {
+    for entry in board.subsystems.without_spec(registry) {
         if let Some(file) = &entry.spec_file {
             let message = format!(
                 "subsystem {} has no {} under subsystems/",
                 quote(&entry.name),
                 quote(file)
             );
-            out.add(
-                Fault::new(Location::line(&board.subsystems.path, entry.line), message)
-                    .about(subject(&entry.name)),
-            );
+            let fault = Fault::new(Location::line(&board.subsystems.path, entry.line), message)
+                .about(subject(&entry.name));
+            out.add(fault.fix(
+                Safety::Safe,
+                context.around.require_level(2).and_then(|()| spec_stub(context, entry)),
+            ));
         }
     }
+}
+
+pub fn spec_stub(
+    Context { board, .. }: &Context<'_>,
+    entry: &Entry,
+) -> Result<Vec<Edit>, Withheld> {
+    let name = entry.spec_file.clone().unwrap_or_else(|| stubs::slug(&entry.name, "-") + ".md");
+    let path =
+        board.layout.folder.child(&format!("subsystems/{name}")).map_err(|error| error.message)?;
+    let text = stubs::subsystem(board, &path, &entry.name);
+    Ok(vec![Edit::create(&board.snapshot, path, text)?])
 }

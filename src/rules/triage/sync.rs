@@ -2,9 +2,11 @@
 //!
 //! An index that cannot be trusted is never taken for an empty one.
 
+use super::validated::status_word;
 use crate::board::gald3r::new_row::RowWriter;
-use crate::board::{Board, Index, Row, Says, Shape};
-use crate::finding::{Fault, Location, Repair, RuleInfo, Safety, Severity};
+use crate::board::gald3r::stubs;
+use crate::board::{Board, Index, Kind, Ledger, Row, Says, Shape};
+use crate::finding::{Fault, Location, Repair, RuleInfo, Safety, Severity, Withheld};
 use crate::rules::{Context, Outcome, Rule};
 use crate::series::Edit;
 
@@ -21,15 +23,19 @@ pub const PHANTOM: Rule = Rule {
             bug that is written out under its heading; and an archived record. A backup or \
             an import does not count as the file.\n\n\
             Add or restore the file, or change the row's marker to `[ ]` if the record is \
-            only planned.",
+            only planned. At level 2 (L2-H), the fix makes a stub for a task or feature \
+            from the row's title and status.",
         example: "- [📋] **Task 003**: Export\n\
             (and no tasks/task003_*.md)",
-        repair: None,
+        repair: Some(Repair {
+            safety: Safety::Safe,
+            subject: "Create stubs for rows without a file",
+        }),
     },
     check: phantom,
 };
 
-fn phantom(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
+fn phantom(context @ Context { board, .. }: &Context<'_>, out: &mut Outcome) {
     for ledger in board.ledgers() {
         let Some(index) = out.index_in_full_view(ledger) else { continue };
         for holding in ledger
@@ -49,7 +55,12 @@ fn phantom(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
             if let Some(row) = holding.rows().find(promises_file) {
                 let subject = ledger.kind.subject(holding.id);
                 let message = format!("{subject} is listed {}, but has no file", index.shown(row));
-                out.add(Fault::new(index.location(row), message).about(subject));
+                let fault = Fault::new(index.location(row), message).about(subject);
+                out.add(if ledger.kind == Kind::Bug {
+                    fault
+                } else {
+                    fault.fix(Safety::Safe, stub(context, ledger, index, row))
+                });
             }
         }
     }
@@ -57,13 +68,31 @@ fn phantom(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
 
 /// Whether the link on the row's id leads to a file, however that is named.
 fn links_to_a_file(board: &Board, index: &Index, row: &Row) -> bool {
-    let after_id = index.text(&(row.digits.end..row.span.end)).trim_start_matches('*');
-    let target = after_id.strip_prefix("](").and_then(|rest| rest.split_once(')'));
-    let path = target
-        .and_then(|(target, _)| board.layout.folder.child(target.trim_start_matches("./")).ok());
-    path.is_some_and(|path| {
+    index.link(row).is_some_and(|path| {
         board.snapshot.file(&path).is_some() && board.record_at(&path).is_none()
     })
+}
+
+/// L2-H.
+fn stub(
+    Context { board, around }: &Context<'_>,
+    ledger: &Ledger,
+    index: &Index,
+    row: &Row,
+) -> Result<Vec<Edit>, Withheld> {
+    around.require_level(2)?;
+    let is_settled = ledger.holding(&row.id).is_some_and(|holding| !holding.rows_disagree());
+    let term = index.meaning(row).filter(|_| is_settled).ok_or("its row gives no one status")?;
+    let path = stubs::record_path(ledger, index, row, term)?;
+    let text = stubs::record(
+        board,
+        &path,
+        (index, row),
+        ledger.kind,
+        status_word(board, &path, term),
+        around.now.date_naive(),
+    );
+    Ok(vec![Edit::create(&board.snapshot, path, text)?])
 }
 
 pub const ARCHIVED_BUT_OPEN: Rule = Rule {

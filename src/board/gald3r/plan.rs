@@ -1,0 +1,129 @@
+//! The milestones of PLAN.md, and the tasks that each one names. Never infers a link.
+
+use std::collections::BTreeSet;
+
+use crate::board::{Board, Part, RecordId};
+use crate::path::RepoPath;
+use crate::syntax::markdown::{self, Line};
+use crate::words::fold;
+
+pub struct Plan {
+    pub path: RepoPath,
+    pub milestones: Vec<Milestone>,
+}
+
+pub struct Milestone {
+    /// Such as `M-01` or `Phase 2`.
+    pub label: String,
+    pub line: usize,
+    pub is_complete: bool,
+    pub tasks: BTreeSet<RecordId>,
+}
+
+/// An error unless some milestone has a task: the templates define no such link.
+pub fn read(board: &Board) -> Part<Plan> {
+    let mut plan = Plan { path: board.layout.folder.join("PLAN.md"), milestones: Vec::new() };
+    // The depth of the milestone's heading that this line stands under, and its position.
+    let mut section = None::<(usize, usize)>;
+    let mut under_completed = None;
+    let mut columns = Vec::new();
+    for line in board.trusted(&plan.path)?.prose() {
+        let mut current = section.map(|(_, n)| n);
+        if let Some((depth, title)) = line.heading() {
+            let is_group = fold(title.text).starts_with("completed");
+            under_completed =
+                under_completed.filter(|outer| *outer < depth).or(is_group.then_some(depth));
+            let opened = plan.entry(title.text, line).map(|n| (depth, n));
+            section = opened.or(section.filter(|(outer, _)| *outer < depth));
+            current = section.map(|(_, n)| n);
+            columns.clear();
+            if let Some((_, n)) = opened {
+                let remark = title
+                    .text
+                    .rsplit(['(', '[', '—'])
+                    .next()
+                    .filter(|remark| remark.len() < title.text.len());
+                plan.milestones[n].is_complete |= under_completed.is_some()
+                    || title.text.contains('✅')
+                    || remark.is_some_and(says_complete);
+            }
+        } else if let Some(cells) = line.cells() {
+            if let Some(n) = cells.first().and_then(|cell| plan.entry(cell.text, line)) {
+                let under = |name: &str| {
+                    columns.iter().position(|column| column == name).and_then(|at| cells.get(at))
+                };
+                plan.milestones[n].is_complete |=
+                    under("status").is_some_and(|cell| says_complete(cell.text));
+                plan.milestones[n]
+                    .tasks
+                    .extend(under("tasks").into_iter().flat_map(|cell| board.tasks.listed(*cell)));
+                current = Some(n);
+            } else if columns.is_empty() {
+                columns = cells.iter().map(|cell| fold(cell.text)).collect();
+            }
+        } else if let Some((n, (key, value))) = current.zip(line.text.split_once(':')) {
+            plan.milestones[n].is_complete |= fold(key) == "status" && says_complete(value);
+        }
+        current
+            .into_iter()
+            .for_each(|n| plan.milestones[n].tasks.extend(board.tasks.references(line)));
+    }
+    for task in &board.tasks.records {
+        let named = task.text("milestone").and_then(label).map(key);
+        if let Some(milestone) =
+            plan.milestones.iter_mut().find(|milestone| Some(key(&milestone.label)) == named)
+        {
+            milestone.tasks.insert(task.id.clone());
+        }
+    }
+    if plan.milestones.iter().all(|milestone| milestone.tasks.is_empty()) {
+        return Err(format!("no milestone in {} is linked to a task", plan.path));
+    }
+    Ok(plan)
+}
+
+impl Plan {
+    /// A table's row and a section may describe the same milestone.
+    fn entry(&mut self, text: &str, line: Line<'_>) -> Option<usize> {
+        let label = label(text).filter(|_| !text.contains('{'))?;
+        Some(
+            self.milestones
+                .iter()
+                .position(|known| key(&known.label) == key(label))
+                .unwrap_or_else(|| {
+                    self.milestones.push(Milestone {
+                        label: label.to_owned(),
+                        line: line.number,
+                        is_complete: false,
+                        tasks: BTreeSet::new(),
+                    });
+                    self.milestones.len() - 1
+                }),
+        )
+    }
+}
+
+fn label(text: &str) -> Option<&str> {
+    let text = markdown::label(text).trim_start_matches(|c: char| !c.is_ascii_alphabetic());
+    let number = ["milestone", "phase", "m"]
+        .iter()
+        .find_map(|word| crate::syntax::strip_prefix_ignoring_case(text, word))?
+        .trim_start_matches([' ', '-']);
+    let rest = number.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
+    number
+        .starts_with(|c: char| c.is_ascii_digit())
+        .then(|| text[..text.len() - rest.len()].trim_end_matches('.'))
+}
+
+/// `M-01`, `M1` and `Milestone 1` are one; `Phase 1` is another.
+fn key(label: &str) -> (bool, &str) {
+    (
+        label.starts_with(['p', 'P']),
+        label.trim_start_matches(|c: char| !c.is_ascii_digit() || c == '0'),
+    )
+}
+
+fn says_complete(text: &str) -> bool {
+    text.contains('✅')
+        || ["complete", "completed", "done", "shipped"].contains(&fold(text).as_str())
+}

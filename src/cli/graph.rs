@@ -1,0 +1,30 @@
+//! `git medic graph`. Never writes.
+
+use clap::Args;
+
+use super::args::{Format, Selection};
+use super::{App, console};
+use crate::error::Result;
+use crate::report::graph;
+use crate::run::Source;
+
+#[derive(Args)]
+pub struct GraphArgs {
+    /// Draw this commit instead of the worktree
+    #[arg(long, value_name = "REV")]
+    rev: Option<String>,
+}
+
+pub fn run(app: &App<'_>, args: &GraphArgs) -> Result<()> {
+    let source = args.rev.clone().map_or(Source::Worktree, Source::Revision);
+    let drawn = app.request(&Selection::default(), source)?.graph()?;
+    drawn
+        .unreadable
+        .iter()
+        .for_each(|task| app.console.warn(&format!("the dependencies of {task} cannot be read")));
+    match app.console.format {
+        Format::Json => app.console.result(|| &drawn, |_| ()),
+        Format::Dot => console::print(&graph::dot(&drawn)),
+        _ => console::print(&graph::mermaid(&drawn)),
+    }
+}

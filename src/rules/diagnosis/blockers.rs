@@ -1,0 +1,172 @@
+//! L2-B and L2-C: what an open task gets from the tasks that it waits for. Never judges finished work.
+
+use chrono::TimeDelta;
+
+use super::dependencies::{KEY, cycle_numbers};
+use crate::board::{Board, Holding, Record, Status};
+use crate::finding::{Fault, RuleInfo, Severity, Subject};
+use crate::rules::{Context, Outcome, Rule};
+use crate::syntax::dates::Moment;
+use crate::words::{fold, list, quote};
+
+const PATIENCE: TimeDelta = TimeDelta::days(14);
+
+fn targets<'a>(
+    board: &'a Board,
+    task: &Record,
+) -> impl Iterator<Item = (Subject, Holding<'a>)> + use<'a> {
+    task.dependencies()
+        .into_iter()
+        .filter_map(|(kind, id)| Some((kind.subject(&id), board.ledger(kind).holding(&id)?)))
+}
+
+pub const DEAD_DEPENDENCY: Rule = Rule {
+    info: RuleInfo {
+        name: "dead-dependency",
+        check: "L2-B",
+        level: 2,
+        severity: Severity::Warning,
+        summary: "An open task depends on one that was cancelled or failed",
+        explanation: "The dependency will never be met, so an agent that respects it never starts. \
+            Take it out, point it at the replacement, or cancel the task too.",
+        example: "task 5 has `dependencies: [4]`\n\
+            task 4 has `status: cancelled`",
+        repair: None,
+    },
+    check: dead_dependency,
+};
+
+fn dead_dependency(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
+    for (task, ..) in
+        out.readable(&board.tasks.records).into_iter().filter(|(task, ..)| task.is_open())
+    {
+        for (target, holding) in
+            targets(board, task).filter(|(_, holding)| holding.records().len() < 2)
+        {
+            let ending = match holding.status() {
+                Some(Status::Cancelled) => "was cancelled",
+                // Without a file there is only ❌ to go by.
+                Some(Status::Failed) if holding.records().len() == 0 => {
+                    "has failed or was cancelled"
+                }
+                Some(Status::Failed) => "has failed",
+                _ => continue,
+            };
+            let fault = Fault::new(
+                task.location_of(KEY),
+                format!("{} depends on {target}, which {ending}", task.subject()),
+            );
+            out.add(fault.about(task.subject()).aspect(target.to_string()));
+        }
+    }
+}
+
+pub const LONG_BLOCKED: Rule = Rule {
+    info: RuleInfo {
+        name: "long-blocked",
+        check: "L2-B",
+        level: 2,
+        severity: Severity::Note,
+        summary: "A task has waited for its dependencies for over 14 days",
+        explanation: "A task that has not started and has an unfinished dependency is blocked. The \
+            wait counts from the latest of its creation date, status_changed and its last \
+            Status History entry.",
+        example: "A pending task from last month depends on one that is still pending",
+        repair: None,
+    },
+    check: long_blocked,
+};
+
+fn long_blocked(Context { board, around }: &Context<'_>, out: &mut Outcome) {
+    let mut undated = Vec::new();
+    // A cycle is the one cause of its members' wait.
+    let cycles = cycle_numbers(board);
+    for (task, ..) in out.readable(&board.tasks.records) {
+        if !matches!(task.status(), Some(Status::Pending | Status::Waiting))
+            || cycles.contains_key(&task.id)
+        {
+            continue;
+        }
+        let open = targets(board, task)
+            .filter(|(_, holding)| holding.status().is_some_and(|status| !status.is_finished()));
+        let blockers = list(open.map(|(target, _)| target));
+        if blockers.is_empty() {
+            continue;
+        }
+        let transitions = task.transitions();
+        let changes = transitions
+            .iter()
+            .map(|row| row.time)
+            .chain(task.text("status_changed"))
+            .filter_map(|text| Moment::parse(text).ok());
+        match changes.chain(task.created()).map(|moment| moment.age(around.now)).min() {
+            Some(age) if age > PATIENCE => {
+                let message =
+                    format!("{} has waited {} days for {blockers}", task.subject(), age.num_days());
+                out.add(Fault::new(task.location_of(KEY), message).about(task.subject()));
+            }
+            Some(_) => {}
+            None => undated.push(task.id.clone()),
+        }
+    }
+    if !undated.is_empty() {
+        out.skip(format!("no date says since when task {} waits", list(undated)));
+    }
+}
+
+pub const FORMAT_MISMATCH: Rule = Rule {
+    info: RuleInfo {
+        name: "format-mismatch",
+        check: "L2-C",
+        level: 2,
+        severity: Severity::Warning,
+        summary: "A task expects another format than its dependency produces",
+        explanation: "The task's input_format is compared with the output_format of each task that \
+            it depends on. Either may be a list, and they fit if they share one entry, \
+            whatever its letter case or punctuation.",
+        example: "task 4 has `output_format: csv`\n\
+            task 5 depends on it, and has `input_format: json`",
+        repair: None,
+    },
+    check: format_mismatch,
+};
+
+fn format_mismatch(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
+    let mut compared = false;
+    for (task, _, fields) in
+        out.readable(&board.tasks.records).into_iter().filter(|(task, ..)| task.is_open())
+    {
+        let inputs = fields.texts("input_format");
+        if inputs.is_empty() {
+            continue;
+        }
+        for source in targets(board, task).filter_map(|(_, holding)| holding.sole_record()) {
+            let outputs =
+                source.fields().map(|fields| fields.texts("output_format")).unwrap_or_default();
+            compared |= !outputs.is_empty();
+            if !outputs.is_empty()
+                && !outputs
+                    .iter()
+                    .any(|output| inputs.iter().any(|input| fold(input) == fold(output)))
+            {
+                let message = format!(
+                    "{} expects {}, but {} produces {}",
+                    task.subject(),
+                    quote(&list(&inputs)),
+                    source.subject(),
+                    quote(&list(outputs))
+                );
+                let fault =
+                    Fault::new(task.location_of("input_format"), message).about(task.subject());
+                out.add(
+                    fault
+                        .aspect(source.subject().to_string())
+                        .related([source.location_of("output_format")]),
+                );
+            }
+        }
+    }
+    if !compared {
+        out.skip("no open task and its dependency both declare a format");
+    }
+}

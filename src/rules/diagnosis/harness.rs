@@ -1,0 +1,99 @@
+//! The harness subtraction audit: what agents load and recent work never mentions. Never removes anything.
+
+use std::collections::HashSet;
+
+use crate::board::Record;
+use crate::board::gald3r::harness::{self, Part};
+use crate::board::gald3r::lineage_key;
+use crate::finding::{Fault, Location, RuleInfo, Severity, Subject};
+use crate::history::PastCommit;
+use crate::rules::{Context, Outcome, Rule};
+use crate::syntax::markdown;
+
+const BYTES_PER_TOKEN: usize = 4;
+
+pub const UNUSED_HARNESS: Rule = Rule {
+    info: RuleInfo {
+        name: "unused-harness",
+        check: "L2-E",
+        level: 2,
+        severity: Severity::Note,
+        summary: "A rule, skill or hook is not mentioned by recent work",
+        explanation: "Everything that agents load costs context. Nothing records invocations, so as \
+            a heuristic, mentions stand in for them: in the 20 tasks with the highest ids \
+            (harness_age_threshold in AGENT_CONFIG.md), and in those of the last 1,000 \
+            commits that touch or name such a task.\n\n\
+            The advice is KEEP if a part that is mentioned refers to it, CONSOLIDATE if \
+            only other unmentioned parts do, and PRUNE if none does. A token is taken as \
+            four bytes. Nothing is ever removed.",
+        example: ".claude/skills/pdf-export/ appears in none of the last 20 tasks",
+        repair: None,
+    },
+    check: unused_harness,
+};
+
+fn unused_harness(context @ Context { board, around }: &Context<'_>, out: &mut Outcome) {
+    let (parts, threshold) = (harness::parts(board), harness::threshold(board));
+    if parts.is_empty() {
+        return out.skip("there are no rules, skills or hooks to audit");
+    }
+    let tasks: Vec<_> =
+        board.tasks.holdings().filter_map(|holding| holding.records().next()).collect();
+    let Some(recent) = tasks.len().checked_sub(threshold).map(|older| &tasks[older..]) else {
+        return out.skip(format!("the harness audit needs {threshold} tasks"));
+    };
+    let commits = around
+        .history
+        .recent_commits()
+        .map_err(|reason| out.skip(format!("commit messages were not read, as {reason}")))
+        .unwrap_or_default();
+    let messages = commits
+        .iter()
+        .filter(|commit| is_about(context, commit, recent))
+        .map(|commit| commit.message.as_str());
+    let mentioned: HashSet<_> = recent
+        .iter()
+        .filter_map(|task| task.document())
+        .map(|document| document.source())
+        .chain(messages)
+        .flat_map(words)
+        .collect();
+
+    let is_mentioned = |part: &Part<'_>| words(part.name).all(|word| mentioned.contains(&word));
+    let vocabularies: Vec<HashSet<_>> =
+        parts.iter().map(|part| words(part.text).collect()).collect();
+    for part in parts.iter().filter(|part| !is_mentioned(part)) {
+        let name: Vec<_> = words(part.name).collect();
+        let users = parts.iter().zip(&vocabularies).filter(|(other, words)| {
+            other.name != part.name && name.iter().all(|word| words.contains(word))
+        });
+        let advice = match users.map(|(user, _)| user).max_by_key(|user| is_mentioned(user)) {
+            Some(user) if is_mentioned(user) => format!("KEEP, as {} refers to it", user.name),
+            Some(user) => format!("CONSOLIDATE with {}, which refers to it", user.name),
+            None => "PRUNE".into(),
+        };
+        let tokens = part.text.len().div_ceil(BYTES_PER_TOKEN);
+        let message = format!(
+            "about {tokens} tokens, and no mention in the last {threshold} tasks (a heuristic: mentions stand in for invocations): {advice}"
+        );
+        out.add(
+            Fault::new(Location::file(part.path), message)
+                .about(Subject { kind: part.kind, id: part.name.to_owned() }),
+        );
+    }
+}
+
+fn is_about(Context { board, .. }: &Context<'_>, commit: &PastCommit, tasks: &[&Record]) -> bool {
+    let named = markdown::lines(&commit.message, 0)
+        .flat_map(|line| board.tasks.references(line))
+        .map(|id| board.tasks.kind.subject(&id).to_string());
+    let subjects: HashSet<_> =
+        commit.paths.iter().filter_map(|path| lineage_key(path)).chain(named).collect();
+    tasks.iter().any(|task| subjects.contains(&task.subject().to_string()))
+}
+
+fn words(text: &str) -> impl Iterator<Item = String> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '-' && c != '_')
+        .filter(|word| !word.is_empty())
+        .map(str::to_lowercase)
+}
