@@ -12,6 +12,7 @@ mod error;
 mod finding;
 mod gate;
 mod git;
+mod heal;
 mod history;
 mod install;
 mod path;

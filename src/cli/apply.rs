@@ -3,7 +3,7 @@
 //! A report that cannot be written never turns an applied run into a failure.
 
 use super::args::{Apply, Selection};
-use super::{App, choose, examine};
+use super::{App, choose, examine, heal};
 use crate::error::Result;
 use crate::path::RepoPath;
 use crate::report::{Page, Role, findings, json, markdown, series};
@@ -39,6 +39,7 @@ pub fn run(app: &App<'_>, args: &Apply) -> Result<()> {
         review.iter().for_each(|review| session.conclude_review(review, &proposal.id));
         Ok(run)
     })?;
+    heal::log_run(app, &proposal, &run);
     let after = before.as_ref().and_then(|_| reexamine(app, &request));
     let reports = match &before {
         Some(before) if !args.no_report_files => {

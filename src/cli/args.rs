@@ -48,6 +48,8 @@ pub enum Command {
     Undo(Undo),
     /// Propose a new board, or the identity that a board lacks
     Init(Action),
+    /// Propose the files that a project lacks because it predates a convention
+    Heal(super::heal::HealArgs),
     /// Print the tasks' dependency graph as Mermaid or DOT, with its faults marked
     Graph(super::graph::GraphArgs),
     /// Run as a git hook, and reject what a commit or push introduces
@@ -311,7 +313,7 @@ impl Cli {
     /// Exits with status 2 on a usage error.
     pub fn from_process() -> Self {
         let command = Self::command();
-        let matches = command.clone().get_matches_from(std::env::args_os().map(respell));
+        let matches = command.clone().get_matches_from(respelled(std::env::args_os()));
         // Clap would accept `--dry-run apply`, and apply.
         let mut own = command.get_arguments().filter(|arg| !arg.is_global_set());
         let stray = own.find(|arg| {
@@ -328,13 +330,20 @@ impl Cli {
     }
 }
 
-/// The PowerShell spellings that gald3r's own scripts use.
-fn respell(argument: OsString) -> OsString {
-    match argument.to_str() {
-        Some("-Json") => "--json".into(),
-        Some("-NoReportFiles") => "--no-report-files".into(),
-        _ => argument,
+/// Accepts the spellings of gald3r's own scripts: `-Json`, and `--heal-NAME` for `heal NAME`.
+fn respelled(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
+    let mut respelled = Vec::new();
+    for argument in arguments {
+        match argument.to_str().map(|text| (text, text.strip_prefix("--heal-"))) {
+            Some(("-Json", _)) => respelled.push("--json".into()),
+            Some(("-NoReportFiles", _)) => respelled.push("--no-report-files".into()),
+            Some((_, Some(name))) if !respelled.is_empty() => {
+                drop(respelled.splice(1..1, ["heal".into(), name.into()]))
+            }
+            _ => respelled.push(argument),
+        }
     }
+    respelled
 }
 
 fn parse_time(text: &str) -> Result<DateTime<Utc>, String> {

@@ -8,6 +8,7 @@ mod console;
 mod demo;
 mod examine;
 mod graph;
+mod heal;
 mod hook;
 mod init;
 mod install;
@@ -86,6 +87,7 @@ fn dispatch(cli: &Cli, console: &Console) -> Result<Verdict> {
         Some(Command::Propose(args)) => propose::run(&app()?, args)?,
         Some(Command::Install(args)) => install::run(console, args)?,
         Some(Command::Graph(args)) => graph::run(&app()?, args)?,
+        Some(Command::Heal(args)) => heal::run(&app()?, args)?,
         Some(Command::Log(args)) => log::run(&app()?, args)?,
         Some(Command::Undo(args)) => undo::run(&app()?, args)?,
         Some(Command::Init(args)) => init::run(&app()?, args)?,

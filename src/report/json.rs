@@ -12,7 +12,6 @@ use super::catalogue::fix_name;
 use super::findings::server_rows;
 use crate::board::mcp::Access;
 use crate::finding::{self, Location, NotChecked, Remedy, RuleInfo, Safety, Severity};
-use crate::gate;
 use crate::install::Effect;
 use crate::path::RepoPath;
 use crate::publish::Movement;
@@ -21,6 +20,7 @@ use crate::rules::health::Health;
 use crate::run::{BoardSummary, Examination};
 use crate::series::{Series, diff};
 use crate::transaction::{Id, Manifest};
+use crate::{gate, heal};
 
 /// Every document starts with its schema's number.
 #[derive(Serialize)]
@@ -288,6 +288,29 @@ pub struct Moved<'a> {
 pub struct PullRequest<'a> {
     pub url: &'a str,
     pub action: Movement,
+}
+
+#[derive(Serialize)]
+pub struct Healed<'a> {
+    pub mode: &'static str,
+    pub heal: &'static str,
+    pub root: PathBuf,
+    pub results: &'a [heal::Report],
+    #[serde(flatten)]
+    pub series: Delivered<'a>,
+}
+
+#[derive(Serialize)]
+pub struct Delivered<'a> {
+    patches: Vec<Patch<'a>>,
+    proposal: Option<&'a Id>,
+    run: Option<&'a Manifest>,
+}
+
+impl<'a> From<Report<'a>> for Delivered<'a> {
+    fn from(Report { patches, proposal, run, .. }: Report<'a>) -> Self {
+        Self { patches, proposal, run }
+    }
 }
 
 #[derive(Serialize)]

@@ -19,6 +19,7 @@ use crate::config::Settings;
 use crate::error::{Error, Result};
 use crate::finding::{BlindSpot, Finding, NotChecked, RuleInfo, Safety, Severity};
 use crate::git::Repository;
+use crate::heal::{self, Heal, Healing};
 use crate::path::RepoPath;
 use crate::rules::graph::Graph;
 use crate::rules::{Rule, Side};
@@ -112,6 +113,19 @@ impl Request<'_> {
             plan.revise_offers(&mut examination.findings);
             tracing::info!(patches = plan.series.patches.len(), "planned the series");
             Ok((examination, plan.series))
+        })
+    }
+
+    /// Heals the first board.
+    pub fn heal(&self, heals: &[Heal], is_applied: bool) -> Result<Healing> {
+        self.validate()?;
+        load::with_case(&Self { also_reads: heal::READS, ..self.clone() }, |case| {
+            Ok(heal::plan(
+                &case.require_boards()?.boards[0],
+                heals,
+                self.now.date_naive(),
+                is_applied,
+            ))
         })
     }
 

@@ -10,6 +10,7 @@ mod diagnosis;
 mod faults;
 mod formats;
 mod gate;
+mod heals;
 mod history;
 mod install;
 mod messy_files;

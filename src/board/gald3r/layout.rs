@@ -75,6 +75,10 @@ impl Layout {
         self.folder.child(&format!("reports/{}_MEDIC_L{level}.md", time.format("%Y%m%d_%H%M%S")))
     }
 
+    pub fn heal_log(&self, time: DateTime<Utc>) -> crate::error::Result<RepoPath> {
+        self.folder.child(&format!("logs/medic_heal_{}.log", time.format("%Y%m%d")))
+    }
+
     /// Every folder and file that reading the board may need.
     pub fn roots(&self) -> Vec<RepoPath> {
         let beside =
@@ -124,7 +128,9 @@ impl Layout {
 /// Whether git medic writes this file as a report, which is never examined, committed or dirt.
 pub fn is_report(path: &RepoPath) -> bool {
     let name = path.file_name();
-    name == BACKLOG || (name.contains("_MEDIC_L") && path.parent().file_name() == "reports")
+    name == BACKLOG
+        || (name.starts_with("medic_heal_") && path.parent().file_name() == "logs")
+        || (name.contains("_MEDIC_L") && path.parent().file_name() == "reports")
 }
 
 /// What stays the same when a record's file is renamed.
