@@ -14,6 +14,9 @@ pub trait History: Sync {
     /// When `line`, one of many in a large file, got its present text.
     fn line_changed(&self, path: &RepoPath, line: &str) -> Result<Age, Unknown>;
 
+    /// The last commit that wrote a file for this subject, such as `task 3`, and that file's path.
+    fn last_file(&self, subject: &str) -> Option<(String, String)>;
+
     /// The latest commits, newest first.
     fn recent_commits(&self) -> Result<Vec<PastCommit>, Unknown>;
 
@@ -43,6 +46,10 @@ impl Unread {
 }
 
 impl History for Unread {
+    fn last_file(&self, _: &str) -> Option<(String, String)> {
+        None
+    }
+
     fn recent_commits(&self) -> Result<Vec<PastCommit>, Unknown> {
         Self::unknown()
     }

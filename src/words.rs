@@ -41,7 +41,15 @@ pub fn inert(text: &str) -> Cow<'_, str> {
     Cow::Owned(escaped)
 }
 
-/// Lower case with everything but letters and digits dropped, for comparing names.
+/// Lower case without spaces and punctuation, for comparing names. `C++` and `C#` stay apart.
 pub fn fold(name: &str) -> String {
-    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    let mut folded = String::with_capacity(name.len());
+    let mut is_in_word = false;
+    for c in name.chars() {
+        is_in_word = c.is_alphanumeric() || (is_in_word && matches!(c, '+' | '#'));
+        if is_in_word {
+            folded.extend(c.to_lowercase());
+        }
+    }
+    folded
 }

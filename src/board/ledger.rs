@@ -77,6 +77,14 @@ impl Ledger {
         self.by_id.get_key_value(id).map(|(id, positions)| Holding { id, ledger: self, positions })
     }
 
+    /// The ids on the board whose first number lies between these two.
+    pub fn numbered(&self, from: u64, to: u64) -> impl Iterator<Item = &RecordId> {
+        let ids = RecordId::parse(self.kind, &from.to_string())
+            .into_iter()
+            .flat_map(|first| self.by_id.range(first..));
+        ids.map(|(id, _)| id).take_while(move |id| id.number().is_some_and(|number| number <= to))
+    }
+
     pub fn record_at(&self, path: &RepoPath) -> Option<&Record> {
         self.records.binary_search_by(|record| record.path.cmp(path)).ok().map(|n| &self.records[n])
     }

@@ -16,32 +16,45 @@ impl Ledger {
                 if let Some(list) = crate::syntax::strip_prefix_ignoring_case(word.text, &plural) {
                     ids.extend(self.listed(word.suffix(list).skip(&['*', ':', ' '])));
                 } else if !word.text.starts_with(['i', 'I']) {
-                    ids.extend(RecordId::leading(self.kind, word).map(|spelled| spelled.id));
+                    ids.extend(self.listed(word));
                 }
             }
         }
         ids
     }
 
-    /// The ids that open `text`. In a list, `4-9` is a range unless there is such a subtask.
+    /// The ids that open `text`, with their ranges. `4-9` is one unless there is such a subtask.
     pub fn listed(&self, mut text: Piece<'_>) -> Vec<RecordId> {
         let mut ids = Vec::new();
-        while let Some(spelled) = RecordId::leading(self.kind, text) {
-            let bounds = spelled
-                .digits
-                .text
-                .split_once('-')
-                .and_then(|(from, to)| Some(from.parse().ok()?..=to.parse::<u64>().ok()?));
-            match bounds.filter(|range| !range.is_empty() && self.holding(&spelled.id).is_none()) {
-                Some(range) => ids.extend(
-                    self.holdings()
-                        .map(|holding| holding.id)
-                        .filter(|id| id.number().is_some_and(|n| range.contains(&n)))
-                        .cloned(),
-                ),
-                None => ids.push(spelled.id),
+        while let Some(first) = RecordId::leading(self.kind, text) {
+            let after = first.rest.skip(&[' ']);
+            let last = ["-", "–", "to "]
+                .iter()
+                .find_map(|dash| RecordId::leading(self.kind, after.strip(dash)?.skip(&[' '])));
+            let bounds = match &last {
+                Some(last) => first.id.number().zip(last.id.number()),
+                None => first
+                    .digits
+                    .text
+                    .split_once('-')
+                    .and_then(|(from, to)| from.parse().ok().zip(to.parse().ok()))
+                    .filter(|_| self.holding(&first.id).is_none()),
+            };
+            let rest = last.map_or(first.rest, |last| last.rest);
+            let next = rest.skip(&[' ']).text;
+            // In `Tasks 1, 3 weeks of work`, the list ends at the comma.
+            if !ids.is_empty()
+                && !first.has_prefix
+                && next.starts_with(char::is_alphabetic)
+                && !next.starts_with("and ")
+            {
+                break;
             }
-            let rest = spelled.rest.skip(&[',', ' ']);
+            match bounds.filter(|(from, to)| from <= to) {
+                Some((from, to)) => ids.extend(self.numbered(from, to).cloned()),
+                None => ids.push(first.id),
+            }
+            let rest = rest.skip(&[',', ' ']);
             text = rest.strip("and ").unwrap_or(rest);
         }
         ids
@@ -61,8 +74,15 @@ impl super::Record {
     /// The records that it waits for. Free text, such as "the new server", names none.
     pub fn dependencies(&self) -> std::collections::BTreeSet<(Kind, RecordId)> {
         let texts = self.fields().map(|fields| fields.texts("dependencies")).unwrap_or_default();
+        // `T98 (schema)` and `task099_export` open with an id; `2 servers` does not.
         let id = |text| {
-            Kind::ALL.into_iter().find_map(|kind| Some((kind, RecordId::parse(kind, text)?)))
+            Kind::ALL.into_iter().find_map(|kind| {
+                let spelled = RecordId::leading(kind, Piece { text, start: 0 })?;
+                let is_id = spelled.rest.text.is_empty()
+                    || (spelled.has_prefix
+                        && spelled.rest.skip(&[' ']).text.starts_with(['(', '_', ':']));
+                is_id.then_some((kind, spelled.id))
+            })
         };
         texts.into_iter().filter_map(id).collect()
     }

@@ -18,10 +18,9 @@ pub struct GraphArgs {
 pub fn run(app: &App<'_>, args: &GraphArgs) -> Result<()> {
     let source = args.rev.clone().map_or(Source::Worktree, Source::Revision);
     let drawn = app.request(&Selection::default(), source)?.graph()?;
-    drawn
-        .unreadable
-        .iter()
-        .for_each(|task| app.console.warn(&format!("the dependencies of {task} cannot be read")));
+    drawn.unreadable.iter().for_each(|task| {
+        app.console.warn(&format!("{task} is left out; `git medic check` says why"))
+    });
     match app.console.format {
         Format::Json => app.console.result(|| &drawn, |_| ()),
         Format::Dot => console::print(&graph::dot(&drawn)),

@@ -33,6 +33,7 @@ struct Lineage {
     ages: HashMap<String, Age>,
     added: HashMap<String, NaiveDate>,
     earlier_names: HashMap<String, Vec<String>>,
+    last_files: HashMap<String, (String, String)>,
 }
 
 struct Statuses {
@@ -140,6 +141,10 @@ impl<'a> GitHistory<'a> {
 }
 
 impl History for GitHistory<'_> {
+    fn last_file(&self, subject: &str) -> Option<(String, String)> {
+        self.lineage().ok()?.last_files.get(subject).cloned()
+    }
+
     fn recent_commits(&self) -> Answer<Vec<PastCommit>> {
         let call = self.repository.git.call(&[
             "log",
@@ -206,6 +211,12 @@ impl Lineage {
                 .filter_map(|(_, path, _)| Some((same_file(path)?, *path)))
                 .collect();
             for &(letter, path, renamed) in &commit.changes {
+                let written = renamed.unwrap_or(path);
+                if let Some(key) = same_file(written).filter(|_| letter != 'D') {
+                    lineage
+                        .last_files
+                        .insert(key, (commit.id.chars().take(10).collect(), written.to_owned()));
+                }
                 let rename = match (letter, renamed) {
                     ('R', Some(new)) => Some((path, new)),
                     ('A', _) => {

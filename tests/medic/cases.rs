@@ -286,7 +286,7 @@ pub const CASES: &[Case] = &[
     },
     Case {
         rule: "phantom",
-        fires: |repo| repo.remove(TASK_1),
+        fires: |repo| repo.edit(TASKS, "[ ] **Task 004", "[✅] **Task 004"),
         quiet: |repo| repo.rename(TASK_1, ".gald3r/archive/tasks/2026/task001_dusk.md"),
     },
     Case {

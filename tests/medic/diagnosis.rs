@@ -1,7 +1,5 @@
 //! Level 2: a firing case and a near miss for each rule, stubs, and the graph.
 
-use serde_json::json;
-
 use crate::cases::{Case, depend};
 use crate::support::{Repo, TASK_1, TASK_2, TASK_3, TASKS, column, task, text};
 
@@ -54,7 +52,10 @@ fn platforms(repo: &Repo, hooks: &str) {
 }
 
 fn skill(repo: &Repo, name: &str, text: &str) {
-    repo.write(".gald3r/config/AGENT_CONFIG.md", "harness_age_threshold: 2\n");
+    repo.write(
+        ".gald3r/config/AGENT_CONFIG.md",
+        "Set `harness_age_threshold` below.\nharness_age_threshold: 2\n",
+    );
     repo.write(&format!(".claude/skills/{name}/SKILL.md"), text);
 }
 
@@ -192,8 +193,8 @@ fn a_stub_takes_its_title_status_and_place_from_its_row_at_level_2_only() {
 
     let applied = repo.json("--apply --level 2");
     assert_eq!(
-        (column(&applied["patches"], "rule"), &applied["remaining"]),
-        (vec!["phantom"], &json!([]))
+        ["patches", "remaining"].map(|key| column(&applied[key], "rule")),
+        [["phantom"], ["empty-stub"]]
     );
     assert!(text(&applied["reports"][0]).ends_with("_MEDIC_L2.md"));
     assert!(
@@ -233,7 +234,9 @@ fn the_harness_audit_gives_each_unmentioned_part_its_size_and_advice() {
     ] {
         skill(&repo, name, body);
     }
-    repo.append(TASK_3, "Needs the `used` skill.\n");
+    repo.append(TASK_3, "Needs the _used_ skill and g-rl-01.\n");
+    repo.write(".cursor/rules/g-rl-01-docs.mdc", "Write docs.");
+    repo.write(".cursor/hooks/hooks.json", "{}");
     let found = repo.json("check --only unused-harness")["findings"].take();
     assert_eq!(column(&found, "id"), ["helper", "idle", "leftover"]);
     let advice: Vec<_> = column(&found, "message")
@@ -250,7 +253,7 @@ fn the_graph_marks_each_fault_and_keeps_titles_as_text() {
     repo.edit(TASK_1, "completed", "failed");
     repo.edit(TASK_2, "Switch off at dawn", r#"'Say "hi"] <b> \ #1'"#);
     depend(&repo, TASK_2, "1, 3");
-    depend(&repo, TASK_3, "2, 4, 9");
+    depend(&repo, TASK_3, "2, task004_horn, T9 (schema), 2 servers");
     insta::assert_snapshot!(
         ["graph", "graph --format dot"].map(|args| repo.medic(args).stdout).join("\n")
     );
@@ -274,4 +277,37 @@ fn a_long_cycle_needs_no_stack() {
         repo.medic_command("check -q --only dependency-cycle").env("RUST_MIN_STACK", "262144"),
     );
     assert!(ran.status == Some(1) && ran.stdout.contains("2999 → 3000 → 1"), "{}", ran.stderr);
+}
+
+#[test]
+fn a_stub_never_stands_in_unasked_for_a_file_that_history_has() {
+    let repo = Repo::healthy();
+    let before = repo.files();
+    repo.remove(TASK_3);
+    repo.commit("Lose it");
+    let finding = repo.json("--level 2 --apply")["findings"][0].take();
+    assert_eq!(finding["fix"], "review");
+    repo.git(text(&finding["message"]).split('`').nth(1).unwrap().strip_prefix("git ").unwrap());
+    assert!(repo.files() == before);
+}
+
+#[test]
+fn milestones_as_people_write_them() {
+    for (section, open) in [
+        ("## Phase 2a ✅\nTask 1\n## Phase 2b\nTask 3\n", None),
+        ("## M1\nStatus: in progress (design ✅)\nTask 3\n", None),
+        ("## M1 ✅\nTasks 1, 3 weeks of work\n", None),
+        ("## M6 - Complete\nTasks 1–3\n", Some("2, 3")),
+        ("## Milestone 1\n**Status**: Complete (2026-03-01)\nT1-T3\n", Some("2, 3")),
+        ("## Completed Phases\n### Phase 1: Light\nTasks 1 to 2 and 4\n", Some("2, 4")),
+    ] {
+        let repo = Repo::healthy();
+        repo.append(".gald3r/PLAN.md", section);
+        let found = repo.json("check --only incomplete-milestone")["findings"].take();
+        assert_eq!(
+            text(&found[0]["message"]).split_once(": ").map(|(_, ids)| ids),
+            open,
+            "{section}"
+        );
+    }
 }

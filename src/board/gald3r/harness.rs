@@ -17,6 +17,7 @@ pub const FOLDERS: [(&str, &str); 9] = [
     (".cursor/rules", "rule"),
     (".cursor/skills", "skill"),
 ];
+const SCRIPTS: [&str; 7] = ["sh", "bash", "ps1", "py", "js", "mjs", "ts"];
 const DEFAULT_THRESHOLD: usize = 20;
 
 pub struct Part<'a> {
@@ -36,6 +37,7 @@ pub fn parts(board: &Board) -> Vec<Part<'_>> {
                 "skill" => path
                     .below(&folder)
                     .and_then(|inside| inside.strip_suffix("/SKILL.md")?.rsplit('/').next()),
+                "hook" if !SCRIPTS.iter().any(|extension| path.has_extension(extension)) => None,
                 _ => Some(path.file_stem())
                     .filter(|stem| !stem.is_empty() && !stem.eq_ignore_ascii_case("readme")),
             };
@@ -58,10 +60,11 @@ pub fn threshold(board: &Board) -> usize {
         board.layout.folder.join("config/AGENT_CONFIG.md"),
         board.layout.folder.join("AGENT_CONFIG.md"),
     ];
-    let values = files.iter().filter_map(|path| {
-        board.snapshot.document(path)?.source().split_once("harness_age_threshold")
-    });
-    let mut numbers = values.filter_map(|(_, rest)| {
+    let values = files
+        .iter()
+        .filter_map(|path| board.snapshot.document(path))
+        .flat_map(|file| file.source().split("harness_age_threshold").skip(1));
+    let mut numbers = values.filter_map(|rest| {
         rest.trim_start_matches([':', '*', '`', ' '])
             .split(|c: char| !c.is_ascii_digit())
             .next()?

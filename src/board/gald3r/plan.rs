@@ -1,6 +1,6 @@
 //! The milestones of PLAN.md, and the tasks that each one names. Never infers a link.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use crate::board::{Board, Part, RecordId};
 use crate::path::RepoPath;
@@ -10,6 +10,7 @@ use crate::words::fold;
 pub struct Plan {
     pub path: RepoPath,
     pub milestones: Vec<Milestone>,
+    positions: HashMap<(bool, String), usize>,
 }
 
 pub struct Milestone {
@@ -22,7 +23,11 @@ pub struct Milestone {
 
 /// An error unless some milestone has a task: the templates define no such link.
 pub fn read(board: &Board) -> Part<Plan> {
-    let mut plan = Plan { path: board.layout.folder.join("PLAN.md"), milestones: Vec::new() };
+    let mut plan = Plan {
+        path: board.layout.folder.join("PLAN.md"),
+        milestones: Vec::new(),
+        positions: HashMap::new(),
+    };
     // The depth of the milestone's heading that this line stands under, and its position.
     let mut section = None::<(usize, usize)>;
     let mut under_completed = None;
@@ -40,11 +45,12 @@ pub fn read(board: &Board) -> Part<Plan> {
             if let Some((_, n)) = opened {
                 let remark = title
                     .text
-                    .rsplit(['(', '[', '—'])
-                    .next()
-                    .filter(|remark| remark.len() < title.text.len());
+                    .rsplit_once(['(', '[', '—'])
+                    .or(title.text.rsplit_once(" - "))
+                    .map(|(_, remark)| remark);
                 plan.milestones[n].is_complete |= under_completed.is_some()
-                    || title.text.contains('✅')
+                    || title.text.starts_with('✅')
+                    || title.text.ends_with('✅')
                     || remark.is_some_and(says_complete);
             }
         } else if let Some(cells) = line.cells() {
@@ -70,10 +76,8 @@ pub fn read(board: &Board) -> Part<Plan> {
     }
     for task in &board.tasks.records {
         let named = task.text("milestone").and_then(label).map(key);
-        if let Some(milestone) =
-            plan.milestones.iter_mut().find(|milestone| Some(key(&milestone.label)) == named)
-        {
-            milestone.tasks.insert(task.id.clone());
+        if let Some(&n) = named.and_then(|key| plan.positions.get(&key)) {
+            plan.milestones[n].tasks.insert(task.id.clone());
         }
     }
     if plan.milestones.iter().all(|milestone| milestone.tasks.is_empty()) {
@@ -86,20 +90,15 @@ impl Plan {
     /// A table's row and a section may describe the same milestone.
     fn entry(&mut self, text: &str, line: Line<'_>) -> Option<usize> {
         let label = label(text).filter(|_| !text.contains('{'))?;
-        Some(
-            self.milestones
-                .iter()
-                .position(|known| key(&known.label) == key(label))
-                .unwrap_or_else(|| {
-                    self.milestones.push(Milestone {
-                        label: label.to_owned(),
-                        line: line.number,
-                        is_complete: false,
-                        tasks: BTreeSet::new(),
-                    });
-                    self.milestones.len() - 1
-                }),
-        )
+        Some(*self.positions.entry(key(label)).or_insert_with(|| {
+            self.milestones.push(Milestone {
+                label: label.to_owned(),
+                line: line.number,
+                is_complete: false,
+                tasks: BTreeSet::new(),
+            });
+            self.milestones.len() - 1
+        }))
     }
 }
 
@@ -109,21 +108,24 @@ fn label(text: &str) -> Option<&str> {
         .iter()
         .find_map(|word| crate::syntax::strip_prefix_ignoring_case(text, word))?
         .trim_start_matches([' ', '-']);
-    let rest = number.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
+    let rest = number.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '.');
     number
         .starts_with(|c: char| c.is_ascii_digit())
         .then(|| text[..text.len() - rest.len()].trim_end_matches('.'))
 }
 
 /// `M-01`, `M1` and `Milestone 1` are one; `Phase 1` is another.
-fn key(label: &str) -> (bool, &str) {
+fn key(label: &str) -> (bool, String) {
     (
         label.starts_with(['p', 'P']),
-        label.trim_start_matches(|c: char| !c.is_ascii_digit() || c == '0'),
+        label.trim_start_matches(|c: char| !c.is_ascii_digit() || c == '0').to_lowercase(),
     )
 }
 
+/// `Complete (2026-03-01)` does; `in progress (design ✅)` does not.
 fn says_complete(text: &str) -> bool {
-    text.contains('✅')
-        || ["complete", "completed", "done", "shipped"].contains(&fold(text).as_str())
+    let phrase = text.split(['(', ',', '—']).next().unwrap_or_default();
+    let words = fold(phrase);
+    ["complete", "completed", "done", "shipped"].contains(&words.as_str())
+        || (words.is_empty() && phrase.contains('✅'))
 }

@@ -9,6 +9,8 @@ use crate::path::RepoPath;
 use crate::syntax::Text;
 use crate::syntax::fields::Value;
 
+/// How the body of every stub begins.
+pub const NOTICE: &str = "TODO: this stub was made from its row in";
 const MAX_SLUG: usize = 40;
 
 pub fn record_path(
@@ -17,8 +19,12 @@ pub fn record_path(
     row: &Row,
     term: &Arc<Term>,
 ) -> Result<RepoPath, String> {
-    let is_sorted =
-        ledger.records.first().is_some_and(|record| record.path.parent() != ledger.folder);
+    let model = ledger
+        .records
+        .iter()
+        .find(|record| record.term.as_ref() == Some(term))
+        .or(ledger.records.last());
+    let is_sorted = model.is_some_and(|record| record.path.parent() != ledger.folder);
     let folder = term
         .folders
         .first()
@@ -66,15 +72,12 @@ pub fn record(
         path,
         fields,
         "",
-        &format!(
-            "## Objective\n\nTODO: this stub was made from its row in {}.\n",
-            index.path.file_name()
-        ),
+        &format!("## Objective\n\n{NOTICE} {}.\n", index.path.file_name()),
     )
 }
 
 pub fn subsystem(board: &Board, path: &RepoPath, name: &str) -> Text {
-    let body = "TODO: this stub was made from its row in SUBSYSTEMS.md.\n\n## Activity Log\n";
+    let body = &format!("{NOTICE} SUBSYSTEMS.md.\n\n## Activity Log\n");
     file(board, path, vec![("name", Value::text(name))], "locations: []\n", body)
 }
 
@@ -110,14 +113,18 @@ fn title(index: &Index, row: &Row) -> String {
         .rsplit_once("](")
         .filter(|(title, _)| !title.contains('['))
         .map_or(text, |(title, _)| title);
-    let title = Text::portable(text).replace("~~", "").replace("**", "").replace("\\|", "|");
+    let text = Text::portable(text).replace("\\|", "|");
+    let parts = text.split('`').enumerate().map(|(n, part)| {
+        if n % 2 == 0 { part.replace("~~", "").replace("**", "") } else { part.to_owned() }
+    });
+    let title = parts.collect::<Vec<_>>().join("`");
     if title.trim().is_empty() { "Untitled".into() } else { title.trim().to_owned() }
 }
 
 /// Only lower-case letters, digits and `separator`, so no title can lead anywhere.
 pub fn slug(text: &str, separator: &str) -> String {
     let words: Vec<_> =
-        text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let slug: String = words.join(separator).to_ascii_lowercase().chars().take(MAX_SLUG).collect();
+        text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let slug: String = words.join(separator).to_lowercase().chars().take(MAX_SLUG).collect();
     if slug.is_empty() { "stub".into() } else { slug.trim_end_matches(separator).to_owned() }
 }

@@ -7,7 +7,7 @@ use crate::board::{Board, Holding, Record, Status};
 use crate::finding::{Fault, RuleInfo, Severity, Subject};
 use crate::rules::{Context, Outcome, Rule};
 use crate::syntax::dates::Moment;
-use crate::words::{fold, list, quote};
+use crate::words::{count, fold, list, quote};
 
 const PATIENCE: TimeDelta = TimeDelta::days(14);
 
@@ -78,7 +78,7 @@ pub const LONG_BLOCKED: Rule = Rule {
 };
 
 fn long_blocked(Context { board, around }: &Context<'_>, out: &mut Outcome) {
-    let mut undated = Vec::new();
+    let mut undated = 0;
     // A cycle is the one cause of its members' wait.
     let cycles = cycle_numbers(board);
     for (task, ..) in out.readable(&board.tasks.records) {
@@ -106,11 +106,11 @@ fn long_blocked(Context { board, around }: &Context<'_>, out: &mut Outcome) {
                 out.add(Fault::new(task.location_of(KEY), message).about(task.subject()));
             }
             Some(_) => {}
-            None => undated.push(task.id.clone()),
+            None => undated += 1,
         }
     }
-    if !undated.is_empty() {
-        out.skip(format!("no date says since when task {} waits", list(undated)));
+    if undated > 0 {
+        out.skip(format!("there is no date to count from in {}", count(undated, "blocked task")));
     }
 }
 

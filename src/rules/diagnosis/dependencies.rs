@@ -61,7 +61,7 @@ pub const DEPENDENCY_CYCLE: Rule = Rule {
         level: 2,
         severity: Severity::Error,
         summary: "Tasks depend on each other in a circle",
-        explanation: "None of them can ever start. Cycles that share a task are one finding, which \
+        explanation: "No order satisfies them all. Cycles that share a task are one finding, which \
             shows the shortest path through the lowest id and names the other tasks caught in it.\n\n\
             Take one of the path's steps out of its task's `dependencies`.",
         example: "task 4 has `dependencies: [5]`\ntask 5 has `dependencies: [4]`",

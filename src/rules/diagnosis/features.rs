@@ -1,6 +1,6 @@
 //! L2-E: the links between features and tasks. A link from either side counts for both.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use crate::board::{Board, Kind, RecordId, Status};
 use crate::finding::{Fault, Location, RuleInfo, Severity};
@@ -14,24 +14,23 @@ const CRITERIA_WITHOUT_SPEC: usize = 2;
 /// The features that have a task, and the tasks that have a feature.
 fn linked(board: &Board) -> (HashSet<RecordId>, HashSet<RecordId>) {
     let (mut features, mut tasks) = (HashSet::new(), HashSet::new());
-    let mut link = |feature: &RecordId, named: Vec<RecordId>| {
+    let mut link = |feature: &RecordId, mut named: Vec<RecordId>| {
+        // "A T4 GPU" is no link where there is no task 4.
+        named.retain(|id| board.tasks.holding(id).is_some() || board.tasks.retired.contains(id));
         features.extend((!named.is_empty()).then(|| feature.clone()));
         tasks.extend(named);
     };
+    let titles = board
+        .features
+        .records
+        .iter()
+        .filter_map(|feature| Some((fold(feature.text("title")?), &feature.id)));
+    let by_title: HashMap<_, _> = titles.collect();
     for task in board.tasks.records.iter().chain(board.tasks.archived.iter().map(|old| &old.record))
     {
         // Older boards give the feature's title.
-        let title = task.text("feature").map(fold);
-        let titled = title.iter().flat_map(|title| {
-            board
-                .features
-                .records
-                .iter()
-                .filter(move |feature| feature.text("title").map(fold).as_ref() == Some(title))
-        });
-        for feature in
-            task.ids(Kind::Feature, &FEATURE_KEYS).iter().chain(titled.map(|feature| &feature.id))
-        {
+        let titled = task.text("feature").and_then(|title| by_title.get(&fold(title)));
+        for feature in task.ids(Kind::Feature, &FEATURE_KEYS).iter().chain(titled.copied()) {
             link(feature, vec![task.id.clone()]);
         }
     }

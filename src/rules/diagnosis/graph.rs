@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::dependencies::cycle_numbers;
-use crate::board::{Board, Kind, RecordId, Status};
+use crate::board::{Board, Kind, Record, RecordId, Status};
 
 #[derive(Default, Serialize)]
 pub struct Graph {
     pub nodes: Vec<Node>,
     pub edges: Vec<Edge>,
-    /// Tasks whose dependencies are unknown.
+    /// Files whose dependencies are left out: they are broken, or share their id.
     pub unreadable: Vec<String>,
 }
 
@@ -35,10 +35,18 @@ pub struct Edge {
 impl Graph {
     pub fn of(board: &Board) -> Self {
         let group_of = cycle_numbers(board);
+        let is_known = |task: &Record| {
+            task.fields().is_some()
+                && board
+                    .tasks
+                    .holding(&task.id)
+                    .is_some_and(|holding| holding.sole_record().is_some())
+        };
         let links: Vec<_> = board
             .tasks
             .records
             .iter()
+            .filter(|task| is_known(task))
             .flat_map(|task| task.dependencies().into_iter().map(move |target| (task, target)))
             .collect();
 
@@ -63,8 +71,8 @@ impl Graph {
             .tasks
             .records
             .iter()
-            .filter(|task| task.fields().is_none())
-            .map(|task| task.subject().to_string());
+            .filter(|task| !is_known(task))
+            .map(|task| task.path.to_string());
         Self {
             nodes: positions.keys().map(|(kind, id)| node(board, *kind, id)).collect(),
             edges: edges.collect(),

@@ -59,22 +59,22 @@ fn unused_harness(context @ Context { board, around }: &Context<'_>, out: &mut O
         .flat_map(words)
         .collect();
 
-    let is_mentioned = |part: &Part<'_>| words(part.name).all(|word| mentioned.contains(&word));
+    let is_mentioned = |part: &Part<'_>| is_named(part.name, &mentioned);
     let vocabularies: Vec<HashSet<_>> =
         parts.iter().map(|part| words(part.text).collect()).collect();
     for part in parts.iter().filter(|part| !is_mentioned(part)) {
-        let name: Vec<_> = words(part.name).collect();
-        let users = parts.iter().zip(&vocabularies).filter(|(other, words)| {
-            other.name != part.name && name.iter().all(|word| words.contains(word))
-        });
+        let users = parts
+            .iter()
+            .zip(&vocabularies)
+            .filter(|(other, words)| other.name != part.name && is_named(part.name, words));
         let advice = match users.map(|(user, _)| user).max_by_key(|user| is_mentioned(user)) {
             Some(user) if is_mentioned(user) => format!("KEEP, as {} refers to it", user.name),
             Some(user) => format!("CONSOLIDATE with {}, which refers to it", user.name),
             None => "PRUNE".into(),
         };
-        let tokens = part.text.len().div_ceil(BYTES_PER_TOKEN);
+        let tokens = crate::words::count(part.text.len().div_ceil(BYTES_PER_TOKEN), "token");
         let message = format!(
-            "about {tokens} tokens, and no mention in the last {threshold} tasks (a heuristic: mentions stand in for invocations): {advice}"
+            "about {tokens}, and no mention in the last {threshold} tasks (a heuristic: mentions stand in for invocations): {advice}"
         );
         out.add(
             Fault::new(Location::file(part.path), message)
@@ -92,8 +92,21 @@ fn is_about(Context { board, .. }: &Context<'_>, commit: &PastCommit, tasks: &[&
     tasks.iter().any(|task| subjects.contains(&task.subject().to_string()))
 }
 
+/// A numbered rule such as `g-rl-01-docs` is cited as `g-rl-01` too.
+fn is_named(name: &str, vocabulary: &HashSet<String>) -> bool {
+    let numbered = name
+        .rfind(|c: char| c.is_ascii_digit())
+        .map(|end| &name[..=end])
+        .filter(|short| short.contains(char::is_alphabetic));
+    [name]
+        .into_iter()
+        .chain(numbered)
+        .any(|name| words(name).all(|word| vocabulary.contains(&word)))
+}
+
 fn words(text: &str) -> impl Iterator<Item = String> {
     text.split(|c: char| !c.is_alphanumeric() && c != '-' && c != '_')
+        .map(|word| word.trim_matches(['_', '-']))
         .filter(|word| !word.is_empty())
         .map(str::to_lowercase)
 }

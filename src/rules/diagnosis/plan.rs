@@ -49,7 +49,7 @@ fn incomplete_milestone(Context { board, .. }: &Context<'_>, out: &mut Outcome) 
                 .filter(|id| status(id).is_some_and(|status: Status| !status.is_finished())),
         );
         if !open.is_empty() {
-            out.add(fault(plan, milestone, &format!("is complete, but task {open} is not")));
+            out.add(fault(plan, milestone, &format!("is complete, but has open tasks: {open}")));
         }
     }
 }

@@ -3,7 +3,7 @@
 //! A value is filled in only from something that the board or its history already says.
 
 use super::validated::{self, Validated, status_word};
-use crate::board::gald3r::FIELD_SPELLINGS;
+use crate::board::gald3r::{FIELD_SPELLINGS, stubs};
 use crate::board::{Says, Status};
 use crate::finding::{Fault, Location, Repair, RuleInfo, Safety, Severity};
 use crate::rules::{Context, Outcome, Rule};
@@ -251,6 +251,7 @@ fn states_its_goal(document: &Document) -> bool {
             depth > 1
                 && SECTIONS.iter().any(|section| title.contains(section))
                 && !next.is_empty()
+                && !next.starts_with(stubs::NOTICE)
                 && !(1..=depth).contains(&next_depth)
         })
     })

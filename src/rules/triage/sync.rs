@@ -24,7 +24,7 @@ pub const PHANTOM: Rule = Rule {
             an import does not count as the file.\n\n\
             Add or restore the file, or change the row's marker to `[ ]` if the record is \
             only planned. At level 2 (L2-H), the fix makes a stub for a task or feature \
-            from the row's title and status.",
+            from the row's title and status; it needs review if history has the real file.",
         example: "- [📋] **Task 003**: Export\n\
             (and no tasks/task003_*.md)",
         repair: Some(Repair {
@@ -35,7 +35,7 @@ pub const PHANTOM: Rule = Rule {
     check: phantom,
 };
 
-fn phantom(context @ Context { board, .. }: &Context<'_>, out: &mut Outcome) {
+fn phantom(context @ Context { board, around }: &Context<'_>, out: &mut Outcome) {
     for ledger in board.ledgers() {
         let Some(index) = out.index_in_full_view(ledger) else { continue };
         for holding in ledger
@@ -54,12 +54,21 @@ fn phantom(context @ Context { board, .. }: &Context<'_>, out: &mut Outcome) {
             };
             if let Some(row) = holding.rows().find(promises_file) {
                 let subject = ledger.kind.subject(holding.id);
-                let message = format!("{subject} is listed {}, but has no file", index.shown(row));
+                let mut message =
+                    format!("{subject} is listed {}, but has no file", index.shown(row));
+                // A stub would hide that the real file is one command away.
+                let lost = (around.level > 1)
+                    .then(|| around.history.last_file(&subject.to_string()))
+                    .flatten();
+                message.extend(lost.as_ref().map(|(commit, path)| {
+                    format!("; `git checkout {commit} -- {path}` brings back the one that it had")
+                }));
+                let safety = if lost.is_some() { Safety::Review } else { Safety::Safe };
                 let fault = Fault::new(index.location(row), message).about(subject);
                 out.add(if ledger.kind == Kind::Bug {
                     fault
                 } else {
-                    fault.fix(Safety::Safe, stub(context, ledger, index, row))
+                    fault.fix(safety, stub(context, ledger, index, row))
                 });
             }
         }
