@@ -155,13 +155,13 @@ pub fn how_to_apply(app: &App<'_>, series: &Series, command: &str, no_commit: bo
     if no_commit {
         return format!("`{command} --no-commit` changes the files without committing");
     }
-    if Placement::of(&app.repository, series).is_ok_and(|placement| placement.committed.is_empty())
-    {
+    let placement = Placement::of(&app.repository, series).unwrap_or_default();
+    if placement.committed.is_empty() {
         return format!(
             "`{command}` changes the files; git does not track them, so nothing is committed"
         );
     }
-    let dirt = Dirt::find(&app.repository, &series.roots, gald3r::is_report).unwrap_or_default();
+    let dirt = placement.dirt(&app.repository, series, gald3r::is_report).unwrap_or_default();
     if !dirt.inside.is_empty() {
         format!(
             "`{command} --no-commit` repairs the board, which has uncommitted changes, without committing"

@@ -49,7 +49,7 @@ impl Repository {
             answers.lines().collect::<Vec<_>>()[..]
         else {
             return Err(
-                Error::new("cannot understand `git rev-parse`").hint("git 2.36 or later is needed")
+                Error::new("cannot understand `git rev-parse`").hint("git 2.39 or later is needed")
             );
         };
         let mut git = start.clone().with_env("GIT_DIR", git_dir).with_env("GIT_INDEX_FILE", index);

@@ -115,7 +115,7 @@ fn effect(run: &Manifest) -> String {
         0 => format!("{files} in {}", count(commits, "commit")),
         _ if commits == 0 => format!("{files} in the worktree, not committed"),
         n => format!(
-            "{files} in {}; {n} that git ignores changed in the worktree alone",
+            "{files} in {}; {n} that git does not track changed in the worktree alone",
             count(commits, "commit")
         ),
     }

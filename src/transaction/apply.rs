@@ -9,7 +9,7 @@ use chrono::{DateTime, Utc};
 use super::commits::{Chain, Checks, Draft};
 use super::journal::Stage;
 use super::landing::{self, Landing};
-use super::placement::{Dirt, Placement};
+use super::placement::Placement;
 use super::proposal::Proposal;
 use super::recovery::Ending;
 use super::runs::{FileRecord, Manifest, PatchRecord, Runs};
@@ -158,7 +158,8 @@ impl Session<'_> {
             placement.committed.retain(|path| run.uncommitted.binary_search(path).is_err());
         }
         if !placement.committed.is_empty() {
-            Dirt::find(self.repository, &series.roots, options.is_report)?
+            placement
+                .dirt(self.repository, series, options.is_report)?
                 .require_clean(options.allow_dirty)?;
             if let Purpose::Repair(Some(proposal)) = purpose {
                 proposal.require_sources_committed(self.repository)?;

@@ -47,6 +47,20 @@ impl Placement {
         }
         Ok(Self { committed })
     }
+
+    /// The dirt that matters to the commits. A folder that gets none of them may be untracked.
+    pub fn dirt(
+        &self,
+        repository: &Repository,
+        series: &Series,
+        is_report: fn(&RepoPath) -> bool,
+    ) -> Result<Dirt> {
+        let roots = series
+            .roots
+            .iter()
+            .filter(|root| self.committed.iter().any(|path| path.is_within(root)));
+        Dirt::find(repository, &roots.cloned().collect::<Vec<_>>(), is_report)
+    }
 }
 
 /// Tracked changes anywhere, and untracked files inside the series' folders.

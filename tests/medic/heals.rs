@@ -147,3 +147,21 @@ fn nothing_is_written_beside_a_marker_or_from_a_conflicted_changelog() {
     assert_eq!(column(&repo.json("heal all --apply")["results"], "status"), ["skipped"; 3]);
     assert!(repo.everything() == before);
 }
+
+#[test]
+fn beside_an_untracked_board_only_version_is_committed() {
+    let repo = outdated();
+    repo.git("rm -rq --cached .gald3r");
+    repo.git("commit -qm Untrack");
+    let before = repo.files();
+    repo.json("heal all");
+    repo.json("apply");
+    assert_eq!(
+        (repo.git("show --name-only --format="), repo.status()),
+        ("VERSION".into(), "?? .gald3r/".into())
+    );
+    assert!(repo.read(CONSTRAINTS).contains("C-002"));
+    repo.json("undo");
+    repo.remove(".gald3r/logs");
+    assert!(repo.files() == before);
+}
