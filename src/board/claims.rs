@@ -18,13 +18,16 @@ pub struct Claim {
     pub keys: &'static [&'static str],
 }
 
+impl Claim {
+    /// The keys of the claim on a task in progress.
+    pub const WORK_KEYS: &[&str] = &["claim_expires_at", "claimed_at", "claimed_by"];
+}
+
 impl Record {
     /// `None` for a task that nobody holds.
     pub fn claim(&self) -> Option<Part<Claim>> {
         let (keys, falls_back_to): (&[_], _) = match self.status()? {
-            Status::InProgress => {
-                (&["claim_expires_at", "claimed_at", "claimed_by"], Status::Pending)
-            }
+            Status::InProgress => (Claim::WORK_KEYS, Status::Pending),
             Status::Speccing => {
                 (&["spec_claim_expires_at", "spec_claimed_at", "spec_claimed_by"], Status::Pending)
             }

@@ -97,9 +97,8 @@ impl<'a> Delivery<'a> {
                         Some(session.apply(series, None, app.apply_options(&action.flags))?)
                 }
                 false => {
-                    let dirt = Dirt::find(&app.repository, &series.roots, gald3r::is_report)?;
                     delivery.proposal =
-                        Some(session.propose(series, &dirt.inside, origin, app.now)?);
+                        Some(session.propose(series, gald3r::is_report, origin, app.now)?);
                 }
             }
             Ok(delivery)

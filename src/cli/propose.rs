@@ -15,7 +15,7 @@ use crate::publish::{self, Branch, MAX_BODY_BYTES, Movement, PullRequest};
 use crate::report::{Role, json, markdown, series as text};
 use crate::run::{Request, Source};
 use crate::series::Series;
-use crate::transaction::{Checks, Dirt, Export, Proposal, Proposals, Review};
+use crate::transaction::{Checks, Export, Proposal, Proposals, Review};
 use crate::words::count;
 
 #[derive(Args)]
@@ -126,9 +126,10 @@ fn proposal(app: &App<'_>, args: &Propose, request: &Request<'_>) -> Result<Opti
             if series.is_empty() {
                 return Ok(None);
             }
-            let dirt = Dirt::find(&app.repository, &series.roots, gald3r::is_report)?;
-            app.locked(|session| session.propose(&series, &dirt.inside, examine::ORIGIN, app.now))?
-                .to_string()
+            app.locked(|session| {
+                session.propose(&series, gald3r::is_report, examine::ORIGIN, app.now)
+            })?
+            .to_string()
         }
     };
     Proposals::load(&app.repository)?.open(Some(&id)).map(Some)

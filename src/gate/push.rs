@@ -123,21 +123,13 @@ impl Gate<'_> {
         options: &[&str],
         is_wanted: impl Fn(&str) -> bool,
     ) -> Result<Vec<ObjectId>> {
-        let call = self
-            .request
-            .repository
-            .git
-            .call(&["for-each-ref", "--format=%(objectname) %(refname)"]);
-        let listing = call.args(options).text()?;
-        let wanted =
-            listing.lines().filter_map(|line| line.split_once(' ')).filter(
-                |(_, name)| match known {
-                    Known::OwnRefs => is_wanted(name),
-                    Known::Remote(remote) => branch_on(remote, name)
-                        .is_some_and(|branch| is_wanted(&format!("refs/heads/{branch}"))),
-                },
-            );
-        wanted.map(|(id, _)| parse_id(id)).collect()
+        let refs = self.request.repository.git.refs(options)?;
+        let wanted = refs.into_iter().filter(|(_, name)| match known {
+            Known::OwnRefs => is_wanted(name),
+            Known::Remote(remote) => branch_on(remote, name)
+                .is_some_and(|branch| is_wanted(&format!("refs/heads/{branch}"))),
+        });
+        Ok(wanted.map(|(id, _)| id).collect())
     }
 
     /// Where the commits that `existing` lacks meet it, newest first; `tip` itself if there are none.

@@ -55,6 +55,14 @@ impl Git {
         call.input(lines.collect::<String>()).detached(lock).run()
     }
 
+    /// The id and full name of each ref that `git for-each-ref` selects with these arguments.
+    pub fn refs(&self, selection: &[&str]) -> Result<Vec<(ObjectId, String)>> {
+        let call = self.call(&["for-each-ref", "--format=%(objectname) %(refname)"]);
+        let listing = call.args(selection).text()?;
+        let refs = listing.lines().filter_map(|line| line.split_once(' '));
+        refs.map(|(id, name)| Ok((parse_id(id)?, name.to_owned()))).collect()
+    }
+
     /// The commits that `git merge-base` prints with these options.
     pub fn merge_bases(&self, options: &[&str], commits: &[ObjectId]) -> Result<Vec<ObjectId>> {
         let call =

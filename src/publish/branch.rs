@@ -169,19 +169,9 @@ impl<'a> Branch<'a> {
         let git = &self.repository.git;
         let mut commits: Vec<_> = self.repository.head()?.iter().map(ToString::to_string).collect();
         if is_reserved {
-            let refs = git
-                .call(&[
-                    "for-each-ref",
-                    "--format=%(objectname) %(refname)",
-                    "refs/heads",
-                    "refs/remotes",
-                ])
-                .text()?;
-            let others = refs
-                .lines()
-                .filter_map(|line| line.split_once(' '))
-                .filter(|(_, name)| !name.contains("/medic/"));
-            commits.extend(others.map(|(id, _)| id.to_owned()));
+            let refs = git.refs(&["refs/heads", "refs/remotes"])?;
+            let others = refs.iter().filter(|(_, name)| !name.contains("/medic/"));
+            commits.extend(others.map(|(id, _)| id.to_string()));
             // The current branch may have been amended or rebased since.
             let past = self.repository.branch()?.and_then(|name| {
                 git.call(&["rev-list", "--walk-reflogs", &format!("refs/heads/{name}")]).text().ok()

@@ -7,6 +7,7 @@ use std::path::Path;
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
+use super::placement::Dirt;
 use super::review::Review;
 use super::runs::FileRecord;
 use super::shelf::{self, FORMAT, Id, Shelf, Stored};
@@ -185,7 +186,7 @@ impl Session<'_> {
     pub fn propose(
         &self,
         series: &Series,
-        dirt: &[RepoPath],
+        is_report: fn(&RepoPath) -> bool,
         origin: &str,
         time: DateTime<Utc>,
     ) -> Result<Id> {
@@ -205,6 +206,7 @@ impl Session<'_> {
             &patches,
         ))?));
         let root = self.repository.root()?;
+        let dirt = Dirt::find(self.repository, &series.roots, is_report)?.inside;
         let uncommitted: Vec<_> = dirt.iter().map(|path| Source::read(root, path)).collect();
         if existing.newest_first().next().is_some_and(|latest| {
             latest.manifest.id == id && latest.manifest.uncommitted == uncommitted

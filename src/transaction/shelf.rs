@@ -174,9 +174,7 @@ impl Shelf {
     }
 
     pub fn list<T: DeserializeOwned>(&self, prefix: &str) -> Result<Vec<Stored<T>>> {
-        let refs =
-            self.git.call(&["for-each-ref", "--format=%(objectname) %(refname)", prefix]).text()?;
-        let refs: Vec<_> = refs.lines().filter_map(|line| line.split_once(' ')).collect();
+        let refs = self.git.refs(&[prefix])?;
         if refs.is_empty() {
             return Ok(Vec::new());
         }
@@ -188,7 +186,7 @@ impl Shelf {
             let blob =
                 parse_id(blob).map_err(|_| Error::new(format!("{name} has no {MANIFEST}")))?;
             let manifest = parse(&self.objects.read(blob)?, format_args!("{name}:{MANIFEST}"))?;
-            Ok(Stored { manifest, commit: parse_id(commit)? })
+            Ok(Stored { manifest, commit: *commit })
         });
         stored.collect()
     }

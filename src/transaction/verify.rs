@@ -8,6 +8,7 @@ use std::process::Stdio;
 
 use super::commits::Draft;
 use super::disk;
+use super::placement::Dirt;
 use crate::error::{Context, Error, Result};
 use crate::git::{Hooks, ObjectId};
 
@@ -38,12 +39,9 @@ pub fn run(draft: &Draft<'_>, head: Option<ObjectId>, command: &str) -> Result<(
 /// Makes the series' folders what they will be, where no commit says so.
 fn lay_uncommitted(draft: &Draft<'_>, folder: &Path) -> Result<()> {
     let (repository, series) = (draft.repository, draft.series);
-    let (root, git) = (repository.root()?, &repository.git);
-    let mut dirty = git.changed_files()?;
-    dirty.retain(|path| series.roots.iter().any(|allowed| path.is_within(allowed)));
-    dirty.extend(
-        git.untracked_files(&series.roots)?.into_iter().chain(git.ignored_files(&series.roots)?),
-    );
+    let root = repository.root()?;
+    let mut dirty = repository.git.ignored_files(&series.roots)?;
+    dirty.extend(Dirt::find(repository, &series.roots, |_| false)?.inside);
     let present =
         dirty.into_iter().filter_map(|path| Some((disk::read(&path.on_disk(root)).ok()?, path)));
     let repaired = series

@@ -103,9 +103,8 @@ fn verification_timeout(Context { board, around }: &Context<'_>, out: &mut Outco
             let age = since.age(around.now);
             let message = format!("{} has awaited verification for {}", task.subject(), span(age));
             let fault = Fault::new(task.location_of("status"), message).about(task.subject());
-            let claim = ["claim_expires_at", "claimed_at", "claimed_by"];
             out.add(if age > RESET_AFTER {
-                fault.fix(Safety::Review, reset(board, task, Status::Pending, &claim))
+                fault.fix(Safety::Review, reset(board, task, Status::Pending, Claim::WORK_KEYS))
             } else {
                 fault
             });
