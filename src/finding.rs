@@ -7,6 +7,7 @@ use serde::Serialize;
 use crate::digest::Digest;
 use crate::path::RepoPath;
 use crate::series::Edit;
+use crate::words::quote;
 
 /// Ordered by weight.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -172,6 +173,13 @@ impl Fault {
 
     pub fn related(mut self, locations: impl IntoIterator<Item = Location>) -> Self {
         self.related.extend(locations);
+        self
+    }
+
+    /// With evidence, says that the fault rests on a heuristic and quotes what it read.
+    pub fn guessed_from(mut self, evidence: Option<&str>) -> Self {
+        self.message
+            .extend(evidence.map(|text| format!(" (a heuristic, from {})", quote(text.trim()))));
         self
     }
 

@@ -7,6 +7,7 @@
 mod board;
 mod cli;
 mod config;
+mod curate;
 mod digest;
 mod error;
 mod finding;
@@ -15,6 +16,7 @@ mod git;
 mod heal;
 mod history;
 mod install;
+mod neighbours;
 mod path;
 mod publish;
 mod report;
@@ -24,6 +26,7 @@ mod series;
 mod snapshot;
 mod syntax;
 mod transaction;
+mod upgrade;
 mod words;
 
 /// Runs the program on this process's arguments.

@@ -81,6 +81,26 @@ impl RepoPath {
         self == folder || self.below(folder).is_some()
     }
 
+    /// Where a relative link in this folder leads, unless it leaves the repository.
+    pub fn resolve(&self, link: &str) -> Option<Self> {
+        let mut names: Vec<_> = self.0.split('/').filter(|name| !name.is_empty()).collect();
+        for name in link.split('/').filter(|name| !matches!(*name, "" | ".")) {
+            if name == ".." { names.pop().map(drop)? } else { names.push(name) }
+        }
+        Self::new(&names.join("/")).ok()
+    }
+
+    /// This path as a relative link in `folder` spells it.
+    pub fn seen_from(&self, folder: &Self) -> String {
+        let (mut base, mut up) = (folder.clone(), String::new());
+        loop {
+            match self.below(&base) {
+                Some(rest) => return up + rest,
+                None => (base, up) = (base.parent(), up + "../"),
+            }
+        }
+    }
+
     pub fn on_disk(&self, root: &Path) -> PathBuf {
         root.join(&*self.0)
     }

@@ -18,12 +18,13 @@ pub use claims::Claim;
 pub use id::{Kind, RecordId};
 pub use index::{Index, Mark, Notation, Row, Says, Section, Shape, Table};
 pub use ledger::{Holding, Ledger};
-pub use record::{Archived, Record};
+pub use record::{Archived, Record, criteria};
 pub use status::{Status, Term, Vocabulary};
 
 use self::gald3r::Layout;
 use self::gald3r::identity::Identity;
 use self::gald3r::inbox::Inbox;
+use self::gald3r::links::Peer;
 use self::gald3r::schemas::Schemas;
 use self::gald3r::subsystems::Subsystems;
 use crate::finding::Subject;
@@ -45,6 +46,7 @@ pub struct Board {
     pub features: Ledger,
     pub subsystems: Subsystems,
     pub schemas: Schemas,
+    pub peers: Part<Vec<Peer>>,
     pub inbox: Part<Inbox>,
 }
 
@@ -71,6 +73,11 @@ impl Board {
 
     pub fn records(&self) -> impl Iterator<Item = &Record> {
         self.ledgers().into_iter().flat_map(|ledger| &ledger.records)
+    }
+
+    /// The tasks and features, which are what the project means to do.
+    pub fn work(&self) -> impl Iterator<Item = &Record> {
+        self.tasks.records.iter().chain(&self.features.records)
     }
 
     pub fn record_at(&self, path: &RepoPath) -> Option<&Record> {

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use chrono::{DateTime, TimeDelta, Utc};
+
 use super::{Kind, RecordId, Status, Term};
 use crate::finding::{Location, Subject};
 use crate::path::RepoPath;
@@ -11,6 +13,7 @@ use crate::syntax::dates::Moment;
 use crate::syntax::frontmatter::Fields;
 use crate::syntax::markdown::{self, Line};
 use crate::syntax::yaml::Node;
+use crate::words::fold;
 
 #[derive(Debug)]
 pub struct Record {
@@ -65,7 +68,7 @@ impl Record {
     }
 
     pub fn location_of(&self, key: &str) -> Location {
-        Location::line(&self.path, self.line_of(key).map_or(1, |line| line.number))
+        Location::line(&self.path, self.document().map_or(1, |document| document.line_of(key)))
     }
 
     pub fn subsystems(&self) -> impl Iterator<Item = &str> {
@@ -80,20 +83,29 @@ impl Record {
 
     /// The top-level checkboxes under Acceptance Criteria.
     pub fn criteria(&self) -> Vec<&str> {
-        let mut section = None;
-        let lines = self.document().into_iter().flat_map(Document::prose).filter(|line| {
-            if let Some((depth, title)) = line.heading() {
-                let is_criteria = title.text.to_ascii_lowercase().contains("acceptance criteria");
-                section = section.filter(|outer| *outer < depth).or(is_criteria.then_some(depth));
-            }
-            section.is_some() && line.indent() < 2
+        self.document().map(criteria).unwrap_or_default()
+    }
+
+    /// The title and each line that says what is to be done, with its number.
+    pub fn statements(&self) -> Vec<(usize, &str)> {
+        const ASIDES: [&str; 5] =
+            ["statushistory", "outofscope", "nongoals", "notinscope", "alternatives"];
+        let is_aside = |title: &str| ASIDES.iter().any(|aside| fold(title).starts_with(aside));
+        let mut aside = markdown::Section::default();
+        let body = self.document().into_iter().flat_map(Document::prose);
+        let body = body.filter(|line| {
+            !aside.holds(*line, is_aside) && !line.text.trim_start().starts_with("<!--")
         });
-        lines
-            .filter_map(|line| {
-                ["[ ]", "[x]", "[X]"].iter().find_map(|mark| line.list_item()?.strip(mark))
-            })
-            .map(|item| item.text.trim())
-            .collect()
+        let title = self.line_of("title").map(|line| line.number).zip(self.text("title"));
+        title.into_iter().chain(body.map(|line| (line.number, line.text))).collect()
+    }
+
+    /// How long it has had its status at least, by the latest date that it records.
+    pub fn unchanged_for(&self, now: DateTime<Utc>) -> Option<TimeDelta> {
+        let transitions = self.transitions();
+        let times = transitions.iter().map(|row| row.time).chain(self.text("status_changed"));
+        let changes = times.filter_map(|text| Moment::parse(text).ok());
+        changes.chain(self.created()).map(|moment| moment.age(now)).min()
     }
 
     /// The day that the frontmatter gives for its creation.
@@ -134,4 +146,13 @@ impl Record {
         }
         listed.max(self.transitions().iter().filter(|row| row.message.starts_with("FAIL:")).count())
     }
+}
+
+pub fn criteria(document: &Document) -> Vec<&str> {
+    let lines =
+        document.section(|title| title.to_ascii_lowercase().contains("acceptance criteria"));
+    let items = lines.filter(|line| line.indent() < 2).filter_map(Line::list_item);
+    let boxes =
+        items.filter_map(|item| ["[ ]", "[x]", "[X]"].iter().find_map(|mark| item.strip(mark)));
+    boxes.map(|item| item.text.trim()).collect()
 }

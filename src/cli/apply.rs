@@ -3,7 +3,8 @@
 //! A report that cannot be written never turns an applied run into a failure.
 
 use super::args::{Apply, Selection};
-use super::{App, choose, examine, heal};
+use super::origin::Origin;
+use super::{App, choose, curate, heal, upgrade};
 use crate::error::Result;
 use crate::path::RepoPath;
 use crate::report::{Page, Role, findings, json, markdown, series};
@@ -20,10 +21,12 @@ pub fn run(app: &App<'_>, args: &Apply) -> Result<()> {
     app.mention_reviews(Some(&proposal.id));
 
     let mut request = app.request(&Selection::default(), Source::Worktree)?;
-    if let [board] = &proposal.series.roots[..] {
-        request.board = Some(board.clone());
+    let origin = Origin::of(&proposal);
+    let mut before = None;
+    if let Origin::Examine { level, board } = &origin {
+        (request.level, request.board) = (*level, board.clone());
+        before = request.check().ok();
     }
-    let before = (proposal.origin == examine::ORIGIN).then(|| request.check().ok()).flatten();
     let run = app.locked(|session| {
         let run = session.apply(&series, Some(&proposal), app.apply_options(&args.flags)).map_err(
             |error| match &review {
@@ -39,12 +42,14 @@ pub fn run(app: &App<'_>, args: &Apply) -> Result<()> {
         review.iter().for_each(|review| session.conclude_review(review, &proposal.id));
         Ok(run)
     })?;
-    heal::log_run(app, &proposal, &run);
+
     let after = before.as_ref().and_then(|_| reexamine(app, &request));
-    let reports = match &before {
-        Some(before) if !args.no_report_files => {
-            write_reports(app, before, after.as_ref().map(|after| (&run, after)))
-        }
+    let reports = match (&origin, &before) {
+        (Origin::Heal { board }, _) => heal::log_run(app, board, &run),
+        (Origin::Upgrade { board }, _) => upgrade::log_run(app, board, &run),
+        _ if args.no_report_files => Vec::new(),
+        (Origin::Curate { board, source }, _) => curate::write_manifest(app, board, source, &run),
+        (_, Some(before)) => write_reports(app, before, after.as_ref().map(|after| (&run, after))),
         _ => Vec::new(),
     };
     app.console.result(
@@ -80,10 +85,13 @@ pub fn write_reports(
         [report, reports::write_backlog(&app.repository, board, &markdown::backlog(board))]
     });
     written
-        .filter_map(|outcome| {
-            outcome.map_err(|error| app.console.warn(&format!("no report: {error}"))).ok()?
-        })
+        .filter_map(Result::transpose)
+        .flat_map(|outcome| written_or_warn(app, outcome))
         .collect()
+}
+
+pub fn written_or_warn(app: &App<'_>, outcome: Result<RepoPath>) -> Vec<RepoPath> {
+    outcome.map_err(|error| app.console.warn(&format!("no report: {error}"))).into_iter().collect()
 }
 
 pub fn aftermath(page: &mut Page, after: Option<&Examination>, reports: &[RepoPath]) {

@@ -50,6 +50,10 @@ pub enum Command {
     Init(Action),
     /// Propose the files that a project lacks because it predates a convention
     Heal(super::heal::HealArgs),
+    /// Suggest how to group features and subsystem specs, or make the moves that you approved
+    Curate(super::curate::Curate),
+    /// Propose the structural changes between two releases of gald3r
+    Upgrade(super::upgrade::UpgradeArgs),
     /// Print the tasks' dependency graph as Mermaid or DOT, with its faults marked
     Graph(super::graph::GraphArgs),
     /// Run as a git hook, and reject what a commit or push introduces
@@ -98,10 +102,11 @@ pub struct Global {
 
 #[derive(Args, Default)]
 pub struct Selection {
-    /// How deep to examine; this release has 1 and 2 [default: 1; in hooks 2]
+    /// How deep to examine: 1 triage, 2 the plan, 3 interfaces, 4 other projects [default: 1; in hooks 2]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=4))]
     pub level: Option<u8>,
-    #[arg(long, hide = true, conflicts_with = "level")]
+    /// Short for --level 4
+    #[arg(long, conflicts_with = "level")]
     pub ecosystem: bool,
     /// The agent platform in use, such as cursor, for level 2's platform check
     #[arg(long, value_name = "NAME")]
@@ -330,12 +335,14 @@ impl Cli {
     }
 }
 
-/// Accepts the spellings of gald3r's own scripts: `-Json`, and `--heal-NAME` for `heal NAME`.
+/// Accepts the spellings of gald3r's own scripts: `-Json`, `--curate`, `--heal-NAME` and their like.
 fn respelled(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
     let mut respelled = Vec::new();
     for argument in arguments {
         match argument.to_str().map(|text| (text, text.strip_prefix("--heal-"))) {
             Some(("-Json", _)) => respelled.push("--json".into()),
+            Some(("-ProposalJson", _)) => respelled.push("--proposal-json".into()),
+            Some(("--curate", _)) if !respelled.is_empty() => respelled.insert(1, "curate".into()),
             Some(("-NoReportFiles", _)) => respelled.push("--no-report-files".into()),
             Some((_, Some(name))) if !respelled.is_empty() => {
                 drop(respelled.splice(1..1, ["heal".into(), name.into()]))

@@ -1,6 +1,7 @@
 //! Bare `git medic`: examine, then preview, propose or apply. Never applies unasked on a dirty tree.
 
 use super::args::{Action, Examine};
+use super::origin::Origin;
 use super::{App, Verdict, apply};
 use crate::board::gald3r;
 use crate::error::{Error, Result};
@@ -11,9 +12,6 @@ use crate::run::{Examination, Source};
 use crate::series::Series;
 use crate::transaction::{Dirt, Id, Manifest, Placement};
 
-/// What a proposal's `origin` says when this command made it.
-pub const ORIGIN: &str = "examine";
-
 pub fn run(app: &App<'_>, args: &Examine) -> Result<Verdict> {
     app.settle(args.action.dry_run)?;
     let request = args.fixes.of(app.request(&args.selection, Source::Worktree)?);
@@ -23,7 +21,7 @@ pub fn run(app: &App<'_>, args: &Examine) -> Result<Verdict> {
         app.settings.auto_apply && !args.no_apply && !args.action.dry_run && request.level == 1;
     let applies = args.action.apply
         || (may_apply && Dirt::find(&app.repository, &series.roots, gald3r::is_report)?.is_empty());
-    let delivery = Delivery::of(app, &series, &args.action, applies, ORIGIN)?;
+    let delivery = Delivery::of(app, &series, &args.action, applies, &Origin::examine(&request))?;
     let after = delivery.run.as_ref().and_then(|_| apply::reexamine(app, &request));
     let reports = match args.report || (applies && !args.no_report_files) {
         true => apply::write_reports(app, &found, delivery.run.as_ref().zip(after.as_ref())),
@@ -77,10 +75,10 @@ impl<'a> Delivery<'a> {
         series: &'a Series,
         action: &Action,
         applies: bool,
-        origin: &str,
+        origin: &Origin,
     ) -> Result<Self> {
         let mut delivery = Self { series, proposal: None, run: None, detail: app.console.detail };
-        if action.flags.verify.is_some() && !applies && !app.settings.auto_apply {
+        if action.flags.verify.is_some() && !applies {
             return Err(Error::new("`--verify` runs only when a series is applied")
                 .hint("add `--apply`, or pass it to `git medic apply`"));
         }
@@ -97,8 +95,12 @@ impl<'a> Delivery<'a> {
                         Some(session.apply(series, None, app.apply_options(&action.flags))?)
                 }
                 false => {
-                    delivery.proposal =
-                        Some(session.propose(series, gald3r::is_report, origin, app.now)?);
+                    delivery.proposal = Some(session.propose(
+                        series,
+                        gald3r::is_report,
+                        &origin.stored(),
+                        app.now,
+                    )?);
                 }
             }
             Ok(delivery)

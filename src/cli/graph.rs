@@ -6,6 +6,7 @@ use super::args::{Format, Selection};
 use super::{App, console};
 use crate::error::Result;
 use crate::report::graph;
+use crate::rules::graph::Graph;
 use crate::run::Source;
 
 #[derive(Args)]
@@ -17,7 +18,8 @@ pub struct GraphArgs {
 
 pub fn run(app: &App<'_>, args: &GraphArgs) -> Result<()> {
     let source = args.rev.clone().map_or(Source::Worktree, Source::Revision);
-    let drawn = app.request(&Selection::default(), source)?.graph()?;
+    let drawn =
+        app.request(&Selection::default(), source)?.with_board(|board| Ok(Graph::of(board)))?;
     drawn.unreadable.iter().for_each(|task| {
         app.console.warn(&format!("{task} is left out; `git medic check` says why"))
     });

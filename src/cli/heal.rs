@@ -3,19 +3,18 @@
 use clap::{Args, ValueEnum};
 
 use super::App;
+use super::apply::written_or_warn;
 use super::args::{Action, Selection};
 use super::examine::Delivery;
+use super::origin::Origin;
 use crate::board::gald3r::Layout;
 use crate::error::{Error, Result};
-use crate::heal::{Heal, Healing, Status};
+use crate::heal::{self, Heal, Healing, Status};
 use crate::path::RepoPath;
 use crate::report::{Role, json};
-use crate::run::{Source, reports};
-use crate::transaction::{Manifest, Proposal};
+use crate::run::{Request, Source, reports};
+use crate::transaction::Manifest;
 use crate::words::list;
-
-/// A heal's proposal names its board after this, since VERSION lies outside it.
-const ORIGIN: &str = "heal ";
 
 #[derive(Args)]
 pub struct HealArgs {
@@ -45,10 +44,19 @@ pub fn run(app: &App<'_>, HealArgs { heal, action }: &HealArgs) -> Result<()> {
         Choice::All => &Heal::ALL,
     };
     app.settle(action.dry_run)?;
-    let Healing { layout, is_marker_only, results, series } =
-        app.request(&Selection::default(), Source::Worktree)?.heal(heals, action.apply)?;
-    let delivery =
-        Delivery::of(app, &series, action, action.apply, &format!("{ORIGIN}{}", layout.folder))?;
+    let request = Request {
+        also_reads: heal::READS,
+        ..app.request(&Selection::default(), Source::Worktree)?
+    };
+    let Healing { layout, is_marker_only, results, series } = request
+        .with_board(|board| Ok(heal::plan(board, heals, app.now.date_naive(), action.apply)))?;
+    let delivery = Delivery::of(
+        app,
+        &series,
+        action,
+        action.apply,
+        &Origin::Heal { board: layout.folder.clone() },
+    )?;
     if action.apply && !is_marker_only {
         let rows: Vec<_> = results
             .iter()
@@ -84,22 +92,19 @@ pub fn run(app: &App<'_>, HealArgs { heal, action }: &HealArgs) -> Result<()> {
     if failed.is_empty() { Ok(()) } else { Err(Error::new(format!("could not heal {failed}"))) }
 }
 
-/// For `git medic apply`. Does nothing for a proposal that no heal made.
-pub fn log_run(app: &App<'_>, proposal: &Proposal, run: &Manifest) {
-    if let Some(board) =
-        proposal.origin.strip_prefix(ORIGIN).and_then(|folder| RepoPath::new(folder).ok())
-    {
-        let rows: Vec<_> = run
-            .patches
-            .iter()
-            .map(|patch| [patch.rule.trim_start_matches("heal-"), "applied", &patch.subject])
-            .collect();
-        log(app, &Layout::new(board), &rows);
-    }
+pub fn log_run(app: &App<'_>, board: &RepoPath, run: &Manifest) -> Vec<RepoPath> {
+    let rows: Vec<_> = run
+        .patches
+        .iter()
+        .map(|patch| [patch.rule.trim_start_matches("heal-"), "applied", &patch.subject])
+        .collect();
+    log(app, &Layout::new(board.clone()), &rows)
 }
 
-fn log(app: &App<'_>, layout: &Layout, rows: &[[&str; 3]]) {
-    if let Err(error) = reports::log_heals(&app.repository, layout, app.now, rows) {
-        app.console.warn(&format!("no log: {error}"));
-    }
+fn log(app: &App<'_>, layout: &Layout, rows: &[[&str; 3]]) -> Vec<RepoPath> {
+    let lines: Vec<_> = rows
+        .iter()
+        .map(|[heal, action, detail]| format!("heal={heal} | mode=apply | {action} | {detail}"))
+        .collect();
+    written_or_warn(app, reports::log(&app.repository, layout, "medic_heal", app.now, &lines))
 }

@@ -67,6 +67,7 @@ const SECTIONS: [(&str, &[(&str, &str)]); 4] = [
             ),
             ("medic.board", "The default for --board, from the repository's root."),
             ("medic.crawlMaxAgeDays", "The days after which platform docs are overdue; 7."),
+            ("medic.peerMaxAgeDays", "The days after which a peer's snapshot is stale; 7."),
             ("medic.autoApply", "Apply level 1 at once on a clean tree. Not read from .gitmedic."),
             (
                 "medic.atomicExchange",
@@ -120,7 +121,9 @@ fn rules_page() -> String {
         "# Rules\n\n<!-- Generated from src/rules by `UPDATE_DOCS=1 cargo test manual`. -->\n\n\
          `git medic explain RULE` gives each rule's reason and an example. A `safe` fix is in the\n\
          series by default; a `review` fix joins it with `--fix RULE`. The first column is the\n\
-         check's name in gald3r's medic skill; L2-H is the fix of `phantom`.\n\n\
+         check's name in gald3r's medic skill. Some of its names have no rule: L2-H is the fix of\n\
+         `phantom`, L3-G is [`upgrade`](maintenance.md#upgrade), and L4-0, L4-P6 and the ecosystem score\n\
+         are parts of [level 4's report](levels.md#level-4).\n\n\
          | Check | Rule | Severity | Fix | Finds |\n|---|---|---|---|---|\n",
     );
     let mut rules = rules_by_name();

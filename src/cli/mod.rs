@@ -5,6 +5,7 @@ mod args;
 mod check;
 mod choose;
 mod console;
+mod curate;
 mod demo;
 mod examine;
 mod graph;
@@ -15,11 +16,13 @@ mod install;
 mod log;
 #[cfg(test)]
 mod manual;
+mod origin;
 mod proposals;
 mod propose;
 mod review;
 mod rules;
 mod undo;
+mod upgrade;
 
 use std::process::ExitCode;
 
@@ -88,6 +91,8 @@ fn dispatch(cli: &Cli, console: &Console) -> Result<Verdict> {
         Some(Command::Install(args)) => install::run(console, args)?,
         Some(Command::Graph(args)) => graph::run(&app()?, args)?,
         Some(Command::Heal(args)) => heal::run(&app()?, args)?,
+        Some(Command::Curate(args)) => curate::run(&app()?, args)?,
+        Some(Command::Upgrade(args)) => upgrade::run(&app()?, args)?,
         Some(Command::Log(args)) => log::run(&app()?, args)?,
         Some(Command::Undo(args)) => undo::run(&app()?, args)?,
         Some(Command::Init(args)) => init::run(&app()?, args)?,

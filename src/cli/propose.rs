@@ -6,8 +6,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::App;
 use super::args::{Fixes, Selection};
-use super::{App, examine};
+use super::origin::Origin;
 use crate::board::gald3r;
 use crate::error::{Error, Result};
 use crate::git::Git;
@@ -127,7 +128,12 @@ fn proposal(app: &App<'_>, args: &Propose, request: &Request<'_>) -> Result<Opti
                 return Ok(None);
             }
             app.locked(|session| {
-                session.propose(&series, gald3r::is_report, examine::ORIGIN, app.now)
+                session.propose(
+                    &series,
+                    gald3r::is_report,
+                    &Origin::examine(request).stored(),
+                    app.now,
+                )
             })?
             .to_string()
         }

@@ -30,6 +30,7 @@ pub struct Settings {
     pub auto_apply: bool,
     pub atomic_exchange: bool,
     pub crawl_max_age_days: u32,
+    pub peer_max_age_days: u32,
     /// By rule; `None` turns it off.
     severities: BTreeMap<&'static str, Option<Severity>>,
     /// What was ignored, for the user to hear about.
@@ -81,6 +82,7 @@ impl Settings {
             auto_apply: false,
             atomic_exchange: true,
             crawl_max_age_days: 7,
+            peer_max_age_days: 7,
             severities: BTreeMap::new(),
             warnings: Vec::new(),
             invalid: team_file.as_ref().err().cloned(),
@@ -162,10 +164,8 @@ impl Settings {
             ("allowignore", _) => self.honours_waivers = one.flag()?,
             ("autoapply", _) => self.auto_apply = one.flag()?,
             ("atomicexchange", _) => self.atomic_exchange = one.flag()?,
-            ("crawlmaxagedays", _) => {
-                self.crawl_max_age_days =
-                    text.parse().map_err(|_| one.invalid("a number of days"))?
-            }
+            ("crawlmaxagedays", _) => self.crawl_max_age_days = one.number()?,
+            ("peermaxagedays", _) => self.peer_max_age_days = one.number()?,
             // It may belong to a later release, so it is no error.
             _ => self.warnings.push(format!("{one} is ignored: there is no such setting")),
         }
@@ -205,6 +205,10 @@ impl<'a> Assignment<'a> {
             "{self} is `{}`, and must be {expected}",
             self.value.unwrap_or_default()
         ))
+    }
+
+    fn number(&self) -> Result<u32> {
+        self.value.unwrap_or_default().parse().map_err(|_| self.invalid("a whole number"))
     }
 
     fn flag(&self) -> Result<bool> {

@@ -55,6 +55,12 @@ impl Git {
         self
     }
 
+    /// Adds an option before the subcommand.
+    pub fn with_option(mut self, option: impl Into<OsString>) -> Self {
+        self.settings.push(option.into());
+        self
+    }
+
     /// Any program, in the directory and environment that git would get.
     pub fn program(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);

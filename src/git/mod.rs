@@ -5,6 +5,7 @@
 mod command;
 mod commits;
 mod entries;
+mod foreign;
 mod history;
 mod hooks;
 mod objects;
@@ -15,6 +16,7 @@ mod worktrees;
 pub use command::{Git, split_records};
 pub use commits::{CommitBuilder, RefUpdate};
 pub use entries::{Entry, EntryKind};
+pub use foreign::{Foreign, ForeignStatus};
 pub use gix::ObjectId;
 pub use history::GitHistory;
 pub use hooks::Hooks;

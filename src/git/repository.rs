@@ -94,13 +94,14 @@ impl Repository {
         }
     }
 
+    /// Where the main worktree is, if the git directory lies in it.
+    pub fn main_root(&self) -> Option<&Path> {
+        self.common_dir.parent().filter(|_| self.common_dir.ends_with(".git"))
+    }
+
     /// The name of the main worktree's folder, which a linked worktree's need not resemble.
     pub fn folder_name(&self) -> Option<&str> {
-        self.common_dir
-            .parent()
-            .filter(|_| self.common_dir.ends_with(".git"))?
-            .file_name()?
-            .to_str()
+        self.main_root()?.file_name()?.to_str()
     }
 
     /// Resolves a path from the command line, as git would: from the current directory.

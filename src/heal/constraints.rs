@@ -8,8 +8,9 @@ use chrono::NaiveDate;
 
 use super::{Finding, Outcome, Status, input};
 use crate::board::Board;
+use crate::board::gald3r::constraints::leading_id;
 use crate::series::Change;
-use crate::syntax::{Document, Splice, apply_splices, markdown};
+use crate::syntax::{Document, Splice, apply_splices};
 use crate::words::{fold, list};
 
 pub const FRAMEWORK_FILE: &str = ".gald3r_sys/constraints/framework_inheritable_constraints.md";
@@ -17,7 +18,7 @@ const POINTER: &str = "framework constraints to consider adopting:";
 
 pub fn plan(board: &Board, today: NaiveDate) -> Outcome {
     let offered = inheritable(input(board, &board.layout.project.join(FRAMEWORK_FILE))?);
-    let path = board.layout.folder.join("CONSTRAINTS.md");
+    let path = board.layout.constraints();
     let local = input(board, &path)?;
     let missing = &offered - &listed(local);
     if missing.is_empty() {
@@ -47,12 +48,7 @@ pub fn plan(board: &Board, today: NaiveDate) -> Outcome {
 }
 
 fn number(text: &str) -> Option<u32> {
-    markdown::label(text)
-        .strip_prefix("C-")?
-        .split(|c: char| !c.is_ascii_digit())
-        .next()?
-        .parse()
-        .ok()
+    leading_id(text).map(|(number, _)| number)
 }
 
 fn names(numbers: &BTreeSet<u32>) -> String {

@@ -5,6 +5,7 @@
 use super::{Page, Role};
 use crate::board::mcp::{Access, RECOMMENDED_SERVERS};
 use crate::finding::{Finding, NotChecked, Remedy, Safety, Severity};
+use crate::rules::health::Penalty;
 use crate::run::{BoardSummary, Counts, Examination, McpSummary};
 use crate::words::{count, list};
 
@@ -36,6 +37,9 @@ pub fn examination(page: &mut Page, examination: &Examination, detail: Detail) {
         servers(page, mcp);
     }
     not_checked(page, &examination.not_checked, detail);
+    for ecosystem in examination.boards.iter().filter_map(|board| board.ecosystem.as_ref()) {
+        super::ecosystem::summary(page, ecosystem, &examination.findings);
+    }
     page.gap();
     for board in &examination.boards {
         score(page, board, examination.boards.len() > 1);
@@ -267,24 +271,26 @@ fn not_checked(page: &mut Page, not_checked: &[NotChecked], detail: Detail) {
     }
 }
 
-fn score(page: &mut Page, board: &BoardSummary, with_name: bool) {
-    let health = &board.health;
-    let role = match health.score {
+pub(super) fn score_role(score: usize) -> Role {
+    match score {
         80.. => Role::Good,
         50.. => Role::Caution,
         _ => Role::Bad,
-    };
+    }
+}
+
+fn score(page: &mut Page, board: &BoardSummary, with_name: bool) {
+    let health = &board.health;
     let name = if with_name { format!(" of {}/", board.layout.folder) } else { String::new() };
     page.put(Role::Strong, format!("Health{name} "))
-        .put(role, format!("{}/100, {}", health.score, health.grade));
+        .put(score_role(health.score), format!("{}/100, {}", health.score, health.grade));
     page.line(Role::Plain, format!(": {} (base {})", base(board), health.base));
-    for penalty in &health.penalties {
-        page.wrapped(
-            Role::Plain,
-            "  ",
-            "    ",
-            &format!("-{} {}: {}", penalty.points, penalty.reason, list(&penalty.items)),
-        );
+    penalties(page, &health.penalties);
+}
+
+pub(super) fn penalties(page: &mut Page, penalties: &[Penalty]) {
+    for Penalty { points, reason, items } in penalties {
+        page.wrapped(Role::Plain, "  ", "    ", &format!("-{points} {reason}: {}", list(items)));
     }
 }
 

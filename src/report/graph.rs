@@ -1,6 +1,7 @@
 //! The dependency graph as Mermaid and as DOT. A title can never end its label.
 
 use crate::rules::graph::{Edge, Graph, Node};
+use crate::syntax::markdown::mermaid_label;
 use crate::words::inert;
 
 const RED: &str = "#d00";
@@ -13,24 +14,13 @@ fn label(node: &Node) -> String {
 
 /// An arrow leads from a task to what it waits for.
 pub fn mermaid(graph: &Graph) -> String {
-    let escaped = |text: String| -> String {
-        text.chars()
-            .map(|c| {
-                if matches!(c, '"' | '#' | '<' | '>' | '&' | '`' | '%' | '\\') {
-                    format!("#{};", u32::from(c))
-                } else {
-                    c.into()
-                }
-            })
-            .collect()
-    };
     let mut text = String::from("flowchart LR\n");
     text.extend(
         graph
             .nodes
             .iter()
             .enumerate()
-            .map(|(n, node)| format!("    n{n}[\"{}\"]\n", escaped(label(node)))),
+            .map(|(n, node)| format!("    n{n}[\"{}\"]\n", mermaid_label(&label(node)))),
     );
     for (n, Edge { from, to, fault }) in graph.edges.iter().enumerate() {
         text += &match fault {

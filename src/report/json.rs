@@ -11,14 +11,16 @@ use serde::Serialize;
 use super::catalogue::fix_name;
 use super::findings::server_rows;
 use crate::board::mcp::Access;
+use crate::curate::Survey;
+use crate::error::{Context, Result};
 use crate::finding::{self, Location, NotChecked, Remedy, RuleInfo, Safety, Severity};
 use crate::install::Effect;
 use crate::path::RepoPath;
 use crate::publish::Movement;
-use crate::rules::Mode;
 use crate::rules::health::Health;
+use crate::rules::{Ecosystem, Mode};
 use crate::run::{BoardSummary, Examination};
-use crate::series::{Series, diff};
+use crate::series::{Move, Series, diff};
 use crate::transaction::{Id, Manifest};
 use crate::{gate, heal};
 
@@ -32,6 +34,11 @@ pub struct Document<T> {
 
 pub fn document<T>(body: T) -> Document<T> {
     Document { schema: 1, body }
+}
+
+/// For a file.
+pub fn pretty(value: &impl Serialize) -> Result<String> {
+    Ok(serde_json::to_string_pretty(value).context("cannot write JSON")? + "\n")
 }
 
 #[derive(Default, Serialize)]
@@ -72,6 +79,7 @@ pub struct Board<'a> {
     version: Option<String>,
     framework_version: Option<String>,
     health: &'a Health,
+    ecosystem: Option<&'a Ecosystem>,
     inbox: Inbox,
     mcp: Option<Mcp<'a>>,
     archive: Vec<Archived<'a>>,
@@ -150,6 +158,7 @@ impl<'a> Board<'a> {
             version: board.version.as_ref().map(ToString::to_string),
             framework_version: board.framework_version.as_ref().map(ToString::to_string),
             health: &board.health,
+            ecosystem: board.ecosystem.as_ref(),
             inbox: Inbox {
                 active: board.is_linked,
                 conflicts: board.inbox.map(|open| open.0),
@@ -310,6 +319,62 @@ pub struct Delivered<'a> {
 impl<'a> From<Report<'a>> for Delivered<'a> {
     fn from(Report { patches, proposal, run, .. }: Report<'a>) -> Self {
         Self { patches, proposal, run }
+    }
+}
+
+/// A command's own plan beside what became of its series.
+#[derive(Serialize)]
+pub struct Planned<'a, T> {
+    #[serde(flatten)]
+    pub plan: &'a T,
+    #[serde(flatten)]
+    pub series: Delivered<'a>,
+    pub reports: &'a [RepoPath],
+}
+
+#[derive(Serialize)]
+pub struct Surveyed<'a> {
+    #[serde(flatten)]
+    pub survey: &'a Survey,
+    pub reports: &'a [RepoPath],
+}
+
+#[derive(Serialize)]
+pub struct Moves<'a> {
+    pub moves: Vec<&'a Move>,
+    pub unpatched: &'a [RepoPath],
+}
+
+#[derive(Serialize)]
+pub struct CurationManifest<'a> {
+    #[serde(rename = "schemaVersion")]
+    schema_version: u32,
+    applied: DateTime<Utc>,
+    source_proposal: &'a str,
+    moves: &'a [Move],
+    /// The run's ref, which holds each file as it was.
+    backup_directory: String,
+    patched_files: Vec<&'a RepoPath>,
+}
+
+impl<'a> CurationManifest<'a> {
+    pub fn of(run: &'a Manifest, source_proposal: &'a str) -> Self {
+        let is_only_moved = |path: &RepoPath, after| {
+            let source = run.moves.iter().find(|step| step.to == *path).map(|step| &step.from);
+            run.files.iter().any(|file| Some(&file.path) == source && &file.before == after)
+        };
+        let patched = run
+            .files
+            .iter()
+            .filter(|file| file.after.is_some() && !is_only_moved(&file.path, &file.after));
+        Self {
+            schema_version: 1,
+            applied: run.time,
+            source_proposal,
+            moves: &run.moves,
+            backup_directory: run.ref_name(),
+            patched_files: patched.map(|file| &file.path).collect(),
+        }
     }
 }
 

@@ -2,8 +2,11 @@
 
 use chrono::{DateTime, Utc};
 
+use super::ecosystem::{METHOD, member_rows, sides};
 use super::findings::{base, by_reason, facts, server_rows, tally, title};
 use crate::finding::{Finding, Remedy, Safety};
+use crate::rules::Ecosystem;
+use crate::rules::health::Penalty;
 use crate::run::reports::BACKLOG_MARKER;
 use crate::run::{BoardSummary, Examination};
 use crate::series::{Series, diff};
@@ -27,6 +30,7 @@ pub fn report(
         page += &format!("\n## {}\n\n- mode {}\n", text(&title(board)), board.mode.name());
         page.extend(facts(board).iter().map(|fact| format!("- {fact}\n")));
         page += &health(board);
+        page.extend(board.ecosystem.as_ref().map(ecosystem));
         page += &table(
             "### MCP servers",
             ["Server", "Tools", "Access", "Advice"],
@@ -122,11 +126,36 @@ pub fn backlog(board: &BoardSummary) -> String {
 
 fn health(board: &BoardSummary) -> String {
     let health = &board.health;
-    let penalties = health.penalties.iter().map(|penalty| {
-        [format!("-{}", penalty.points), format!("{}: {}", penalty.reason, list(&penalty.items))]
-    });
-    let rows = [[health.base.to_string(), base(board)]].into_iter().chain(penalties);
+    let rows = [[health.base.to_string(), base(board)]]
+        .into_iter()
+        .chain(health.penalties.iter().map(penalty));
     table(&format!("### Health {}/100, {}", health.score, health.grade), ["Points", "For"], rows)
+}
+
+fn penalty(Penalty { reason, points, items }: &Penalty) -> [String; 2] {
+    [format!("-{points}"), format!("{reason}: {}", list(items))]
+}
+
+fn ecosystem(ecosystem: &Ecosystem) -> String {
+    let mut page = format!("\n### Ecosystem\n\n{}\n", ecosystem.mode);
+    page.extend(
+        ecosystem
+            .score
+            .zip(ecosystem.grade)
+            .map(|(score, grade)| format!("\nEcosystem health {score}/100, {grade}: {METHOD}.\n")),
+    );
+    page += &table(
+        "#### Members",
+        ["Member", "State", "Branch", "Upstream", "Worktree"],
+        member_rows(ecosystem),
+    );
+    for (name, side) in sides(ecosystem) {
+        let rows = [["100".into(), "the base".into()]]
+            .into_iter()
+            .chain(side.penalties.iter().map(penalty));
+        page += &table(&format!("#### {name} health {}/100", side.score), ["Points", "For"], rows);
+    }
+    page
 }
 
 pub fn findings(heading: &str, findings: &[Finding]) -> String {
@@ -150,7 +179,7 @@ pub fn findings(heading: &str, findings: &[Finding]) -> String {
 }
 
 /// Nothing at all if there are no rows.
-fn table<const N: usize>(
+pub(super) fn table<const N: usize>(
     heading: &str,
     columns: [&str; N],
     rows: impl Iterator<Item = [String; N]>,

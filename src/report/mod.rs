@@ -1,6 +1,8 @@
 //! Results as text, JSON, SARIF, GitHub annotations and Markdown. Never decides anything, and never prints.
 
 pub mod catalogue;
+pub mod curation;
+mod ecosystem;
 pub mod findings;
 pub mod gate;
 pub mod github;

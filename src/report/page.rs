@@ -78,6 +78,18 @@ impl Page {
         }
     }
 
+    /// Rows with their columns lined up.
+    pub fn table<const N: usize>(&mut self, indent: &str, rows: &[[String; N]]) {
+        let widths: [_; N] = std::array::from_fn(|n| {
+            rows.iter().map(|row| row[n].chars().count().min(40)).max().unwrap_or_default()
+        });
+        for row in rows {
+            let cells: Vec<_> =
+                row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}")).collect();
+            self.line(Role::Plain, format!("{indent}{}", cells.join("  ").trim_end()));
+        }
+    }
+
     /// One blank line, except at the top.
     pub fn gap(&mut self) {
         if !self.text.is_empty() && !self.text.ends_with("\n\n") {

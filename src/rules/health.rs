@@ -41,12 +41,15 @@ pub fn assess(context: &Context<'_>) -> Health {
     let base = (completed * 100 + counted.len() / 2).checked_div(counted.len()).unwrap_or(100);
     let penalties = penalties(context);
     let score = base.saturating_sub(penalties.iter().map(|penalty| penalty.points).sum());
-    let grade = match score {
+    Health { score, grade: grade(score), base, completed, counted: counted.len(), penalties }
+}
+
+pub fn grade(score: usize) -> &'static str {
+    match score {
         80.. => "healthy",
         50.. => "degraded",
         _ => "critical",
-    };
-    Health { score, grade, base, completed, counted: counted.len(), penalties }
+    }
 }
 
 fn penalties(Context { board, around }: &Context<'_>) -> Vec<Penalty> {

@@ -3,18 +3,22 @@
 //! A rule never touches the disk, the clock or git: what it needs of them is handed in.
 
 mod diagnosis;
+mod ecosystem;
 pub mod health;
 mod outcome;
+mod surgery;
 mod triage;
 
 use chrono::{DateTime, Utc};
 
 pub use self::diagnosis::{UNUSED_HARNESS, graph};
+pub use self::ecosystem::score::{self as ecosystem_score, Ecosystem};
 pub use self::outcome::Outcome;
 pub use self::triage::{Mode, SKELETON};
 use crate::board::{Board, RecordId};
 use crate::finding::{Fault, Remedy, RuleInfo, Withheld};
 use crate::history::History;
+use crate::neighbours::Neighbours;
 use crate::path::RepoPath;
 use crate::series::Edit;
 use crate::snapshot::File;
@@ -22,7 +26,10 @@ use crate::syntax::Document;
 
 /// In the order of repair: a fix may uncover work for a later rule, never for an earlier one.
 pub fn all() -> impl Iterator<Item = &'static Rule> {
-    triage::RULES.iter().chain(diagnosis::RULES).copied()
+    [triage::RULES, diagnosis::RULES, surgery::RULES, ecosystem::RULES]
+        .into_iter()
+        .flatten()
+        .copied()
 }
 
 pub fn find(name: &str) -> Option<&'static Rule> {
@@ -45,6 +52,7 @@ pub enum Side {
 pub struct Surroundings<'a> {
     pub now: DateTime<Utc>,
     pub history: &'a dyn History,
+    pub neighbours: &'a dyn Neighbours,
     /// Whether git ignores a file of the worktree, or is told to overlook its changes.
     pub is_ignored: &'a (dyn Fn(&RepoPath) -> bool + Sync),
     pub level: u8,
@@ -53,6 +61,7 @@ pub struct Surroundings<'a> {
     pub honours_waivers: bool,
     pub prefer: Option<Side>,
     pub crawl_max_age_days: u32,
+    pub peer_max_age_days: u32,
     /// The name of the repository's folder, when the worktree is examined.
     pub folder_name: Option<&'a str>,
     /// `~/.cursor/mcp.json`, likewise.
@@ -71,12 +80,14 @@ impl Surroundings<'_> {
 }
 
 /// The rules whose verdict depends on the time. A hook leaves them out.
-pub const CLOCKED: [&Rule; 5] = [
+pub const CLOCKED: [&Rule; 7] = [
     &triage::EXPIRED_CLAIM,
     &triage::VERIFICATION_TIMEOUT,
     &triage::STALE_PLATFORM_DOCS,
     &diagnosis::LONG_BLOCKED,
     &diagnosis::UNPLANNED_TASK,
+    &ecosystem::STALE_PEER_SNAPSHOT,
+    &ecosystem::LONG_BLOCKED_ON_PEER,
 ];
 
 pub struct Context<'a> {
@@ -85,9 +96,14 @@ pub struct Context<'a> {
 }
 
 impl Rule {
-    pub fn run(&self, context: &Context<'_>) -> Outcome {
+    fn unwaived(&self, context: &Context<'_>) -> Outcome {
         let mut outcome = Outcome::default();
         (self.check)(context, &mut outcome);
+        outcome
+    }
+
+    pub fn run(&self, context: &Context<'_>) -> Outcome {
+        let mut outcome = self.unwaived(context);
         if context.around.honours_waivers {
             outcome.faults.retain(|fault| !is_waived(context.board, self.info.name, fault));
         }

@@ -111,29 +111,35 @@ impl<'a> Case<'a> {
         all
     }
 
-    /// The inbox gate, which a rule that was asked for by name passes.
+    /// The inbox that blocks the levels above 1. A rule that was asked for by name passes.
+    fn gate<'b>(&self, board: &'b Board) -> Option<&'b RepoPath> {
+        let applies =
+            self.request.occasion == Occasion::Examination && self.request.only.is_empty();
+        let inbox = board.inbox.as_ref().ok().filter(|_| applies)?;
+        inbox.conflicts().next().map(|_| &inbox.path)
+    }
+
     fn run_on(&self, rule: &Rule, context: &Context<'_>) -> Outcome {
-        let is_gated = rule.info.level > 1
-            && self.request.occasion == Occasion::Examination
-            && self.request.only.is_empty();
-        match &context.board.inbox {
-            Ok(inbox) if is_gated && inbox.conflicts().next().is_some() => Outcome {
+        match self.gate(context.board).filter(|_| rule.info.level > 1) {
+            Some(inbox) => Outcome {
                 faults: Vec::new(),
                 not_checked: vec![format!(
-                    "an open conflict in {} blocks every level above 1",
-                    inbox.path
+                    "an open conflict in {inbox} blocks every level above 1"
                 )],
                 blind_spots: vec![BlindSpot::Everywhere],
             },
-            _ => rule.run(context),
+            None => rule.run(context),
         }
     }
 
     pub fn examine(&self) -> Examination {
-        let (examination, boards) = rayon::join(
-            || self.findings(),
-            || self.contexts().map(|context| BoardSummary::of(&context)).collect(),
-        );
+        let summary = |context: Context<'_>| BoardSummary {
+            ecosystem: (self.request.level >= 4 && self.gate(context.board).is_none())
+                .then(|| rules::ecosystem_score::assess(&context)),
+            ..BoardSummary::of(&context)
+        };
+        let (examination, boards) =
+            rayon::join(|| self.findings(), || self.contexts().map(summary).collect());
         Examination { boards, ..examination }
     }
 

@@ -4,11 +4,13 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use super::case::Case;
+use super::visits::Visits;
 use super::{Request, Source};
 use crate::board::gald3r::{self, Layout, harness};
 use crate::error::{Error, Result};
 use crate::git::{GitHistory, ObjectId};
 use crate::history::Unread;
+use crate::neighbours::{Neighbours, Unvisited};
 use crate::path::RepoPath;
 use crate::rules::{self, Surroundings};
 use crate::snapshot::{self, Interest, Scope, Snapshot};
@@ -22,12 +24,16 @@ pub fn candidates(request: &Request<'_>) -> Vec<Layout> {
 }
 
 pub fn scope_roots(request: &Request<'_>) -> Vec<RepoPath> {
-    let audit = &rules::UNUSED_HARNESS.info;
+    let runs =
+        |rule: &rules::Rule| request.reaches(&rule.info) && request.severity(&rule.info).is_some();
+    let has_surgery = rules::all().any(|rule| rule.info.level == 3 && runs(rule));
     let harness = harness::FOLDERS
-        .iter()
-        .map(|(folder, _)| *folder)
-        .filter(|_| request.reaches(audit) && request.severity(audit).is_some());
-    let beside: Vec<_> = harness.chain(request.also_reads.iter().copied()).collect();
+        .map(|(folder, _)| folder)
+        .into_iter()
+        .filter(|_| has_surgery || runs(&rules::UNUSED_HARNESS));
+    let commands = harness::COMMAND_FOLDERS.into_iter().filter(|_| has_surgery);
+    let beside: Vec<_> =
+        harness.chain(commands).chain(request.also_reads.iter().copied()).collect();
     let layouts = candidates(request);
     distinct(layouts.iter().flat_map(|layout| {
         layout.roots().into_iter().chain(beside.iter().map(|name| layout.project.join(name)))
@@ -101,7 +107,14 @@ fn load<T>(
         });
         paths.into_iter().flatten().collect::<std::collections::BTreeSet<_>>()
     });
+    let visits = repository
+        .root()
+        .ok()
+        .filter(|_| is_here)
+        .map(|root| Visits::new(root, repository.main_root().unwrap_or(root)));
     let around = Surroundings {
+        neighbours: visits.as_ref().map_or(&Unvisited, |visits| visits as &dyn Neighbours),
+        peer_max_age_days: request.settings.peer_max_age_days,
         is_ignored: &|path| ignored.contains(path),
         now: request.now,
         level: request.level,

@@ -6,6 +6,7 @@ mod init;
 mod load;
 pub mod reports;
 mod summary;
+mod visits;
 
 use std::collections::HashSet;
 
@@ -15,17 +16,17 @@ pub use init::init;
 pub use summary::{BoardSummary, Counts, McpSummary};
 
 use self::case::Case;
+use crate::board::Board;
+use crate::board::gald3r::harness;
 use crate::config::Settings;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::finding::{BlindSpot, Finding, NotChecked, RuleInfo, Safety, Severity};
 use crate::git::Repository;
-use crate::heal::{self, Heal, Healing};
+
 use crate::path::RepoPath;
-use crate::rules::graph::Graph;
+
 use crate::rules::{Rule, Side};
 use crate::series::{self, Series};
-
-const HIGHEST_LEVEL: u8 = 2;
 
 #[derive(Debug, Clone)]
 pub enum Source {
@@ -109,31 +110,28 @@ impl Request<'_> {
                 .filter(|rule| self.reaches(rule) && self.severity(rule).is_some())
                 .collect();
             let roots = case.roots();
-            let plan = series::plan::<Case<'_>>(case, &rules, roots)?;
+            let mut skills: Vec<_> = case
+                .boards
+                .iter()
+                .flat_map(|board| harness::skill_folders(&board.layout.project))
+                .collect();
+            let mut plan = series::plan::<Case<'_>>(case, &rules, roots)?;
+            // Only a folder that is written to has to be clean.
+            skills.retain(|folder| {
+                !plan.series.roots.contains(folder) && plan.series.touches(folder)
+            });
+            skills.dedup();
+            plan.series.roots.extend(skills);
             plan.revise_offers(&mut examination.findings);
             tracing::info!(patches = plan.series.patches.len(), "planned the series");
             Ok((examination, plan.series))
         })
     }
 
-    /// Heals the first board.
-    pub fn heal(&self, heals: &[Heal], is_applied: bool) -> Result<Healing> {
+    /// For the commands that work on one board: the first.
+    pub fn with_board<T>(&self, work: impl FnOnce(&Board) -> Result<T>) -> Result<T> {
         self.validate()?;
-        load::with_case(&Self { also_reads: heal::READS, ..self.clone() }, |case| {
-            Ok(heal::plan(
-                &case.require_boards()?.boards[0],
-                heals,
-                self.now.date_naive(),
-                is_applied,
-            ))
-        })
-    }
-
-    pub fn graph(&self) -> Result<Graph> {
-        self.validate()?;
-        load::with_case(self, |case| {
-            Ok(case.require_boards()?.boards.first().map(Graph::of).unwrap_or_default())
-        })
+        load::with_case(self, |case| work(&case.require_boards()?.boards[0]))
     }
 
     /// The folders and files that an examination reads.
@@ -158,14 +156,9 @@ impl Request<'_> {
             .or((is_in(rule, &self.only) || is_in(rule, &self.fix)).then_some(rule.severity))
     }
 
-    /// Neither a wrong setting nor a level that does not run may look like a pass.
+    /// A wrong setting must not look like a pass.
     pub fn validate(&self) -> Result<()> {
-        self.settings.invalid.clone().map_or(Ok(()), Err)?;
-        if self.level <= HIGHEST_LEVEL {
-            return Ok(());
-        }
-        Err(Error::new(format!("this release has no level {} checks", self.level))
-            .hint("`--level 2` runs all that it has"))
+        self.settings.invalid.clone().map_or(Ok(()), Err)
     }
 }
 

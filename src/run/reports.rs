@@ -3,7 +3,7 @@
 //! Never overwrites a backlog that someone else wrote, and never writes to a marker-only board.
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use chrono::{DateTime, Utc};
 
@@ -42,28 +42,48 @@ pub fn write_backlog(
     write(repository, board, path.clone(), path.file_name(), text)
 }
 
-/// Appends a line for each heal: its name, what became of it, and the detail.
-pub fn log_heals(
+/// Writes `reports/medic_curate_<name>`.
+pub fn write_curation(
     repository: &Repository,
     layout: &Layout,
-    time: DateTime<Utc>,
-    rows: &[[&str; 3]],
+    name: &str,
+    text: &str,
 ) -> Result<RepoPath> {
-    let (root, path) = (repository.root()?, layout.heal_log(time)?);
-    require_no_links(root, &path)?;
-    exclude(repository, &layout.folder.on_disk(root), "logs/medic_heal_*.log")?;
-    let stamp = time.format("%FT%TZ");
-    let lines: String = rows
-        .iter()
-        .map(|[heal, action, detail]| {
-            format!("{stamp} | heal={heal} | mode=apply | {action} | {}\n", inert(detail))
-        })
-        .collect();
-    let file = path.on_disk(root);
-    let open = || std::fs::File::options().create(true).append(true).open(&file);
-    let appended = std::fs::create_dir_all(path.parent().on_disk(root))
-        .and_then(|()| open()?.write_all(lines.as_bytes()));
-    appended.cannot("write", &file).map(|()| path)
+    let path = layout.folder.child(&format!("reports/medic_curate_{name}"))?;
+    let file = prepare(repository, layout, &path, "reports/medic_curate_*")?;
+    write_atomically(&file, text.as_bytes()).map(|()| path)
+}
+
+/// Appends stamped lines to the day's `logs/<name>_<day>.log`.
+pub fn log(
+    repository: &Repository,
+    layout: &Layout,
+    name: &str,
+    time: DateTime<Utc>,
+    lines: &[String],
+) -> Result<RepoPath> {
+    let path = layout.folder.child(&format!("logs/{name}_{}.log", time.format("%Y%m%d")))?;
+    let file = prepare(repository, layout, &path, &format!("logs/{name}_*.log"))?;
+    let text: String =
+        lines.iter().map(|line| format!("{} | {}\n", time.format("%FT%TZ"), inert(line))).collect();
+    let append = || {
+        file.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+        std::fs::File::options().create(true).append(true).open(&file)?.write_all(text.as_bytes())
+    };
+    append().cannot("write", &file).map(|()| path)
+}
+
+/// Hides `pattern` from git, and returns the place of `path` on disk.
+fn prepare(
+    repository: &Repository,
+    layout: &Layout,
+    path: &RepoPath,
+    pattern: &str,
+) -> Result<PathBuf> {
+    let root = repository.root()?;
+    require_no_links(root, path)?;
+    exclude(repository, &layout.folder.on_disk(root), pattern)?;
+    Ok(path.on_disk(root))
 }
 
 /// Whether the board holds a backlog that we wrote.
@@ -86,10 +106,7 @@ fn write(
     if board.is_marker_only {
         return Ok(None);
     }
-    let root = repository.root()?;
-    require_no_links(root, &path)?;
-    exclude(repository, &board.layout.folder.on_disk(root), pattern)?;
-    write_atomically(&path.on_disk(root), text.as_bytes())?;
+    write_atomically(&prepare(repository, &board.layout, &path, pattern)?, text.as_bytes())?;
     Ok(Some(path))
 }
 

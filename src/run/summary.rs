@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use crate::board::gald3r::Layout;
-use crate::board::gald3r::inbox::NOT_LINKED;
+use crate::board::gald3r::links::NOT_LINKED;
 use crate::board::mcp::{self, Access, Server};
 use crate::board::{Board, Ledger, Says, Status};
 use crate::finding::Subject;
 use crate::path::RepoPath;
 use crate::rules::health::{self, Health};
-use crate::rules::{Context, Mode};
+use crate::rules::{Context, Ecosystem, Mode};
 
 /// The keys that say where an archived or imported record came from.
 const ORIGIN_KEYS: [&str; 5] =
@@ -22,6 +22,8 @@ pub struct BoardSummary {
     pub version: Option<semver::Version>,
     pub framework_version: Option<semver::Version>,
     pub health: Health,
+    /// At level 4.
+    pub ecosystem: Option<Ecosystem>,
     /// For tasks, bugs and features.
     pub counts: [Counts; 3],
     pub subsystems: usize,
@@ -104,6 +106,7 @@ impl BoardSummary {
             version: board.recorded_version(),
             framework_version: board.framework_version.clone(),
             health: health::assess(context),
+            ecosystem: None,
             counts: board.ledgers().map(counts),
             subsystems: board
                 .subsystems

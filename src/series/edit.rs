@@ -10,7 +10,7 @@ use crate::finding::{Fix, Withheld};
 use crate::path::RepoPath;
 use crate::snapshot::{File, Snapshot};
 use crate::syntax::fields::{self, Value};
-use crate::syntax::{Document, Encoding, Splice, Text, apply_splices};
+use crate::syntax::{Document, Encoding, Splice, Text, apply_splices, links};
 
 #[derive(Debug, Clone)]
 pub struct Edit {
@@ -26,6 +26,7 @@ enum Action {
         keys: Vec<String>,
     },
     Create(Arc<Text>),
+    Replace(Arc<Text>),
     Reencode(Encoding),
     MoveTo(RepoPath),
 }
@@ -38,6 +39,34 @@ impl Edit {
         splices: Vec<Splice>,
     ) -> Result<Self, Withheld> {
         Self::checked(path, document, splices, Vec::new())
+    }
+
+    /// Splices that may change the frontmatter values under `keys`, and no others.
+    pub fn splice_fields(
+        path: &RepoPath,
+        document: &Document,
+        splices: Vec<Splice>,
+        keys: &[&str],
+    ) -> Result<Self, Withheld> {
+        Self::checked(path, document, splices, keys.iter().map(|&key| key.to_owned()).collect())
+    }
+
+    /// Rewrites the paths of moved files, in the body and in the frontmatter.
+    pub fn repath(
+        path: &RepoPath,
+        document: &Document,
+        board: &RepoPath,
+        moves: &[Move],
+    ) -> Result<Option<Self>, Withheld> {
+        let bases = [RepoPath::root(), board.clone(), path.parent()];
+        let splices: Vec<_> = moves
+            .iter()
+            .flat_map(|step| links::whole_paths(document.source(), &bases, &step.from, &step.to))
+            .collect();
+        let keys = links::keys_under(document, &splices);
+        (!splices.is_empty())
+            .then(|| Self::splice_fields(path, document, splices, &keys))
+            .transpose()
     }
 
     pub fn set_fields(
@@ -72,6 +101,11 @@ impl Edit {
             return Err(format!("{twin} differs from it only in letter case"));
         }
         Ok(Self { path, action: Action::Create(text.into()) })
+    }
+
+    /// For a file that holds nothing of the user's.
+    pub fn replace(path: &RepoPath, text: Text) -> Self {
+        Self { path: path.clone(), action: Action::Replace(text.into()) }
     }
 
     pub fn reencode(path: &RepoPath, encoding: Encoding) -> Self {
@@ -111,6 +145,8 @@ fn require_free(snapshot: &Snapshot, path: &RepoPath) -> Result<(), Withheld> {
 #[derive(Default)]
 pub struct Batch<'a> {
     files: BTreeMap<&'a RepoPath, Pending<'a>>,
+    /// By source. A file moves after its other edits.
+    moves: BTreeMap<&'a RepoPath, &'a RepoPath>,
 }
 
 enum Pending<'a> {
@@ -134,7 +170,11 @@ impl<'a> Batch<'a> {
             return false;
         }
         for edit in &fix.edits {
-            self.files.extend(edit.destination().map(|to| (to, Pending::Destination)));
+            if let Some(to) = edit.destination() {
+                self.files.insert(to, Pending::Destination);
+                self.moves.insert(&edit.path, to);
+                continue;
+            }
             let pending = self.files.entry(&edit.path).or_insert_with(|| match edit.action {
                 Action::Splice { .. } => Pending::Spliced {
                     splices: Vec::new(),
@@ -161,7 +201,10 @@ impl<'a> Batch<'a> {
 
     fn collides(&self, edit: &Edit) -> bool {
         match (self.files.get(&edit.path), &edit.action) {
-            (None, _) => edit.destination().is_some_and(|to| self.files.contains_key(to)),
+            (_, Action::MoveTo(to)) => {
+                self.moves.contains_key(&edit.path) || self.files.contains_key(to)
+            }
+            (None, _) => false,
             (Some(Pending::Spliced { taken, .. }), Action::Splice { splices, .. }) => {
                 splices.iter().any(|splice| {
                     taken
@@ -176,21 +219,16 @@ impl<'a> Batch<'a> {
 
     /// Makes the edits, or names the files whose result failed its second reading.
     pub fn finish(self, snapshot: &Snapshot) -> Result<Outcome, Vec<RepoPath>> {
-        let (mut files, mut moves, mut failed) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut files, mut failed) = (BTreeMap::new(), Vec::new());
         for (path, pending) in self.files {
             let file = match (pending, snapshot.document(path)) {
                 (Pending::Destination, _) => continue,
-                (Pending::Whole(Action::Create(text)), None) => {
+                (Pending::Whole(Action::Create(text)), None)
+                | (Pending::Whole(Action::Replace(text)), Some(_)) => {
                     Some(File::from_text(Text::clone(text)))
                 }
                 (Pending::Whole(&Action::Reencode(encoding)), Some(old)) => {
                     Some(File::from_text(Text { string: old.source().to_owned(), encoding }))
-                }
-                (Pending::Whole(Action::MoveTo(to)), Some(_)) => {
-                    files
-                        .extend([(path.clone(), None), (to.clone(), snapshot.file(path).cloned())]);
-                    moves.push(Move { from: path.clone(), to: to.clone() });
-                    continue;
                 }
                 (Pending::Spliced { splices, keys, .. }, Some(old)) => spliced(old, splices, &keys),
                 _ => None,
@@ -198,11 +236,19 @@ impl<'a> Batch<'a> {
             match file
                 .filter(|file| file.document().is_some_and(|new| new.text().encode().is_some()))
             {
-                Some(file) => files.push((path.clone(), Some(file))),
+                Some(file) => drop(files.insert(path.clone(), Some(file))),
                 None => failed.push(path.clone()),
             }
         }
-        if failed.is_empty() { Ok((files, moves)) } else { Err(failed) }
+        let mut moves = Vec::new();
+        for (from, to) in self.moves {
+            let file =
+                files.insert(from.clone(), None).unwrap_or_else(|| snapshot.file(from).cloned());
+            failed.extend(file.as_ref().and_then(File::document).is_none().then(|| from.clone()));
+            files.insert(to.clone(), file);
+            moves.push(Move { from: from.clone(), to: to.clone() });
+        }
+        if failed.is_empty() { Ok((files.into_iter().collect(), moves)) } else { Err(failed) }
     }
 }
 

@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use edit::Edit;
-pub use plan::{Patient, plan};
+pub use plan::{Patient, make, plan};
 use serde::{Deserialize, Serialize};
 
 use crate::path::RepoPath;
@@ -66,6 +66,18 @@ pub struct Series {
 }
 
 impl Series {
+    /// Adds a patch under these words, unless it changes nothing.
+    pub fn push(&mut self, [rule, subject, reason]: [&str; 3], patch: Patch) {
+        if !patch.changes.is_empty() {
+            self.patches.push(Patch {
+                rule: rule.into(),
+                subject: subject.into(),
+                reason: reason.into(),
+                ..patch
+            });
+        }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.patches.is_empty()
     }
@@ -80,6 +92,13 @@ impl Series {
                 .clone_from(&change.after);
         }
         net.into_values().filter(|change| change.before != change.after).collect()
+    }
+
+    pub fn touches(&self, folder: &RepoPath) -> bool {
+        self.patches
+            .iter()
+            .flat_map(|patch| &patch.changes)
+            .any(|change| change.path.is_within(folder))
     }
 
     pub fn moves(&self) -> impl Iterator<Item = &Move> {

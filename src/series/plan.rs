@@ -105,15 +105,7 @@ impl<P: Patient> Plan<P> {
                 }
                 continue;
             }
-            let changes: Vec<_> = touched
-                .into_iter()
-                .map(|path| Change {
-                    before: content(&start, &path),
-                    after: content(self.result.snapshot(), &path),
-                    path,
-                })
-                .filter(|change| change.before != change.after)
-                .collect();
+            let changes = changes(&start, self.result.snapshot(), touched);
             return Ok((!changes.is_empty()).then(|| Patch {
                 rule: rule.name.into(),
                 subject: repair.subject.into(),
@@ -197,6 +189,27 @@ impl<P: Patient> Plan<P> {
         moves.extend(moved);
         Some(remaining)
     }
+}
+
+/// The changes and moves of edits that no rule has offered, and the snapshot after them.
+pub fn make(snapshot: &Snapshot, edits: Vec<Edit>) -> Result<(Patch, Snapshot)> {
+    let (fix, mut batch) = (Fix { safety: Safety::Safe, edits }, Batch::default());
+    batch.offer(&fix);
+    let (files, moves) = batch
+        .finish(snapshot)
+        .map_err(|failed| Error::new("these files cannot be edited safely").details(failed))?;
+    let touched = files.iter().map(|(path, _)| path.clone()).collect();
+    let result = snapshot.with(files);
+    Ok((Patch { changes: changes(snapshot, &result, touched), moves, ..Patch::default() }, result))
+}
+
+fn changes(before: &Snapshot, after: &Snapshot, touched: BTreeSet<RepoPath>) -> Vec<Change> {
+    let changes = touched.into_iter().map(|path| Change {
+        before: content(before, &path),
+        after: content(after, &path),
+        path,
+    });
+    changes.filter(|change| change.before != change.after).collect()
 }
 
 fn content(snapshot: &Snapshot, path: &RepoPath) -> Content {

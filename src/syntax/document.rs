@@ -56,6 +56,19 @@ impl Document {
         markdown::prose(self.source(), start)
     }
 
+    /// The prose under each heading whose title `is_wanted`, with that of deeper headings.
+    pub fn section(&self, is_wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = Line<'_>> {
+        let mut inside = markdown::Section::default();
+        self.prose().filter(move |line| inside.holds(*line, &is_wanted))
+    }
+
+    /// The number of the line that holds a frontmatter key, or else 1.
+    pub fn line_of(&self, key: &str) -> usize {
+        self.fields()
+            .and_then(|fields| fields.entry(key))
+            .map_or(1, |entry| self.line_at(entry.key_span.start))
+    }
+
     pub fn line_at(&self, offset: usize) -> usize {
         markdown::line_at(self.source(), offset)
     }

@@ -156,6 +156,22 @@ impl<'a> Line<'a> {
     }
 }
 
+/// Follows the lines of a document in and out of the sections with a certain title.
+#[derive(Default)]
+pub struct Section {
+    depth: Option<usize>,
+}
+
+impl Section {
+    pub fn holds(&mut self, line: Line<'_>, is_wanted: impl Fn(&str) -> bool) -> bool {
+        if let Some((depth, title)) = line.heading() {
+            let outer = self.depth.filter(|outer| *outer < depth);
+            self.depth = outer.or_else(|| is_wanted(title.text).then_some(depth));
+        }
+        self.depth.is_some()
+    }
+}
+
 #[derive(Clone)]
 pub struct Lines<'a> {
     source: &'a str,
@@ -314,6 +330,15 @@ pub fn link_target(path: &str) -> String {
         }
     }
     target
+}
+
+/// Text for the inside of a quoted Mermaid label, which it cannot end.
+pub fn mermaid_label(text: &str) -> String {
+    let escaped = |c: char| match c {
+        '"' | '#' | '<' | '>' | '&' | '`' | '%' | '\\' => format!("#{};", u32::from(c)),
+        _ => c.into(),
+    };
+    crate::words::inert(text).chars().map(escaped).collect()
 }
 
 #[cfg(test)]

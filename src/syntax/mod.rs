@@ -6,10 +6,12 @@ pub mod dates;
 mod document;
 pub mod fields;
 pub mod frontmatter;
+pub mod links;
 pub mod markdown;
 pub mod quoting;
 mod splice;
 mod text;
+pub mod wording;
 pub mod yaml;
 
 #[cfg(test)]

@@ -17,6 +17,25 @@ impl Splice {
         Self::replace(at..at, text)
     }
 
+    /// A table row after the line that ends at `end`. The cells are escaped already.
+    pub fn insert_row(
+        document: &Document,
+        end: usize,
+        cells: impl Iterator<Item = String>,
+    ) -> Self {
+        let row = cells.collect::<Vec<_>>().join(" | ");
+        Self::insert(end, format!("{}| {row} |", document.line_end_at(end)))
+    }
+
+    /// A new last paragraph. It rewrites the last character, so that two never go in at once.
+    pub fn append_block(document: &Document, text: &str) -> Self {
+        let source = document.source();
+        let line_end = document.line_end_at(source.len());
+        let block = Self::append_line(document, &format!("\n{text}").replace('\n', line_end));
+        let last = source.floor_char_boundary(source.len().saturating_sub(1));
+        Self::replace(last..source.len(), format!("{}{}", &source[last..], block.text))
+    }
+
     /// A new last line. The file ends with a line end afterwards only if it did before.
     pub fn append_line(document: &Document, line: &str) -> Self {
         let source = document.source();

@@ -91,6 +91,29 @@ impl Node {
         }
     }
 
+    /// A list's items; anything else that is not blank counts as a list of one.
+    pub fn items(&self) -> &[Self] {
+        match self {
+            Self::List(items) => items,
+            _ if self.is_blank() => &[],
+            _ => std::slice::from_ref(self),
+        }
+    }
+
+    pub fn text_at(&self, key: &str) -> Option<&str> {
+        self.get(key)?.text()
+    }
+
+    /// Where its first scalar or key stands.
+    pub fn offset(&self) -> Option<usize> {
+        match self {
+            Self::Scalar(scalar) => Some(scalar.span.start),
+            Self::List(items) => items.first()?.offset(),
+            Self::Map(entries) => Some(entries.first()?.key_span.start),
+            Self::Alias => None,
+        }
+    }
+
     /// Equality of values, wherever they stand in the text.
     pub fn same_value(&self, other: &Self) -> bool {
         match (self, other) {

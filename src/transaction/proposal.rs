@@ -209,7 +209,9 @@ impl Session<'_> {
         let dirt = Dirt::find(self.repository, &series.roots, is_report)?.inside;
         let uncommitted: Vec<_> = dirt.iter().map(|path| Source::read(root, path)).collect();
         if existing.newest_first().next().is_some_and(|latest| {
-            latest.manifest.id == id && latest.manifest.uncommitted == uncommitted
+            latest.manifest.id == id
+                && latest.manifest.origin == origin
+                && latest.manifest.uncommitted == uncommitted
         }) {
             return Ok(id);
         }
@@ -237,10 +239,9 @@ impl Session<'_> {
 
         let others =
             existing.newest_first().map(|stored| &stored.manifest.id).filter(|other| **other != id);
-        for old in others.skip(KEPT_PER_WORKTREE - 1) {
-            if !Review::open_ids(self.repository).contains(old) {
-                self.remove_proposal(&shelf, old)?;
-            }
+        let reviewed = Review::open_ids(self.repository);
+        for old in others.skip(KEPT_PER_WORKTREE - 1).filter(|old| !reviewed.contains(old)) {
+            self.remove_proposal(&shelf, old)?;
         }
         Ok(id)
     }

@@ -62,6 +62,10 @@ impl FileRecord {
 }
 
 impl Manifest {
+    pub fn ref_name(&self) -> String {
+        ref_name(&self.id)
+    }
+
     pub fn commits(&self) -> impl Iterator<Item = &str> {
         self.patches.iter().filter_map(|patch| patch.commit.as_deref())
     }

@@ -3,14 +3,14 @@
 use crate::cases::{Case, depend};
 use crate::support::{Repo, TASK_1, TASK_2, TASK_3, TASKS, column, task, text};
 
-const LAMP: &str = ".gald3r/subsystems/lamp.md";
-const FEATURE: &str = ".gald3r/features/feat001_lamp.md";
+pub const LAMP: &str = ".gald3r/subsystems/lamp.md";
+pub const FEATURE: &str = ".gald3r/features/feat001_lamp.md";
 
 fn plan(repo: &Repo, rows: &str) {
     repo.append(".gald3r/PLAN.md", &format!("\n| Milestone | Status | Tasks |\n|-|-|-|\n{rows}"));
 }
 
-fn set(repo: &Repo, path: &str, line: &str) {
+pub fn set(repo: &Repo, path: &str, line: &str) {
     repo.edit(path, "type:", &format!("{line}\ntype:"));
 }
 
@@ -51,7 +51,7 @@ fn platforms(repo: &Repo, hooks: &str) {
     );
 }
 
-fn skill(repo: &Repo, name: &str, text: &str) {
+pub fn skill(repo: &Repo, name: &str, text: &str) {
     repo.write(
         ".gald3r/config/AGENT_CONFIG.md",
         "Set `harness_age_threshold` below.\nharness_age_threshold: 2\n",

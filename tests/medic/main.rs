@@ -6,7 +6,9 @@
 mod apply;
 mod boards;
 mod cases;
+mod curate;
 mod diagnosis;
+mod ecosystem;
 mod faults;
 mod formats;
 mod gate;
@@ -23,5 +25,7 @@ mod review;
 mod rows;
 mod settings;
 mod support;
+mod surgery;
 mod terminal;
 mod undo;
+mod upgrade;

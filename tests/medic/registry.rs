@@ -6,12 +6,14 @@ use serde_json::Value;
 
 use crate::cases::{CASES, Case};
 use crate::support::{Repo, column, items, text};
+use crate::{diagnosis, ecosystem, surgery};
 
-const LEVEL: &str = "--level 2 --platform claude";
+const LEVEL: &str = "--level 4 --platform claude";
 
 #[test]
 fn every_rule_is_explained_fires_stays_quiet_converges_and_is_undone() {
-    let cases: Vec<_> = CASES.iter().chain(crate::diagnosis::CASES).collect();
+    let cases: Vec<_> =
+        [CASES, diagnosis::CASES, surgery::CASES, ecosystem::CASES].into_iter().flatten().collect();
     let catalogue = Repo::empty(&[]).json("rules");
     let names: BTreeSet<_> = column(&catalogue["rules"], "name").into_iter().collect();
     assert_eq!(names.len(), items(&catalogue["rules"]).len(), "a name is used twice");
@@ -45,8 +47,8 @@ fn walk(case: &Case) {
     let found = repo.json(&format!("check {LEVEL} --only {rule}"))["findings"].take();
     assert!(!items(&found).is_empty(), "{rule} does not fire");
     assert_eq!(found[0]["fix"], explained["fix"], "{rule} offers another fix than it declares");
-    // A commit has no folder name to compare with.
-    if rule != "project-name" {
+    // A commit has no folder name to compare with, and no folders beside it.
+    if rule != "project-name" && !rule.contains("member") {
         assert_eq!(
             repo.json(&format!("check {LEVEL} --only {rule} --rev HEAD"))["findings"],
             found,
@@ -76,10 +78,10 @@ fn fix_and_undo(repo: &Repo, rule: &str) {
     );
     assert!(repo.files() != files, "{rule} changed nothing");
     assert_eq!(repo.status(), "", "{rule} left dirt");
-    // A TODO comment only points at what a person has to do.
+    // A comment only points at what a person has to do.
     assert_eq!(
         column(&applied["remaining"], "rule").contains(&rule),
-        rule == "missing-field",
+        ["missing-field", "interface-mismatch"].contains(&rule),
         "{rule} remains"
     );
     assert_eq!(
@@ -95,5 +97,5 @@ fn fix_and_undo(repo: &Repo, rule: &str) {
 
 #[test]
 fn the_healthy_fixture_has_no_finding() {
-    assert_eq!(Repo::healthy().findings("check --level 2"), [""; 0]);
+    assert_eq!(Repo::healthy().findings("check --level 4"), [""; 0]);
 }

@@ -61,7 +61,7 @@ fn a_bad_setting_names_its_file() {
 
 #[test]
 fn a_level_that_does_not_exist_yet_does_not_pass() {
-    Repo::healthy().refuses("check --level 3", &["no level 3"]);
+    Repo::healthy().refuses("check --level 5", &["1..=4"]);
 }
 
 #[test]

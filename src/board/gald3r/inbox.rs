@@ -3,15 +3,15 @@
 //! It is never read for a project that declares no link: every board ships an inbox.
 
 use super::Layout;
+use super::links::Peer;
 use crate::board::{Part, trusted};
 use crate::path::RepoPath;
 use crate::snapshot::Snapshot;
 use crate::syntax::Document;
-use crate::syntax::markdown::{self, Line};
-use crate::syntax::yaml::Node;
+use crate::syntax::markdown::Line;
+
 use crate::words::fold;
 
-pub const NOT_LINKED: &str = "no PCAC/WPAC link is configured";
 const KINDS: [&str; 5] = ["conflict", "request", "broadcast", "sync", "info"];
 const CLOSED: [&str; 3] = ["done", "resolved", "closed"];
 
@@ -33,71 +33,12 @@ impl Inbox {
     }
 }
 
-pub fn read(layout: &Layout, snapshot: &Snapshot) -> Part<Inbox> {
-    let first = |names: [&'static str; 2]| {
-        names.map(|name| layout.folder.join(name)).into_iter().find(|path| snapshot.exists(path))
-    };
-    let topology = first(["linking/link_topology.md", "workspace/topology.md"]);
-    let topology = topology.as_ref().map(|path| {
-        let document = trusted(snapshot, path)?;
-        let is_broken = matches!(
-            document.frontmatter(),
-            crate::syntax::frontmatter::Frontmatter::Malformed { .. }
-        );
-        if is_broken {
-            Err(format!("the frontmatter of {path} is malformed"))
-        } else {
-            Ok(declares_links(document))
-        }
-    });
-    let in_project = snapshot.document(&layout.folder.join("PROJECT.md")).is_some_and(names_links);
-    if !in_project && !topology.unwrap_or(Ok(false))? {
-        return Err(NOT_LINKED.into());
-    }
-    match first(["linking/INBOX.md", "workspace/inbox.md"]) {
+pub fn read(layout: &Layout, snapshot: &Snapshot, peers: &Part<Vec<Peer>>) -> Part<Inbox> {
+    peers.as_ref()?;
+    match layout.first_of(snapshot, ["linking/INBOX.md", "workspace/inbox.md"]) {
         Some(path) => Ok(Inbox { items: items(trusted(snapshot, &path)?), path }),
         None => Ok(Inbox { path: layout.folder.join("linking/INBOX.md"), items: Vec::new() }),
     }
-}
-
-fn is_a_name(text: &str) -> bool {
-    let text = markdown::label(text);
-    let first = fold(text.split([' ', '(']).next().unwrap_or_default());
-    !text.starts_with(['{', '[', '<', '(', '_'])
-        && !["", "none", "null", "na", "no", "tbd", "standalone"].contains(&first.as_str())
-}
-
-fn declares_links(topology: &Document) -> bool {
-    fn is_project(node: &Node) -> bool {
-        match node {
-            Node::List(items) => items.iter().any(is_project),
-            Node::Map(_) => ["project_name", "project_path", "project_id"]
-                .iter()
-                .filter_map(|key| node.get(key))
-                .any(is_project),
-            _ => node.text().is_some_and(is_a_name),
-        }
-    }
-    topology.fields().is_some_and(|fields| {
-        ["parent", "children", "siblings"].iter().filter_map(|key| fields.get(key)).any(is_project)
-    })
-}
-
-/// A line such as `**Parent**: api` in the section on linking.
-fn names_links(project: &Document) -> bool {
-    let mut in_section = false;
-    project.prose().any(|line| {
-        if let Some((_, title)) = line.heading() {
-            in_section =
-                ["linking", "pcac", "wpac"].iter().any(|word| fold(title.text).contains(word));
-        }
-        let Some((key, value)) = line.text.split_once(':').filter(|_| in_section) else {
-            return false;
-        };
-        let key = fold(key);
-        let key = key.trim_end_matches("projects").trim_end_matches("project");
-        ["parent", "child", "children", "sibling", "siblings"].contains(&key) && is_a_name(value)
-    })
 }
 
 fn items(inbox: &Document) -> Vec<Item> {

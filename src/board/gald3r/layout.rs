@@ -4,7 +4,7 @@ use chrono::{DateTime, Utc};
 
 use crate::board::{Kind, RecordId, mcp};
 use crate::path::RepoPath;
-use crate::snapshot::Interest;
+use crate::snapshot::{Interest, Snapshot};
 
 /// The present name first.
 pub const NAMES: [&str; 3] = [".gald3r", ".galdr", ".trent"];
@@ -13,6 +13,10 @@ const PARITY_EXCLUDES: [&str; 2] = [
     ".claude/skills/g-skl-medic/PARITY_EXCLUDES.md",
     ".cursor/skills/g-skl-medic/PARITY_EXCLUDES.md",
 ];
+/// Some 2.x boards use the second.
+pub const LINKING: [&str; 2] = ["linking", "workspace"];
+pub const MANIFESTS: [&str; 2] =
+    ["linking/workspace_manifest.yaml", "workspace/workspace_manifest.yaml"];
 const BACKLOG: &str = "ACTIVE_BACKLOG.md";
 
 #[derive(Debug, Clone)]
@@ -32,8 +36,17 @@ impl Layout {
         self.folder.file_name() == NAMES[0]
     }
 
+    /// The first of a file's alternative places that the board has.
+    pub fn first_of(&self, snapshot: &Snapshot, names: [&'static str; 2]) -> Option<RepoPath> {
+        names.map(|name| self.folder.join(name)).into_iter().find(|path| snapshot.exists(path))
+    }
+
     pub fn identity(&self) -> RepoPath {
         self.folder.join(".identity")
+    }
+
+    pub fn constraints(&self) -> RepoPath {
+        self.folder.join("CONSTRAINTS.md")
     }
 
     pub fn database(&self) -> RepoPath {
@@ -47,6 +60,11 @@ impl Layout {
     /// The pristine board that the framework ships.
     pub fn template(&self) -> RepoPath {
         self.project.join(".gald3r_sys/template_verification/.gald3r")
+    }
+
+    /// Where some releases keep the pristine boards of earlier ones.
+    pub fn release(&self, version: &semver::Version) -> crate::error::Result<RepoPath> {
+        self.project.child(&format!(".gald3r_sys/snapshots/v{version}"))
     }
 
     pub fn schemas(&self) -> RepoPath {
@@ -75,10 +93,6 @@ impl Layout {
         self.folder.child(&format!("reports/{}_MEDIC_L{level}.md", time.format("%Y%m%d_%H%M%S")))
     }
 
-    pub fn heal_log(&self, time: DateTime<Utc>) -> crate::error::Result<RepoPath> {
-        self.folder.child(&format!("logs/medic_heal_{}.log", time.format("%Y%m%d")))
-    }
-
     /// Every folder and file that reading the board may need.
     pub fn roots(&self) -> Vec<RepoPath> {
         let beside =
@@ -99,10 +113,11 @@ impl Layout {
     /// `None` for a path that is not this board's concern.
     pub fn interest(&self, path: &RepoPath) -> Option<Interest> {
         if let Some(inside) = path.below(&self.folder) {
-            let is_profile = inside.starts_with("config/workflow_profiles/");
+            let is_yaml_of_ours =
+                inside.starts_with("config/workflow_profiles/") || MANIFESTS.contains(&inside);
             return Some(match () {
                 () if is_report(path) => Interest::None,
-                () if self.is_examined(path) || is_profile || *path == self.upgrade_log() => {
+                () if self.is_examined(path) || is_yaml_of_ours || *path == self.upgrade_log() => {
                     Interest::Content
                 }
                 () => Interest::Existence,
@@ -128,9 +143,14 @@ impl Layout {
 /// Whether git medic writes this file as a report, which is never examined, committed or dirt.
 pub fn is_report(path: &RepoPath) -> bool {
     let name = path.file_name();
-    name == BACKLOG
-        || (name.starts_with("medic_heal_") && path.parent().file_name() == "logs")
-        || (name.contains("_MEDIC_L") && path.parent().file_name() == "reports")
+    match path.parent().file_name() {
+        "logs" => {
+            name.starts_with("medic_heal_")
+                || (name.starts_with("upgrade_") && path.has_extension("log"))
+        }
+        "reports" => name.contains("_MEDIC_L") || name.starts_with("medic_curate_"),
+        _ => name == BACKLOG,
+    }
 }
 
 /// What stays the same when a record's file is renamed.

@@ -1,10 +1,13 @@
 //! Reads gald3r boards, under their present name and their earlier ones. Never judges them.
 
 pub mod capabilities;
+pub mod constraints;
 pub mod harness;
 pub mod identity;
 pub mod inbox;
 mod layout;
+pub mod links;
+pub mod manifest;
 pub mod new_row;
 pub mod plan;
 pub mod platforms;
@@ -16,7 +19,7 @@ pub mod stubs;
 pub mod subsystems;
 mod vocabulary;
 
-pub use layout::{Layout, NAMES, RULE_FOLDERS, is_report, lineage_key};
+pub use layout::{LINKING, Layout, NAMES, RULE_FOLDERS, is_report, lineage_key};
 pub use records::{FIELD_SPELLINGS, required_fields};
 
 use self::identity::Identity;
@@ -31,6 +34,7 @@ pub fn read(layout: Layout, snapshot: Snapshot) -> Board {
         false => Err("only .gald3r/ has an identity and required files".into()),
     };
     let [tasks, bugs, features] = Kind::ALL.map(|kind| records::ledger(kind, &layout, &snapshot));
+    let peers = links::peers(&layout, &snapshot);
     Board {
         framework_version: framework_version(&layout, &snapshot),
         identity,
@@ -39,7 +43,8 @@ pub fn read(layout: Layout, snapshot: Snapshot) -> Board {
         features,
         subsystems: Subsystems::read(&layout, &snapshot),
         schemas: Schemas::read(&layout, &snapshot),
-        inbox: inbox::read(&layout, &snapshot),
+        inbox: inbox::read(&layout, &snapshot, &peers),
+        peers,
         layout,
         snapshot,
     }

@@ -10,6 +10,7 @@ use crate::board::{Part, trusted};
 use crate::finding::Subject;
 use crate::path::RepoPath;
 use crate::snapshot::{File, Snapshot};
+use crate::syntax::frontmatter::Fields;
 use crate::syntax::markdown::{self, Line, Piece};
 use crate::syntax::{Document, Splice};
 use crate::words::fold;
@@ -60,6 +61,18 @@ impl Spec {
         [fold(&self.name), fold(self.path.file_stem())]
     }
 
+    pub fn fields(&self) -> Option<&Fields> {
+        self.file.document()?.fields()
+    }
+
+    /// The lines of its Activity Log, with the heading.
+    pub fn activity(&self) -> impl Iterator<Item = Line<'_>> {
+        self.file
+            .document()
+            .into_iter()
+            .flat_map(|document| document.section(|title| fold(title).contains("activitylog")))
+    }
+
     pub fn logs_a_task(&self) -> bool {
         let lines = self.file.document().into_iter().flat_map(Document::prose);
         lines
@@ -104,6 +117,11 @@ impl Subsystems {
             .entries
             .iter()
             .filter(move |entry| !entry.keys.iter().any(|key| described.contains(key)))
+    }
+
+    pub fn spec_named(&self, name: &str) -> Option<&Spec> {
+        let name = fold(name);
+        self.specs.iter().find(|spec| spec.keys().contains(&name))
     }
 
     pub fn spec_at(&self, path: &RepoPath) -> Option<&Spec> {
@@ -201,8 +219,7 @@ impl Registry {
             ("spec" | "specfile", Some(spec)) => format!("`{}`", markdown::inline(spec, true)),
             _ => "—".into(),
         });
-        let row = cells.collect::<Vec<_>>().join(" | ");
-        Ok(Splice::insert(*end, format!("{}| {row} |", self.document.line_end_at(*end))))
+        Ok(Splice::insert_row(&self.document, *end, cells))
     }
 }
 

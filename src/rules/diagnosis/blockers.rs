@@ -6,10 +6,10 @@ use super::dependencies::{KEY, cycle_numbers};
 use crate::board::{Board, Holding, Record, Status};
 use crate::finding::{Fault, RuleInfo, Severity, Subject};
 use crate::rules::{Context, Outcome, Rule};
-use crate::syntax::dates::Moment;
+
 use crate::words::{count, fold, list, quote};
 
-const PATIENCE: TimeDelta = TimeDelta::days(14);
+pub const PATIENCE: TimeDelta = TimeDelta::days(14);
 
 fn targets<'a>(
     board: &'a Board,
@@ -93,13 +93,7 @@ fn long_blocked(Context { board, around }: &Context<'_>, out: &mut Outcome) {
         if blockers.is_empty() {
             continue;
         }
-        let transitions = task.transitions();
-        let changes = transitions
-            .iter()
-            .map(|row| row.time)
-            .chain(task.text("status_changed"))
-            .filter_map(|text| Moment::parse(text).ok());
-        match changes.chain(task.created()).map(|moment| moment.age(around.now)).min() {
+        match task.unchanged_for(around.now) {
             Some(age) if age > PATIENCE => {
                 let message =
                     format!("{} has waited {} days for {blockers}", task.subject(), age.num_days());

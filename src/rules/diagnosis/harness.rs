@@ -61,7 +61,7 @@ fn unused_harness(context @ Context { board, around }: &Context<'_>, out: &mut O
 
     let is_mentioned = |part: &Part<'_>| is_named(part.name, &mentioned);
     let vocabularies: Vec<HashSet<_>> =
-        parts.iter().map(|part| words(part.text).collect()).collect();
+        parts.iter().map(|part| words(part.document.source()).collect()).collect();
     for part in parts.iter().filter(|part| !is_mentioned(part)) {
         let users = parts
             .iter()
@@ -72,7 +72,8 @@ fn unused_harness(context @ Context { board, around }: &Context<'_>, out: &mut O
             Some(user) => format!("CONSOLIDATE with {}, which refers to it", user.name),
             None => "PRUNE".into(),
         };
-        let tokens = crate::words::count(part.text.len().div_ceil(BYTES_PER_TOKEN), "token");
+        let tokens =
+            crate::words::count(part.document.source().len().div_ceil(BYTES_PER_TOKEN), "token");
         let message = format!(
             "about {tokens}, and no mention in the last {threshold} tasks (a heuristic: mentions stand in for invocations): {advice}"
         );

@@ -10,7 +10,7 @@ mod platform;
 mod subsystems;
 mod tasks;
 
-pub use blockers::LONG_BLOCKED;
+pub use blockers::{LONG_BLOCKED, PATIENCE};
 pub use harness::UNUSED_HARNESS;
 pub use plan::UNPLANNED_TASK;
 

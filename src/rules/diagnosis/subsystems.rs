@@ -13,12 +13,8 @@ use crate::words::{list, quote};
 const MAX_UNGROUPED: usize = 20;
 
 fn specs<'a>(board: &'a Board, out: &mut Outcome) -> Vec<(&'a Spec, &'a Fields)> {
-    let specs: Vec<_> = board
-        .subsystems
-        .specs
-        .iter()
-        .filter_map(|spec| Some((spec, spec.file.document()?.fields()?)))
-        .collect();
+    let specs: Vec<_> =
+        board.subsystems.specs.iter().filter_map(|spec| Some((spec, spec.fields()?))).collect();
     if specs.is_empty() {
         out.skip("there is no subsystem spec to read");
     }
@@ -62,7 +58,7 @@ fn subsystem_without_spec(context @ Context { board, .. }: &Context<'_>, out: &m
         out.add(
             fault
                 .about(crate::board::gald3r::subsystems::subject(&entry.name))
-                .fix(Safety::Safe, spec_stub(context, entry)),
+                .fix(Safety::Safe, spec_stub(context, &entry.name, None)),
         );
     }
 }

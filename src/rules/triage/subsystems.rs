@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::board::gald3r::stubs;
-use crate::board::gald3r::subsystems::{Entry, is_placeholder, subject};
+use crate::board::gald3r::subsystems::{is_placeholder, subject};
 use crate::finding::{Fault, Location, Repair, RuleInfo, Safety, Severity, Withheld};
 use crate::rules::{Context, Outcome, Rule};
 use crate::series::Edit;
@@ -43,7 +43,7 @@ fn unregistered_subsystem(Context { board, .. }: &Context<'_>, out: &mut Outcome
     };
     for spec in &subsystems.specs {
         // A file without frontmatter may be any note; a broken one has its own finding.
-        let fields = spec.file.document().and_then(|document| document.fields());
+        let fields = spec.fields();
         if let Some(fields) = fields.filter(|_| {
             !spec.keys().iter().any(|key| known.contains(key)) && !is_placeholder(&spec.name)
         }) {
@@ -99,21 +99,27 @@ fn missing_subsystem_spec(context @ Context { board, .. }: &Context<'_>, out: &m
             );
             let fault = Fault::new(Location::line(&board.subsystems.path, entry.line), message)
                 .about(subject(&entry.name));
-            out.add(fault.fix(
-                Safety::Safe,
-                context.around.require_level(2).and_then(|()| spec_stub(context, entry)),
-            ));
+            out.add(
+                fault.fix(
+                    Safety::Safe,
+                    context
+                        .around
+                        .require_level(2)
+                        .and_then(|()| spec_stub(context, &entry.name, Some(file))),
+                ),
+            );
         }
     }
 }
 
 pub fn spec_stub(
     Context { board, .. }: &Context<'_>,
-    entry: &Entry,
+    name: &str,
+    file: Option<&str>,
 ) -> Result<Vec<Edit>, Withheld> {
-    let name = entry.spec_file.clone().unwrap_or_else(|| stubs::slug(&entry.name, "-") + ".md");
+    let file = file.map_or_else(|| stubs::slug(name, "-") + ".md", str::to_owned);
     let path =
-        board.layout.folder.child(&format!("subsystems/{name}")).map_err(|error| error.message)?;
-    let text = stubs::subsystem(board, &path, &entry.name);
+        board.layout.folder.child(&format!("subsystems/{file}")).map_err(|error| error.message)?;
+    let text = stubs::subsystem(board, &path, name);
     Ok(vec![Edit::create(&board.snapshot, path, text)?])
 }

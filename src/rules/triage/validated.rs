@@ -90,9 +90,7 @@ impl<'a> Validated<'a> {
     }
 
     pub fn fault(&self, key: Option<&str>, message: String) -> Fault {
-        let line = key
-            .and_then(|key| self.fields.entry(key))
-            .map_or(1, |entry| self.document.line_at(entry.key_span.start));
+        let line = key.map_or(1, |key| self.document.line_of(key));
         Fault::new(Location::line(self.path, line), message).about(self.board.subject_at(self.path))
     }
 

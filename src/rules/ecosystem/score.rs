@@ -1,0 +1,129 @@
+//! Which of level 4's two systems are active, and the health of each.
+//!
+//! Like the board's health, it never rises because a rule is skipped or waived.
+
+use serde::Serialize;
+
+use super::{contracts, peers, workspace};
+use crate::board::gald3r::manifest;
+use crate::neighbours::{Sighting, Upstream};
+use crate::rules::health::{Penalty, grade};
+use crate::rules::{Context, Rule};
+
+const WORKSPACE: [(&Rule, usize); 6] = [
+    (&workspace::BROKEN_MEMBER, 25),
+    (&workspace::INVALID_MANIFEST, 20),
+    (&workspace::MEMBER_WITH_BOARD, 15),
+    (&workspace::MEMBER_BRANCH, 10),
+    (&workspace::DIRTY_MEMBER, 5),
+    (&workspace::MEMBER_UPSTREAM, 2),
+];
+const PEERS: [(&Rule, usize); 5] = [
+    (&contracts::PEER_CONSTRAINT_CONFLICT, 15),
+    (&contracts::CONTRACT_MISMATCH, 10),
+    (&peers::LONG_BLOCKED_ON_PEER, 10),
+    (&peers::PEER_NOT_READY, 5),
+    (&peers::STALE_PEER_SNAPSHOT, 5),
+];
+
+#[derive(Serialize)]
+pub struct Ecosystem {
+    /// Says which checks ran, in the words that gald3r's agents look for.
+    pub mode: String,
+    /// The mean of the active sides.
+    pub score: Option<usize>,
+    pub grade: Option<&'static str>,
+    pub workspace: Option<Side>,
+    pub peers: Option<Side>,
+    pub members: Vec<MemberState>,
+}
+
+#[derive(Serialize)]
+pub struct Side {
+    pub score: usize,
+    pub penalties: Vec<Penalty>,
+}
+
+#[derive(Serialize)]
+pub struct MemberState {
+    pub id: String,
+    pub path: String,
+    /// `present`, `self`, `planned`, `broken` or `unknown`.
+    pub state: &'static str,
+    pub branch: Option<String>,
+    pub upstream: Option<String>,
+    pub dirty_files: Option<usize>,
+}
+
+pub fn assess(context @ Context { board, .. }: &Context<'_>) -> Ecosystem {
+    let manifest = manifest::read(board).ok().filter(|manifest| manifest.is_parsed);
+    let workspace = manifest.is_some().then(|| side(context, &WORKSPACE));
+    let peers = board.peers.is_ok().then(|| side(context, &PEERS));
+    let scores: Vec<_> = workspace.iter().chain(&peers).map(|side| side.score).collect();
+    let score = scores.iter().sum::<usize>().checked_div(scores.len());
+    let members = manifest.into_iter().flat_map(|manifest| manifest.members);
+    Ecosystem {
+        mode: mode(peers.is_some(), workspace.is_some()),
+        score,
+        grade: score.map(grade),
+        workspace,
+        peers,
+        members: members.map(|member| state(context, member)).collect(),
+    }
+}
+
+fn mode(has_peers: bool, has_workspace: bool) -> String {
+    let pcac = if has_peers {
+        "PCAC: active; PCAC topology/inbox checks ran."
+    } else {
+        "PCAC: not active; PCAC topology/inbox checks skipped."
+    };
+    let workspace = match (has_workspace, has_peers) {
+        (true, _) => "active; L4 workspace checks ran using workspace_manifest.yaml.",
+        (false, true) => "not active; L4 workspace checks skipped.",
+        (false, false) => "not active; L4 has no workspace or PCAC coordination surface.",
+    };
+    format!("{pcac} Workspace-Control: {workspace}")
+}
+
+fn side(context: &Context<'_>, rules: &[(&Rule, usize)]) -> Side {
+    let penalties = rules.iter().map(|(rule, points)| {
+        let faults = rule.unwaived(context).faults;
+        let items = faults.iter().map(|fault| {
+            fault
+                .involved
+                .first()
+                .or(fault.subject.as_ref())
+                .map_or_else(|| fault.location.to_string(), |whom| whom.id.clone())
+        });
+        Penalty { reason: rule.info.name, points: points * faults.len(), items: items.collect() }
+    });
+    let penalties: Vec<_> = penalties.filter(|penalty| penalty.points > 0).collect();
+    Side {
+        score: 100usize.saturating_sub(penalties.iter().map(|penalty| penalty.points).sum()),
+        penalties,
+    }
+}
+
+fn state(Context { board, around }: &Context<'_>, member: manifest::Member) -> MemberState {
+    let sighting = around.neighbours.visit(&board.layout.project, &member.path);
+    let (state, checkout) = match &*sighting {
+        Sighting::Found(checkout) => ("present", Some(checkout)),
+        Sighting::Here => ("self", None),
+        Sighting::Unknown(_) => ("unknown", None),
+        Sighting::Absent | Sighting::NoRepository(_) => {
+            (if member.is_planned { "planned" } else { "broken" }, None)
+        }
+    };
+    MemberState {
+        id: member.id,
+        path: member.path,
+        state,
+        branch: checkout.and_then(|checkout| checkout.branch.clone()),
+        upstream: checkout.and_then(|checkout| match &checkout.upstream {
+            Upstream::Unset => None,
+            Upstream::Gone(name) | Upstream::Tracked { name, .. } => Some(name.clone()),
+        }),
+        dirty_files: checkout.map(|checkout| checkout.dirty_files),
+    }
+}

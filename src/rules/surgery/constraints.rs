@@ -1,0 +1,127 @@
+//! L3-D: open work against the active constraints. Never judges finished work.
+
+use crate::board::gald3r::constraints::{self, Ban, Constraint};
+use crate::board::{Board, Record};
+use crate::finding::{Fault, Location, RuleInfo, Severity};
+use crate::rules::{Context, Outcome, Rule};
+use crate::syntax::wording;
+use crate::words::{list, quote};
+
+pub const CONSTRAINT_VIOLATION: Rule = Rule {
+    info: RuleInfo {
+        name: "constraint-violation",
+        check: "L3-D",
+        level: 3,
+        severity: Severity::Warning,
+        summary: "Open work names something on a constraint's Forbids line",
+        explanation: "A constraint's block in CONSTRAINTS.md may have a **Forbids**: line of terms and \
+            path globs, separated by commas. A term matches as whole words in any letter case; \
+            an entry with / or * is a glob.\n\n\
+            Titles and prose are searched. A clause that rules the thing out (\"without \
+            Docker\", \"remove Docker\") or cites the constraint does not count, nor do sections \
+            such as Out of Scope.",
+        example: "**Forbids**: Docker, vendor/**\n\
+            (and a pending task says \"Add a Docker image\")",
+        repair: None,
+    },
+    check: constraint_violation,
+};
+
+fn constraint_violation(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
+    let Some(mut constraints) = active(board, out) else { return };
+    constraints.retain(|constraint| !constraint.forbids.is_empty());
+    if constraints.is_empty() {
+        return out.skip("no constraint has a Forbids line");
+    }
+    let exact: Vec<_> =
+        constraints.iter().map(|constraint| (constraint, &constraint.forbids[..])).collect();
+    report(board, out, &exact, false);
+}
+
+pub const POSSIBLE_VIOLATION: Rule = Rule {
+    info: RuleInfo {
+        name: "possible-violation",
+        check: "L3-D",
+        level: 3,
+        severity: Severity::Note,
+        summary: "Open work names something that a constraint's wording rules out",
+        explanation: "This is a heuristic for constraints without a **Forbids**: line. It takes the few \
+            words after \"no\", \"never\" or \"must not\", and looks for them as \
+            `constraint-violation` does.\n\n\
+            A constraint with no such wording is listed as not checked. A Forbids line replaces \
+            the guess.",
+        example: "### C-001: No Docker\n\
+            (and a pending task says \"Add a Docker image\")",
+        repair: None,
+    },
+    check: possible_violation,
+};
+
+fn possible_violation(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
+    let Some(constraints) = active(board, out) else { return };
+    let worded = constraints.iter().filter(|constraint| constraint.forbids.is_empty());
+    let (silent, implied): (Vec<_>, Vec<_>) = worded
+        .map(|constraint| (constraint, constraint.implied_bans()))
+        .partition(|(_, bans)| bans.is_empty());
+    if !silent.is_empty() {
+        out.skip(format!(
+            "there is nothing to check in {}",
+            list(silent.iter().map(|(constraint, _)| &constraint.id))
+        ));
+    }
+    if !implied.is_empty() {
+        let implied: Vec<_> =
+            implied.iter().map(|(constraint, bans)| (*constraint, &bans[..])).collect();
+        report(board, out, &implied, true);
+    }
+}
+
+fn active<'a>(board: &'a Board, out: &mut Outcome) -> Option<Vec<Constraint<'a>>> {
+    let constraints =
+        board.trusted(&board.layout.constraints()).map(|document| constraints::active(document));
+    if out.need(&constraints)?.is_empty() {
+        out.skip("there is no active constraint");
+        return None;
+    }
+    constraints.ok()
+}
+
+fn report(
+    board: &Board,
+    out: &mut Outcome,
+    constraints: &[(&Constraint<'_>, &[Ban])],
+    is_guess: bool,
+) {
+    for (record, ..) in
+        out.readable(board.work()).into_iter().filter(|(record, ..)| record.is_open())
+    {
+        let clauses = clauses(record);
+        for (constraint, bans) in constraints {
+            let mut own = clauses.iter().filter(|(_, clause)| !clause.contains(&constraint.id));
+            let breach = own.find_map(|&(line, clause)| {
+                Some((line, clause, bans.iter().find_map(|ban| ban.breach(clause))?))
+            });
+            let Some((line, clause, what)) = breach else { continue };
+            let message = format!(
+                "{} names {}, against {}",
+                record.subject(),
+                quote(&what),
+                constraint.label()
+            );
+            let fault = Fault::new(Location::line(&record.path, line), message)
+                .about(record.subject())
+                .aspect(&constraint.id)
+                .related([Location::line(&board.layout.constraints(), constraint.line)]);
+            out.add(fault.guessed_from(is_guess.then_some(clause)));
+        }
+    }
+}
+
+fn clauses(record: &Record) -> Vec<(usize, &str)> {
+    let statements = record.statements().into_iter();
+    statements
+        .flat_map(|(line, text)| {
+            wording::clauses(text).into_iter().map(move |clause| (line, clause))
+        })
+        .collect()
+}

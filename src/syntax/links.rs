@@ -1,0 +1,101 @@
+//! Rewrites the paths in a text when files move. Never touches part of a longer path.
+
+use percent_encoding::percent_decode_str;
+
+use super::markdown::{self, Line, Piece};
+use super::{Document, Span, Splice};
+use crate::path::RepoPath;
+
+fn is_in_name(c: char) -> bool {
+    c.is_alphanumeric() || matches!(c, '/' | '\\' | '.' | '-' | '_' | '~' | '%')
+}
+
+/// Replaces `from` by `to` wherever the whole path stands, as seen from any of `bases`.
+pub fn whole_paths(
+    source: &str,
+    bases: &[RepoPath],
+    from: &RepoPath,
+    to: &RepoPath,
+) -> Vec<Splice> {
+    let mut splices = Vec::<Splice>::new();
+    for base in bases {
+        let [old, new] = [from, to].map(|path| path.seen_from(base));
+        for spelling in [markdown::link_target(&old), old.clone()] {
+            for (at, _) in source.match_indices(&spelling) {
+                let span = at..at + spelling.len();
+                let before = source[..at].strip_suffix("./").filter(|rest| !rest.ends_with('.'));
+                let before = before
+                    .or(source[..at].strip_suffix('/').filter(|_| *base == RepoPath::root()))
+                    .unwrap_or(&source[..at]);
+                let is_whole = !before.ends_with(is_in_name)
+                    && !source[span.end..].trim_start_matches('.').starts_with(is_in_name);
+                if is_whole && !splices.iter().any(|known| known.span.end == span.end) {
+                    let is_link = before.ends_with("](");
+                    splices.push(Splice::replace(
+                        span,
+                        if is_link { markdown::link_target(&new) } else { new.clone() },
+                    ));
+                }
+            }
+        }
+    }
+    splices
+}
+
+/// The frontmatter keys whose values the splices reach into.
+pub fn keys_under<'a>(document: &'a Document, splices: &[Splice]) -> Vec<&'a str> {
+    let Some(fields) = document.fields() else { return Vec::new() };
+    let inside =
+        splices.iter().map(|splice| splice.span.start).filter(|at| fields.block.contains(at));
+    inside
+        .filter_map(|at| {
+            Some(&*fields.entries.iter().rfind(|entry| entry.key_span.start <= at)?.key)
+        })
+        .collect()
+}
+
+/// Keeps each relative link of a document that was in `old_folder` pointing at the same file.
+pub fn rebased(
+    document: &Document,
+    old_folder: &RepoPath,
+    new_folder: &RepoPath,
+    moved: impl Fn(RepoPath) -> RepoPath,
+) -> Vec<Splice> {
+    let rebase = |span: Span| {
+        let written = &document.source()[span.clone()];
+        let link = percent_decode_str(written).decode_utf8().ok()?;
+        let target = moved(old_folder.resolve(&link)?);
+        let slash = if written.ends_with('/') { "/" } else { "" };
+        (new_folder.resolve(&link).as_ref() != Some(&target)).then(|| {
+            Splice::replace(span, markdown::link_target(&target.seen_from(new_folder)) + slash)
+        })
+    };
+    document.prose().flat_map(relative_targets).filter_map(rebase).collect()
+}
+
+/// Those of `[text](target)` and `[name]: target`, without their `#fragment`.
+fn relative_targets(line: Line<'_>) -> Vec<Span> {
+    let parts = line.plain_parts();
+    let is_plain = |at: usize| parts.iter().any(|part| part.span().contains(&(line.start + at)));
+    let is_definition = line.text.trim_start().starts_with('[') && !line.text.contains("[^");
+    let definition = line
+        .text
+        .match_indices("]: ")
+        .take(1)
+        .filter(|(at, _)| is_definition && !line.text[..*at].contains(']'));
+    let openings = line.text.match_indices("](").chain(definition).filter(|(at, _)| is_plain(*at));
+    let targets = openings.filter_map(|(at, opening)| {
+        let rest: Piece<'_> = line.piece().suffix(&line.text[at + opening.len()..]).skip(&[' ']);
+        let (rest, ends): (_, &[char]) =
+            rest.strip("<").map_or((rest, &[')', ' ', '#', '?']), |rest| (rest, &['>', '#']));
+        let target = rest.prefix(rest.text.split(ends).next()?);
+        // `[Note]: see below` is a sentence.
+        let is_path = opening == "](" || target.text.contains(['/', '.']);
+        (is_path
+            && !target.text.is_empty()
+            && !target.text.starts_with('/')
+            && !target.text.contains(':'))
+        .then(|| target.span())
+    });
+    targets.collect()
+}

@@ -1,0 +1,131 @@
+//! What an English sentence names, forbids or requires, by fixed lists of words.
+//!
+//! Never understands one: a rule that rests on more than [`Phrase`] is a heuristic.
+
+/// Each ends a clause, and with it the reach of a negation.
+const CLAUSE_ENDS: [&str; 6] = [". ", "; ", "! ", "? ", " but ", "|"];
+const NEGATIONS: &str = "no not never without avoid avoids remove removes removing drop drops \
+    replace replaces replacing instead rather cannot t nor forbid forbids forbidden";
+const NEEDS: &str = "require requires required need needs depend depends rely relies must \
+    waits waiting blocked uses";
+const PROHIBITIONS: [&str; 8] =
+    ["no", "never", "must not", "mustn t", "shall not", "may not", "do not", "don t"];
+/// Between a prohibition and what it is about.
+const LEAD_INS: &str = "use using used add introduce require depend rely run call be have on of a \
+    an the any new direct directly ever";
+const PHRASE_ENDS: &str = "in on for to at by from with without unless except when while if as \
+    is are may can must should shall will that which allowed permitted anywhere ever outside \
+    inside into under because and but longer more matter one exceptions exception other it them \
+    this these";
+const MAX_PHRASE: usize = 3;
+
+fn is_in(list: &str, word: &str) -> bool {
+    list.split(' ').any(|known| known.eq_ignore_ascii_case(word))
+}
+
+fn words(text: &str) -> Vec<&str> {
+    let words = text.split(|c: char| !c.is_alphanumeric() && !matches!(c, '+' | '#'));
+    words.filter(|word| word.contains(char::is_alphanumeric)).collect()
+}
+
+pub fn clauses(text: &str) -> Vec<&str> {
+    let split =
+        |parts: Vec<_>, end| parts.into_iter().flat_map(|part: &str| part.split(end)).collect();
+    CLAUSE_ENDS.into_iter().fold(vec![text], split)
+}
+
+/// Whether the words before some place in a clause take back what stands there.
+pub fn negates(before: &str) -> bool {
+    words(before).into_iter().any(|word| is_in(NEGATIONS, word))
+}
+
+pub fn states_a_need(clause: &str) -> bool {
+    words(clause).into_iter().any(|word| is_in(NEEDS, word))
+}
+
+/// Whole words in a row, whatever their case, punctuation or plural `s`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Phrase(Vec<String>);
+
+impl Phrase {
+    pub fn new(text: &str) -> Option<Self> {
+        Some(Self(words(text).into_iter().map(str::to_lowercase).collect()))
+            .filter(|phrase| !phrase.0.is_empty())
+    }
+
+    fn position(&self, words: &[&str]) -> Option<usize> {
+        let is_same = |(word, own): (&&str, &String)| {
+            let word = word.to_lowercase();
+            let is_plural =
+                |long: &str, short: &str| short.len() > 2 && long.strip_suffix('s') == Some(short);
+            word == *own || is_plural(&word, own) || is_plural(own, &word)
+        };
+        words.windows(self.0.len()).position(|window| window.iter().zip(&self.0).all(is_same))
+    }
+
+    /// Whether the clause names it, other than to rule it out.
+    pub fn is_affirmed_in(&self, clause: &str) -> bool {
+        let words = words(clause);
+        self.position(&words)
+            .is_some_and(|at| !words[..at].iter().any(|word| is_in(NEGATIONS, word)))
+    }
+}
+
+impl std::fmt::Display for Phrase {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.0.join(" "))
+    }
+}
+
+/// What follows each "no", "never" and "must not": `docker` in "Never use Docker in tests".
+pub fn prohibited(text: &str) -> Vec<Phrase> {
+    let mut found = Vec::new();
+    for clause in clauses(text).into_iter().flat_map(|clause| clause.split([':', '(', '—'])) {
+        let marked = clause.replace(',', " or ");
+        let words = words(&marked);
+        let openings = PROHIBITIONS.iter().filter_map(|text| Phrase::new(text));
+        let ends = openings.filter_map(|opening| Some(opening.position(&words)? + opening.0.len()));
+        let Some(rest) = ends.min().and_then(|end| words.get(end..)) else { continue };
+        // Capitals set a name apart, except in a title, where every word has one.
+        let is_title =
+            words.iter().all(|word| word.len() < 4 || !word.starts_with(char::is_lowercase));
+        for choice in rest.split(|word| is_in("or nor no", word)) {
+            let object = choice.iter().copied().skip_while(|word| is_in(LEAD_INS, word));
+            let phrase: Vec<_> =
+                object.clone().take_while(|word| !is_in(PHRASE_ENDS, word)).collect();
+            let names: Vec<_> = phrase
+                .iter()
+                .copied()
+                .filter(|word| word.starts_with(char::is_uppercase))
+                .collect();
+            let chosen = if is_title || names.is_empty() { &phrase } else { &names };
+            found.extend(Phrase::new(&chosen.join(" ")).filter(|_| chosen.len() <= MAX_PHRASE));
+            if phrase.len() < object.count() {
+                break;
+            }
+        }
+    }
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finds_what_a_sentence_prohibits() {
+        for (text, expected) in [
+            ("No Docker", "docker"),
+            ("Must not use Docker containers in tests or builds.", "docker"),
+            ("No Hardcoded Secrets", "hardcoded secrets"),
+            (
+                "Never use Redis, Kafka or a message queue. Keep it small",
+                "redis, kafka, message queue",
+            ),
+            ("This is no longer slow, with no exceptions", ""),
+            ("Nothing notable", ""),
+        ] {
+            assert_eq!(crate::words::list(prohibited(text)), expected, "{text}");
+        }
+    }
+}
