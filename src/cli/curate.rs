@@ -15,6 +15,7 @@ use crate::error::{Error, Result};
 use crate::path::RepoPath;
 use crate::report::{Role, curation, json};
 use crate::run::{Request, Source, reports};
+use crate::series::Series;
 use crate::transaction::Manifest;
 
 const STAMP: &str = "%Y%m%d_%H%M%S";
@@ -93,6 +94,7 @@ fn make_moves(
     let approved = Approved::read(file)?;
     let (board, Curation { series, unpatched }) = request
         .with_board(|board| Ok((board.layout.folder.clone(), curate::plan(board, &approved)?)))?;
+    require_tracked(app, &series)?;
     let source = file.display().to_string();
     let delivery = Delivery::of(
         app,
@@ -120,6 +122,15 @@ fn make_moves(
         .for_each(|path| app.console.warn(&format!("{path} still names a file that moves")));
     delivery.hint(app, action);
     Ok(())
+}
+
+/// A move into an ignored folder would be committed as a deletion.
+fn require_tracked(app: &App<'_>, series: &Series) -> Result<()> {
+    let ends: Vec<_> = series.moves().flat_map(|step| [&step.from, &step.to]).collect();
+    let ignored = app.repository.git.ignored(&ends)?;
+    let mut hidden =
+        series.moves().filter(|step| ignored.contains(&step.to) && !ignored.contains(&step.from));
+    hidden.next().map_or(Ok(()), |step| Err(Error::new(format!("git ignores {}", step.to))))
 }
 
 pub fn write_manifest(

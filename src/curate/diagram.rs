@@ -29,7 +29,9 @@ pub fn edit(
     };
     let mut lines = markdown::lines(old.source(), 0);
     let open = lines.find(|line| line.text.trim() == "```mermaid");
-    let splice = match open.zip(lines.find(|line| line.text.trim() == "```")) {
+    let splice = match open.zip(lines.find(|line| {
+        line.text.trim().strip_prefix("```").is_some_and(|rest| rest.bytes().all(|b| b == b'`'))
+    })) {
         Some((open, close)) => Splice::replace(
             open.next..close.start,
             drawing.replace('\n', old.line_end_at(open.start)),

@@ -6,8 +6,8 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::{FOLDERS, diagram};
-use crate::board::Board;
 use crate::board::gald3r::subsystems::Subsystems;
+use crate::board::{Board, gald3r};
 use crate::error::{Context, Error, Result};
 use crate::path::RepoPath;
 use crate::series::{self, Edit, Move, Series};
@@ -165,6 +165,12 @@ fn checked(board: &Board, approved: &Approved) -> Result<(Vec<Move>, Vec<Edit>)>
             {
                 return Err(format!("{to} is not the name of a Markdown file"));
             }
+            if !stays_on_board(board, &from, &to) {
+                return Err(format!(
+                    "at {to}, {} would no longer be on the live board",
+                    from.file_name()
+                ));
+            }
             board.protection(&from).map_or(Ok(()), |reason| Err(format!("{from}: {reason}")))?;
             edits.push(Edit::rename(&board.snapshot, &from, to.clone())?);
             moves.push(Move { from, to });
@@ -177,6 +183,17 @@ fn checked(board: &Board, approved: &Approved) -> Result<(Vec<Move>, Vec<Edit>)>
     } else {
         Err(Error::new("the proposal lists moves that cannot be made").details(wrong))
     }
+}
+
+/// Whether the file is the same record or spec at its new place.
+pub fn stays_on_board(board: &Board, from: &RepoPath, to: &RepoPath) -> bool {
+    let alone = Snapshot::default().with([(to.clone(), board.snapshot.file(from).cloned())]);
+    let after = gald3r::read(board.layout.clone(), alone).subject_at(to);
+    board.subject_at(from).is_none_or(|before| {
+        after.is_some_and(|after| {
+            after == before || (after.kind == before.kind && board.record_at(from).is_none())
+        })
+    })
 }
 
 fn allowed(board: &Board, written: &str) -> Result<RepoPath, String> {

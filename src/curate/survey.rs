@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use chrono::{DateTime, Utc};
 use serde::Serialize;
 
-use super::moves::unpatched;
+use super::moves::{stays_on_board, unpatched};
 use crate::board::gald3r::stubs::slug;
 use crate::board::{Board, Kind, Record};
 use crate::path::RepoPath;
@@ -222,15 +222,17 @@ fn groupings(board: &Board, kind: &'static str, items: &[Item<'_>]) -> Vec<Sugge
         } else {
             ("medium", format!("; its path would go stale in {}", list(left)))
         };
-        (!board.snapshot.exists(&step.to)).then_some(Suggestion {
-            from: step.from,
-            to: step.to,
-            kind,
-            action: "move",
-            risk,
-            confidence,
-            rationale: reason + &caveat,
-        })
+        (!board.snapshot.exists(&step.to) && stays_on_board(board, &step.from, &step.to)).then_some(
+            Suggestion {
+                from: step.from,
+                to: step.to,
+                kind,
+                action: "move",
+                risk,
+                confidence,
+                rationale: reason + &caveat,
+            },
+        )
     };
     items.iter().filter_map(suggest).collect()
 }

@@ -18,8 +18,17 @@ pub fn whole_paths(
     to: &RepoPath,
 ) -> Vec<Splice> {
     let mut splices = Vec::<Splice>::new();
-    for base in bases {
-        let [old, new] = [from, to].map(|path| path.seen_from(base));
+    let seen = bases.iter().map(|base| (base, [from, to].map(|path| path.seen_from(base))));
+    // A link may climb to the root and come down again, and Windows writes backslashes.
+    let by_root = bases.iter().map(|base| {
+        (
+            base,
+            [from, to].map(|path| "../".repeat(base.as_str().split('/').count()) + path.as_str()),
+        )
+    });
+    let backslashed =
+        seen.clone().map(|(base, paths)| (base, paths.map(|path| path.replace('/', "\\"))));
+    for (base, [old, new]) in seen.chain(by_root).chain(backslashed) {
         for spelling in [markdown::link_target(&old), old.clone()] {
             for (at, _) in source.match_indices(&spelling) {
                 let span = at..at + spelling.len();
@@ -64,16 +73,30 @@ pub fn rebased(
     let rebase = |span: Span| {
         let written = &document.source()[span.clone()];
         let link = percent_decode_str(written).decode_utf8().ok()?;
-        let target = moved(old_folder.resolve(&link)?);
-        let slash = if written.ends_with('/') { "/" } else { "" };
-        (new_folder.resolve(&link).as_ref() != Some(&target)).then(|| {
-            Splice::replace(span, markdown::link_target(&target.seen_from(new_folder)) + slash)
-        })
+        let target = old_folder.resolve(&link);
+        let new = match target.clone().map(&moved) {
+            Some(new) if new_folder.resolve(&link).as_ref() == Some(&new) => return None,
+            Some(new) if Some(&new) != target.as_ref() => {
+                markdown::link_target(&new.seen_from(new_folder))
+            }
+            _ => rerooted(written, old_folder, new_folder),
+        };
+        Some(Splice::replace(span, new))
     };
     document.prose().flat_map(relative_targets).filter_map(rebase).collect()
 }
 
-/// Those of `[text](target)` and `[name]: target`, without their `#fragment`.
+/// Changes only the way to the target, which may lie outside the repository, and not its spelling.
+fn rerooted(link: &str, old_folder: &RepoPath, new_folder: &RepoPath) -> String {
+    let (mut base, mut rest) = (old_folder.clone(), link.trim_start_matches("./"));
+    while let Some(below) = rest.strip_prefix("../").filter(|_| base != RepoPath::root()) {
+        (base, rest) = (base.parent(), below);
+    }
+    let way = base.join("_").seen_from(new_folder);
+    markdown::link_target(way.trim_end_matches('_')) + rest
+}
+
+/// Those of `[text](target)`, `[name]: target`, `src="target"` and `href="target"`, without their `#fragment`.
 fn relative_targets(line: Line<'_>) -> Vec<Span> {
     let parts = line.plain_parts();
     let is_plain = |at: usize| parts.iter().any(|part| part.span().contains(&(line.start + at)));
@@ -83,14 +106,21 @@ fn relative_targets(line: Line<'_>) -> Vec<Span> {
         .match_indices("]: ")
         .take(1)
         .filter(|(at, _)| is_definition && !line.text[..*at].contains(']'));
-    let openings = line.text.match_indices("](").chain(definition).filter(|(at, _)| is_plain(*at));
+    let attributes =
+        [" src=\"", " href=\""].into_iter().flat_map(|name| line.text.match_indices(name));
+    let openings = line
+        .text
+        .match_indices("](")
+        .chain(attributes)
+        .chain(definition)
+        .filter(|(at, _)| is_plain(*at));
     let targets = openings.filter_map(|(at, opening)| {
         let rest: Piece<'_> = line.piece().suffix(&line.text[at + opening.len()..]).skip(&[' ']);
         let (rest, ends): (_, &[char]) =
-            rest.strip("<").map_or((rest, &[')', ' ', '#', '?']), |rest| (rest, &['>', '#']));
+            rest.strip("<").map_or((rest, &[')', ' ', '#', '?', '"']), |rest| (rest, &['>', '#']));
         let target = rest.prefix(rest.text.split(ends).next()?);
         // `[Note]: see below` is a sentence.
-        let is_path = opening == "](" || target.text.contains(['/', '.']);
+        let is_path = opening != "]: " || target.text.contains(['/', '.']);
         (is_path
             && !target.text.is_empty()
             && !target.text.starts_with('/')

@@ -6,6 +6,21 @@
 const CLAUSE_ENDS: [&str; 6] = [". ", "; ", "! ", "? ", " but ", "|"];
 const NEGATIONS: &str = "no not never without avoid avoids remove removes removing drop drops \
     replace replaces replacing instead rather cannot t nor forbid forbids forbidden";
+/// Each ends the reach of a negation before it: "replace the script with Docker".
+const RESUMPTIONS: &str =
+    "with add adds build builds create creates introduce introduces install installs";
+/// Directly after a term, each rules it out.
+const RETRACTIONS: [&str; 9] = [
+    "free",
+    "is not",
+    "are not",
+    "must not",
+    "may not",
+    "shall not",
+    "should not",
+    "is forbidden",
+    "is banned",
+];
 const NEEDS: &str = "require requires required need needs depend depends rely relies must \
     waits waiting blocked uses";
 const PROHIBITIONS: [&str; 8] =
@@ -24,8 +39,14 @@ fn is_in(list: &str, word: &str) -> bool {
 }
 
 fn words(text: &str) -> Vec<&str> {
-    let words = text.split(|c: char| !c.is_alphanumeric() && !matches!(c, '+' | '#'));
-    words.filter(|word| word.contains(char::is_alphanumeric)).collect()
+    let words = text.split(|c: char| !c.is_alphanumeric() && !matches!(c, '+' | '#' | '.'));
+    // A leading dot is part of a name, as in `.env`.
+    let words =
+        words.flat_map(|word| word.splitn(if word.starts_with('.') { 1 } else { usize::MAX }, '.'));
+    words
+        .map(|word| word.trim_end_matches('.'))
+        .filter(|word| word.contains(char::is_alphanumeric))
+        .collect()
 }
 
 pub fn clauses(text: &str) -> Vec<&str> {
@@ -34,9 +55,24 @@ pub fn clauses(text: &str) -> Vec<&str> {
     CLAUSE_ENDS.into_iter().fold(vec![text], split)
 }
 
-/// Whether the words before some place in a clause take back what stands there.
-pub fn negates(before: &str) -> bool {
-    words(before).into_iter().any(|word| is_in(NEGATIONS, word))
+/// Whether the words around some place in a clause take back what stands there.
+pub fn is_ruled_out(before: &str, after: &str) -> bool {
+    rules_out(&words(before), &words(after))
+}
+
+fn rules_out(before: &[&str], after: &[&str]) -> bool {
+    let negation = before.iter().rposition(|word| is_in(NEGATIONS, word));
+    // In "do not add" and "never build with", the verb is what is negated.
+    let resumes = |rest: &[&str]| {
+        rest.first().is_some_and(|first| !is_in(RESUMPTIONS, first))
+            && rest.iter().any(|word| is_in(RESUMPTIONS, word))
+    };
+    let is_verbal = |at: usize| is_in("not never t cannot", before[at]);
+    negation.is_some_and(|at| is_verbal(at) || !resumes(&before[at + 1..]))
+        || RETRACTIONS
+            .iter()
+            .filter_map(|text| Phrase::new(text))
+            .any(|phrase| phrase.position(after) == Some(0))
 }
 
 pub fn states_a_need(clause: &str) -> bool {
@@ -58,7 +94,7 @@ impl Phrase {
             let word = word.to_lowercase();
             let is_plural =
                 |long: &str, short: &str| short.len() > 2 && long.strip_suffix('s') == Some(short);
-            word == *own || is_plural(&word, own) || is_plural(own, &word)
+            word == *own || is_plural(&word, own) || (own != "https" && is_plural(own, &word))
         };
         words.windows(self.0.len()).position(|window| window.iter().zip(&self.0).all(is_same))
     }
@@ -67,7 +103,7 @@ impl Phrase {
     pub fn is_affirmed_in(&self, clause: &str) -> bool {
         let words = words(clause);
         self.position(&words)
-            .is_some_and(|at| !words[..at].iter().any(|word| is_in(NEGATIONS, word)))
+            .is_some_and(|at| !rules_out(&words[..at], &words[at + self.0.len()..]))
     }
 }
 
@@ -111,6 +147,23 @@ pub fn prohibited(text: &str) -> Vec<Phrase> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn tells_naming_a_thing_from_ruling_it_out() {
+        for (term, clause, is_affirmed) in [
+            ("Docker", "Replace the shell script with Docker.", true),
+            ("Docker", "If there is no cache, build a Docker image.", true),
+            ("Docker", "Replace Docker with a script", false),
+            ("Docker", "Do not add a Docker image", false),
+            ("Docker", "Docker must not be used.", false),
+            ("Docker", "Make it Docker-free", false),
+            (".NET", "the net total", false),
+            (".env", "Commit the .env.", true),
+            ("https", "Use http", false),
+        ] {
+            assert_eq!(Phrase::new(term).unwrap().is_affirmed_in(clause), is_affirmed, "{clause}");
+        }
+    }
 
     #[test]
     fn finds_what_a_sentence_prohibits() {

@@ -24,7 +24,12 @@ pub fn frontmatter(
         match key {
             "schema_version" => version_in(text) > version_in(present),
             "gald3r_rel_version" => {
-                semver::Version::parse(text).ok() > semver::Version::parse(present).ok()
+                let [new, old] = [text, present].map(|text| {
+                    semver::Version::parse(text)
+                        .or_else(|_| semver::Version::parse(&format!("{text}.0")))
+                        .ok()
+                });
+                new > old
             }
             _ => false,
         }

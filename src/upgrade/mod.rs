@@ -16,7 +16,7 @@ use crate::board::gald3r::identity::Identity;
 use crate::error::{Context, Error, Result};
 use crate::path::RepoPath;
 use crate::series::{self, Edit, Series};
-use crate::snapshot::{File, Interest, Scope, Snapshot};
+use crate::snapshot::{File, Interest, Opaque, Scope, Snapshot};
 use crate::syntax::{Document, Text};
 
 /// Top-level names of the board, in any letter case.
@@ -74,6 +74,12 @@ fn everything(root: &Path, roots: Vec<RepoPath>) -> Snapshot {
 }
 
 impl Release {
+    fn is_binary(&self, name: &str) -> bool {
+        self.folder.child(name).is_ok_and(|path| {
+            matches!(self.snapshot.file(&path), Some(File::Opaque(Opaque::Binary)))
+        })
+    }
+
     /// `directory` is the board, or the folder that holds it.
     pub fn read(directory: &Path) -> Result<Self> {
         let inner = Some(directory.join(NAMES[0])).filter(|inner| inner.is_dir());
@@ -144,7 +150,13 @@ pub fn plan(
     for name in from.into_iter().chain([to]).flat_map(Release::names).collect::<BTreeSet<_>>() {
         let note = |reason: &str| Note { path: name.into(), reason: reason.into() };
         let old = from.map_or(Ok(None), |from| from.document(name));
-        let step = old.and_then(|old| step(&local, folder, name, (old, to.document(name)?), today));
+        let step = match (old, to.document(name)) {
+            (Ok(old), Ok(new)) => step(&local, folder, name, (old, new), today),
+            _ if from.into_iter().chain([to]).any(|release| release.is_binary(name)) => {
+                Ok(Step::Skip("it is not text"))
+            }
+            (Err(reason), _) | (_, Err(reason)) => Err(reason),
+        };
         let (names, edits, edit) = match step {
             Ok(Step::Add(edit)) => (&mut upgrade.add, &mut added, edit),
             Ok(Step::Merge(edit)) => (&mut upgrade.merge, &mut merged, edit),

@@ -80,7 +80,8 @@ fn approved_moves_are_renames_with_their_references_and_can_be_undone() {
 #[test]
 fn a_wrong_move_refuses_them_all() {
     let repo = Repo::healthy();
-    repo.link(".gald3r/subsystems/out", "../..");
+    repo.link(".gald3r/features/out", "../..");
+    repo.write(".gitignore", "tmp/\n");
     repo.commit("Link");
     let other = ".gald3r/features/a/feat001_lamp.md";
     for (from, to, words) in [
@@ -93,7 +94,10 @@ fn a_wrong_move_refuses_them_all() {
         (FEATURE, "/tmp/.gald3r/features/x.md", "outside"),
         (FEATURE, ".gald3r/features-old/x.md", "outside"),
         (TASK_3, other, "outside"),
-        (FEATURE, ".gald3r/subsystems/out/x.md", "in the way"),
+        (FEATURE, ".gald3r/features/archive/feat001_lamp.md", "live board"),
+        (FEATURE, ".gald3r/subsystems/feat001_lamp.md", "live board"),
+        (FEATURE, ".gald3r/features/tmp/feat001_lamp.md", "git ignores"),
+        (FEATURE, ".gald3r/features/out/x.md", "in the way"),
     ] {
         approve(&repo, &[(LAMP, MOVED), (from, to)]);
         repo.refuses(APPLY, &[words]);
@@ -104,4 +108,27 @@ fn a_wrong_move_refuses_them_all() {
     repo.append(IDENTITY, "member_gald3r_marker_only=true\n");
     repo.commit("Marker");
     repo.refuses(APPLY, &["marker"]);
+}
+
+#[test]
+fn odd_links_keep_their_targets_and_the_diagram_its_prose() {
+    let repo = Repo::healthy();
+    let links = |up: &str| {
+        format!(
+            "[a]({up}docs/a(1).md) [b]({up}a%23b.md) [c]({up}../x.md) <img src=\"{up}a.png\">\n"
+        )
+    };
+    repo.append(LAMP, &links("../../"));
+    repo.append(TASK_3, "[r](../../.gald3r/subsystems/lamp.md) .gald3r\\subsystems\\lamp.md\n");
+    let (diagram, prose) =
+        (".gald3r/subsystems/DEPENDENCY_GRAPH.md", "````\nMine\n```\ncode\n```\n");
+    repo.write(diagram, format!("```mermaid\nold\n{prose}"));
+    repo.commit("Links");
+    approve(&repo, &[(LAMP, MOVED)]);
+    repo.json(APPLY);
+    assert!(repo.read(MOVED).ends_with(&links("../../../")), "{}", repo.read(MOVED));
+    assert!(repo.read(TASK_3).ends_with(
+        "(../../.gald3r/subsystems/light/lamp.md) .gald3r\\subsystems\\light\\lamp.md\n"
+    ));
+    assert!(repo.read(diagram).ends_with(prose));
 }

@@ -44,9 +44,11 @@ impl Ban {
             name if !text.contains('/') => format!("**/{name}"),
             path => path.to_owned(),
         };
-        Some(Self::Path(
-            GlobBuilder::new(&pattern).literal_separator(true).build().ok()?.compile_matcher(),
-        ))
+        // What is no glob is looked for as it is written.
+        let glob = GlobBuilder::new(&pattern).literal_separator(true).build();
+        glob.map(|glob| Self::Path(glob.compile_matcher()))
+            .ok()
+            .or_else(|| Phrase::new(text).map(Self::Term))
     }
 
     /// What the clause names of it, other than to rule it out.
@@ -55,10 +57,12 @@ impl Ban {
             Self::Term(phrase) => phrase.is_affirmed_in(clause).then(|| phrase.to_string()),
             Self::Path(glob) => {
                 let words = clause.split([' ', '\t', '`', '(', ')', '[', ']', ',', '"', '\'', ':']);
-                let mut paths =
-                    words.map(|word| word.trim_start_matches("./").trim_end_matches('.'));
+                let mut paths = words.map(|word| {
+                    word.trim_end_matches('.').trim_matches('*').trim_start_matches("./")
+                });
                 let path = paths.find(|path| !path.is_empty() && glob.is_match(path))?;
-                (!wording::negates(clause.split(path).next()?)).then(|| path.to_owned())
+                let (before, after) = clause.split_once(path)?;
+                (!wording::is_ruled_out(before, after)).then(|| path.to_owned())
             }
         }
     }

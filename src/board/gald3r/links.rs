@@ -59,7 +59,8 @@ fn is_a_name(text: &str) -> bool {
     let text = markdown::label(text);
     let first = fold(text.split([' ', '(']).next().unwrap_or_default());
     !text.starts_with(['{', '[', '<', '(', '_'])
-        && !["", "none", "null", "na", "no", "tbd", "standalone"].contains(&first.as_str())
+        && !["", "none", "null", "na", "no", "not", "unset", "tbd", "standalone"]
+            .contains(&first.as_str())
 }
 
 fn declared(node: &Node) -> Option<Peer> {

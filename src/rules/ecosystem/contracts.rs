@@ -179,6 +179,12 @@ fn version(
     })
 }
 
+/// Without case, spacing and Markdown's own marks. Other punctuation may be the contract.
+fn gist(text: &str) -> String {
+    let text = text.trim_start_matches([' ', '-', '*', '+']).trim_end_matches(['.', ' ']);
+    text.to_lowercase().replace([' ', '\t', '*', '`'], "")
+}
+
 /// The parts that differ, with the evidence for a guess. `None` if no part can be compared.
 fn differences(ours: &Document, theirs: &Document) -> Option<(Vec<&'static str>, Option<String>)> {
     let parts = |document: &Document| {
@@ -192,7 +198,7 @@ fn differences(ours: &Document, theirs: &Document) -> Option<(Vec<&'static str>,
             .into_iter()
             .chain([("the Contract section", section.map(|line| line.text).collect())]);
         parts
-            .map(|(name, texts)| (name, texts.into_iter().map(fold).collect::<BTreeSet<_>>()))
+            .map(|(name, texts)| (name, texts.into_iter().map(gist).collect::<BTreeSet<_>>()))
             .collect::<Vec<_>>()
     };
     let both = parts(ours)

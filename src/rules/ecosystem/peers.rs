@@ -41,7 +41,11 @@ pub fn linked_sheets<'a>(board: &'a Board, out: &mut Outcome) -> Option<Vec<Shee
     if !lacking.is_empty() {
         out.skip(format!("there is no snapshot of {lacking}"));
     }
-    sheets.ok()
+    // A snapshot may have outlived its link.
+    let is_linked = |sheet: &Sheet<'_>| {
+        sheet.is_own() || peers.iter().any(|peer| fold(sheet.owner) == fold(&peer.name))
+    };
+    Some(sheets.ok()?.into_iter().filter(is_linked).collect())
 }
 
 pub const PEER_NOT_READY: Rule = Rule {

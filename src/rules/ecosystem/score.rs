@@ -57,18 +57,22 @@ pub struct MemberState {
 
 pub fn assess(context @ Context { board, .. }: &Context<'_>) -> Ecosystem {
     let manifest = manifest::read(board).ok().filter(|manifest| manifest.is_parsed);
-    let workspace = manifest.is_some().then(|| side(context, &WORKSPACE));
+    let is_active = manifest.is_some();
+    let members = manifest.into_iter().flat_map(|manifest| manifest.members);
+    let members: Vec<_> = members.map(|member| state(context, member)).collect();
+    // Members that could not be visited must not pass for healthy.
+    let is_seen = members.iter().all(|member| member.state != "unknown");
+    let workspace = (is_active && is_seen).then(|| side(context, &WORKSPACE));
     let peers = board.peers.is_ok().then(|| side(context, &PEERS));
     let scores: Vec<_> = workspace.iter().chain(&peers).map(|side| side.score).collect();
     let score = scores.iter().sum::<usize>().checked_div(scores.len());
-    let members = manifest.into_iter().flat_map(|manifest| manifest.members);
     Ecosystem {
-        mode: mode(peers.is_some(), workspace.is_some()),
+        mode: mode(peers.is_some(), is_active),
         score,
         grade: score.map(grade),
         workspace,
         peers,
-        members: members.map(|member| state(context, member)).collect(),
+        members,
     }
 }
 

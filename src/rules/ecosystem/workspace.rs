@@ -220,7 +220,12 @@ fn member_with_board(context: &Context<'_>, out: &mut Outcome) {
             .board
             .below(&folder)
             .filter_map(|(path, _)| path.below(&folder)?.split_inclusive('/').next());
-        let extra: BTreeSet<_> = names.filter(|name| !MARKER_FILES.contains(name)).collect();
+        let extra: BTreeSet<_> = names
+            .filter(|name| {
+                !MARKER_FILES.contains(name)
+                    && ![".DS_Store", "Thumbs.db", ".gitkeep"].contains(name)
+            })
+            .collect();
         (member.is_marker_only && !extra.is_empty())
             .then(|| format!("has more than a marker in {folder}/: {}", list(extra)))
     });

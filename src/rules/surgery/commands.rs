@@ -105,7 +105,13 @@ fn calls(line: &str) -> Vec<(&str, Vec<&str>)> {
         let mut lead =
             before.rsplit(' ').filter(|word| word.contains(char::is_alphabetic)).take(3).map(fold);
         let is_call = !operations.is_empty()
-            || lead.any(|word| VERBS.iter().any(|verb| word.starts_with(verb)));
+            || lead.any(|word| {
+                VERBS.iter().any(|verb| {
+                    word.strip_prefix(verb).is_some_and(|ending| {
+                        ["", "e", "s", "d", "ed", "es", "ing"].contains(&ending)
+                    })
+                })
+            });
         // A path under the home folder names a skill that the repository cannot show.
         (is_call && !before.contains("~/")).then_some((name, operations))
     });
@@ -123,7 +129,9 @@ fn operations(after_name: &str) -> Vec<&str> {
         let words = rest.split_inclusive(|c| !is_in_name(c));
         let mut length = 0;
         for word in words.take_while(|word| {
-            word.starts_with(char::is_uppercase) && !word.contains(char::is_lowercase)
+            word.starts_with(char::is_uppercase)
+                && !word.contains(char::is_lowercase)
+                && !matches!(word.trim(), "A" | "I")
         }) {
             length += word.len();
             if !word.ends_with(' ') {
@@ -135,6 +143,8 @@ fn operations(after_name: &str) -> Vec<&str> {
         // `TASKS.md` is a file.
         let is_file =
             rest.strip_prefix('.').is_some_and(|more| more.starts_with(char::is_alphabetic));
+        let is_file =
+            is_file || ["output", "format", "file"].iter().any(|noun| rest.starts_with(noun));
         operations.extend(Some(operation).filter(|operation| operation.len() > 2 && !is_file));
         match ["or ", "and ", "/", ","].iter().find_map(|joint| rest.strip_prefix(joint)) {
             Some(next) if !operation.is_empty() => rest = next,

@@ -98,8 +98,8 @@ fn report(
         let clauses = clauses(record);
         for (constraint, bans) in constraints {
             let mut own = clauses.iter().filter(|(_, clause)| !clause.contains(&constraint.id));
-            let breach = own.find_map(|&(line, clause)| {
-                Some((line, clause, bans.iter().find_map(|ban| ban.breach(clause))?))
+            let breach = own.find_map(|(line, clause)| {
+                Some((*line, clause.as_str(), bans.iter().find_map(|ban| ban.breach(clause))?))
             });
             let Some((line, clause, what)) = breach else { continue };
             let message = format!(
@@ -117,11 +117,21 @@ fn report(
     }
 }
 
-fn clauses(record: &Record) -> Vec<(usize, &str)> {
-    let statements = record.statements().into_iter();
-    statements
-        .flat_map(|(line, text)| {
-            wording::clauses(text).into_iter().map(move |clause| (line, clause))
-        })
-        .collect()
+/// A clause that a line break cuts in two is joined again.
+fn clauses(record: &Record) -> Vec<(usize, String)> {
+    let mut clauses = Vec::<(usize, String)>::new();
+    let mut open_until = None;
+    for (line, text) in record.statements() {
+        let goes_on =
+            open_until == Some(line) && text.trim_start().starts_with(char::is_alphabetic);
+        for (n, clause) in wording::clauses(text).into_iter().enumerate() {
+            match clauses.last_mut().filter(|_| goes_on && n == 0) {
+                Some((_, start)) => start.extend([" ", clause]),
+                None => clauses.push((line, clause.to_owned())),
+            }
+        }
+        open_until =
+            (text.ends_with(char::is_alphabetic) && !text.starts_with('#')).then_some(line + 1);
+    }
+    clauses
 }
