@@ -138,7 +138,7 @@ pub struct Fault {
     pub parts: Vec<String>,
     /// Required fields that only a person can fill in.
     pub affected_fields: Vec<String>,
-    /// A longer proposal for a person, which only the report and JSON carry.
+    /// A longer proposal for a person. Text output has room only for an error's.
     pub advice: Vec<String>,
     pub remedy: Remedy,
 }
@@ -218,6 +218,8 @@ pub struct Finding {
     pub fault: Fault,
     /// How many of the rule's earlier findings share this one's identity.
     pub occurrence: usize,
+    /// With `--blame`, the commit that introduced it.
+    pub commit: Option<String>,
 }
 
 impl Finding {

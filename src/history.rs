@@ -1,8 +1,12 @@
 //! The questions that a rule may ask about the past. Never says how they are answered.
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
 use chrono::NaiveDate;
 
 use crate::path::RepoPath;
+use crate::syntax::Document;
 
 /// Why history has no answer, in words for the user.
 pub type Unknown = String;
@@ -22,6 +26,35 @@ pub trait History: Sync {
 
     /// When the file's `status:` line, which now reads `line`, last changed.
     fn status_changed(&self, path: &RepoPath, line: &str) -> Result<Age, Unknown>;
+}
+
+/// What the repair of ids needs: where files came from, and what other branches hold.
+pub trait Genealogy: Sync {
+    fn pedigree(&self, path: &RepoPath) -> Result<Pedigree, Unknown>;
+    /// Shows `visit` each commit that changed the file, on any side, with the file before and after.
+    fn revisions(&self, path: &RepoPath, visit: &mut Visit<'_>) -> Result<(), Unknown>;
+    fn has(&self, commit: CommitId, path: &str) -> bool;
+    /// What every local branch, remote-tracking branch and worktree has in these places.
+    fn elsewhere(&self, folder: &RepoPath, index: &RepoPath) -> Result<Elsewhere, Unknown>;
+}
+
+pub type CommitId = gix::ObjectId;
+pub type Visit<'a> = dyn FnMut(CommitId, Option<&Document>, &Document) + 'a;
+
+#[derive(Default)]
+pub struct Pedigree {
+    /// Every path that the file has had under its present id.
+    pub names: BTreeSet<String>,
+    /// The commits that gave it that id.
+    pub births: Vec<CommitId>,
+    /// When it reached the first-parent history; `None` if it is not committed.
+    pub arrival: Option<Age>,
+}
+
+#[derive(Default)]
+pub struct Elsewhere {
+    pub file_names: BTreeSet<String>,
+    pub indexes: Vec<Arc<Document>>,
 }
 
 pub struct PastCommit {

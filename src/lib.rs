@@ -16,6 +16,7 @@ mod git;
 mod heal;
 mod history;
 mod install;
+mod merge;
 mod neighbours;
 mod path;
 mod publish;

@@ -60,7 +60,7 @@ impl Kind {
     }
 }
 
-/// Numbers without leading zeros, joined by `-`: `7`, `52-1`, and the occasional `7a`.
+/// Without leading zeros: `7`, `52-1` and the occasional `7a`, or with a prefix, `back-7.1`.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct RecordId(Arc<str>);
 
@@ -108,9 +108,94 @@ impl RecordId {
             .map(|spelled| spelled.id)
     }
 
+    /// Reads `BACK-007.1` or `task-epic-11`, up to a word boundary.
+    pub fn leading_prefixed(text: Piece<'_>) -> Option<Spelled<'_>> {
+        let name = text.text.split(|c: char| !c.is_ascii_alphabetic() && c != '-').next()?;
+        let start = text.suffix(&text.text[name.len()..]);
+        let (first, mut rest) = word(start.text);
+        let mut id = name.to_ascii_lowercase() + unpadded(first)?;
+        while let Some((part, after)) = rest.strip_prefix('.').map(word)
+            && let Some(part) = unpadded(part)
+        {
+            id.extend([".", part]);
+            rest = after;
+        }
+        let digits = start.prefix(&start.text[..start.text.len() - rest.len()]);
+        (name.ends_with('-') && !name.starts_with('-')).then(|| Spelled {
+            id: Self(id.into()),
+            digits,
+            has_prefix: true,
+            rest: start.suffix(rest),
+        })
+    }
+
+    /// The whole of `text` as such an id. A bare number takes `prefix`.
+    pub fn parse_prefixed(prefix: &str, text: &str) -> Option<Self> {
+        let text = text.trim();
+        let text = if text.starts_with(|c: char| c.is_ascii_digit()) {
+            &format!("{prefix}-{text}")
+        } else {
+            text
+        };
+        let spelled = Self::leading_prefixed(Piece { text, start: 0 })?;
+        spelled.rest.text.is_empty().then_some(spelled.id)
+    }
+
+    /// What precedes the first number: `back-`, or nothing.
+    pub fn prefix(&self) -> &str {
+        self.0.split(|c: char| c.is_ascii_digit()).next().unwrap_or_default()
+    }
+
+    /// What follows the prefix.
+    pub fn numbers(&self) -> &str {
+        &self.0[self.prefix().len()..]
+    }
+
+    /// The id whose subtask this is.
+    pub fn parent(&self) -> Option<Self> {
+        let last = self.numbers().rfind(['-', '.'])?;
+        Some(Self(self.0[..self.prefix().len() + last].into()))
+    }
+
+    /// Whether this is `ancestor`, or a subtask of it at any depth.
+    pub fn is_within(&self, ancestor: &Self) -> bool {
+        self.0
+            .strip_prefix(&*ancestor.0)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with(['-', '.']))
+    }
+
+    /// What this id becomes when `from`, which it is within, becomes `to`.
+    pub fn moved(&self, from: &Self, to: &Self) -> Self {
+        Self(self.0.replacen(&*from.0, &to.0, 1).into())
+    }
+
+    /// The id with `number` in place of its last one.
+    pub fn sibling(&self, number: u64) -> Self {
+        let kept = self.parent().map_or(self.prefix().len(), |parent| parent.0.len() + 1);
+        Self(format!("{}{number}", &self.0[..kept]).into())
+    }
+
+    /// Its number among the children of `parent`, or among the ids that have none.
+    pub fn number_under(&self, parent: Option<&Self>) -> Option<u64> {
+        let Some(parent) = parent else { return self.number() };
+        let below = self.0.get(parent.0.len() + 1..).filter(|_| self.is_within(parent))?;
+        below.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+    }
+
+    /// Its numbers with the padding and separators of `model`, another id's digits as written.
+    pub fn spelled_like(&self, model: &str) -> String {
+        let parts = model.split_inclusive(['-', '.']).zip(self.numbers().split(['-', '.']));
+        let parts = parts.map(|(old, new)| {
+            let digits = old.trim_end_matches(['-', '.']);
+            let width = if digits.starts_with('0') { digits.len() } else { 0 };
+            format!("{new:0>width$}{}", &old[digits.len()..])
+        });
+        parts.collect()
+    }
+
     /// The first number, which a subtask shares with its parent.
     pub fn number(&self) -> Option<u64> {
-        self.0.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+        self.numbers().split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
     }
 
     /// With the first number padded to `width` digits.
@@ -120,7 +205,7 @@ impl RecordId {
     }
 
     fn parts(&self) -> impl Iterator<Item = (usize, &[u8])> {
-        let parts = self.0.as_bytes().split(|&byte| byte == b'-');
+        let parts = self.0.as_bytes().split(|byte| matches!(byte, b'-' | b'.'));
         parts.map(|part| (part.iter().take_while(|byte| byte.is_ascii_digit()).count(), part))
     }
 }

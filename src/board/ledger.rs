@@ -1,18 +1,22 @@
 //! All that a board holds of one kind: files and rows, joined by id. Never says which is right.
 
 use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
 
-use super::{Archived, Index, Kind, Part, Record, RecordId, Row, Shape, Vocabulary};
+use super::{Archived, Dialect, Index, Kind, Part, Record, RecordId, Row, Shape, Vocabulary};
 use crate::path::RepoPath;
 
 pub struct Ledger {
     pub kind: Kind,
+    pub dialect: Arc<Dialect>,
     pub vocabulary: Vocabulary,
     pub folder: RepoPath,
     pub index_path: RepoPath,
     pub index: Part<Index>,
     /// The live records, in path order.
     pub records: Vec<Record>,
+    /// Not yet on the board, but others may refer to them.
+    pub drafts: Vec<Record>,
     pub archived: Vec<Archived>,
     /// Ids that the archive holds or lists.
     pub retired: HashSet<RecordId>,
@@ -39,7 +43,7 @@ pub struct Holding<'a> {
 
 impl Ledger {
     pub fn new(
-        kind: Kind,
+        dialect: Arc<Dialect>,
         vocabulary: Vocabulary,
         folder: RepoPath,
         (index_path, index): (RepoPath, Part<Index>),
@@ -52,9 +56,11 @@ impl Ledger {
         for (n, row) in index.iter().flat_map(|index| &index.rows).enumerate() {
             by_id.entry(row.id.clone()).or_default().rows.push(n);
         }
-        let (archived, retired, blind_spot, is_in_use) = Default::default();
+        let (drafts, archived, retired, blind_spot, is_in_use) = Default::default();
         Self {
-            kind,
+            kind: dialect.kind,
+            dialect,
+            drafts,
             vocabulary,
             folder,
             index_path,
@@ -83,6 +89,27 @@ impl Ledger {
             .into_iter()
             .flat_map(|first| self.by_id.range(first..));
         ids.map(|(id, _)| id).take_while(move |id| id.number().is_some_and(|number| number <= to))
+    }
+
+    /// Whether a live record, a row or a draft has the id.
+    pub fn is_current(&self, id: &RecordId) -> bool {
+        self.by_id.contains_key(id) || self.drafts.iter().any(|draft| draft.id == *id)
+    }
+
+    pub fn knows(&self, id: &RecordId) -> bool {
+        self.is_current(id) || self.retired.contains(id)
+    }
+
+    /// The record that a reference under a prefix that is no longer in use would reach under ours.
+    pub fn under_own_prefix(&self, id: &RecordId) -> Option<RecordId> {
+        let own = self
+            .dialect
+            .parse(id.numbers())
+            .filter(|own| own != id && !self.knows(id) && self.knows(own))?;
+        let first = RecordId::parse_prefixed(id.prefix().strip_suffix('-')?, "0")?;
+        let is_in_use =
+            self.by_id.range(first..).next().is_some_and(|(next, _)| next.prefix() == id.prefix());
+        (!is_in_use && id.prefix() != "draft-").then_some(own)
     }
 
     pub fn record_at(&self, path: &RepoPath) -> Option<&Record> {

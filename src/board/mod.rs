@@ -2,12 +2,15 @@
 //!
 //! A reader records what the files say and what it could not read. It never judges.
 
+pub mod backlog;
 mod claims;
+mod dialect;
 pub mod gald3r;
 mod id;
 mod index;
 mod ledger;
 pub mod mcp;
+mod mentions;
 mod record;
 mod references;
 mod status;
@@ -15,10 +18,12 @@ mod status;
 use std::sync::Arc;
 
 pub use claims::Claim;
+pub use dialect::Dialect;
 pub use id::{Kind, RecordId};
 pub use index::{Index, Mark, Notation, Row, Says, Section, Shape, Table};
 pub use ledger::{Holding, Ledger};
-pub use record::{Archived, Record, criteria};
+pub use mentions::Mention;
+pub use record::{Archived, CREATED_KEYS, Record, criteria};
 pub use status::{Status, Term, Vocabulary};
 
 use self::gald3r::Layout;
@@ -35,7 +40,27 @@ use crate::syntax::Document;
 /// A part of the board, or the reason that it is not there to be checked.
 pub type Part<T> = Result<T, String>;
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Format {
+    Gald3r,
+    Backlog,
+}
+
+/// Reads the folder with the reader that its files call for.
+pub fn read(layout: Layout, snapshot: Snapshot) -> Board {
+    match backlog::Config::find(&layout.folder, &snapshot) {
+        Some(config) => backlog::read(layout, config, snapshot),
+        None => gald3r::read(layout, snapshot),
+    }
+}
+
 pub struct Board {
+    /// For reports. A rule goes by the parts below.
+    pub format: Format,
+    /// Whether indexes, plans, subsystems and a framework's files are kept beside the records.
+    pub project_files: Part<()>,
+    pub config: Option<backlog::Config>,
     pub layout: Layout,
     pub snapshot: Snapshot,
     pub identity: Part<Identity>,

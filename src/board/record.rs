@@ -1,10 +1,10 @@
-//! A task, bug or feature file. Its id comes from its name, so a broken file never loses it.
+//! A task, bug or feature file. Its name gives an id too, so a broken file never loses that.
 
 use std::sync::Arc;
 
 use chrono::{DateTime, TimeDelta, Utc};
 
-use super::{Kind, RecordId, Status, Term};
+use super::{Dialect, Kind, RecordId, Status, Term, Vocabulary};
 use crate::finding::{Location, Subject};
 use crate::path::RepoPath;
 use crate::snapshot::File;
@@ -15,9 +15,13 @@ use crate::syntax::markdown::{self, Line};
 use crate::syntax::yaml::Node;
 use crate::words::fold;
 
+/// The first is the one that gets written.
+pub const CREATED_KEYS: [&str; 3] = ["created_date", "created", "created_at"];
+
 #[derive(Debug)]
 pub struct Record {
     pub kind: Kind,
+    pub dialect: Arc<Dialect>,
     pub id: RecordId,
     pub path: RepoPath,
     pub file: File,
@@ -41,6 +45,25 @@ pub struct Transition<'a> {
 }
 
 impl Record {
+    pub fn new(
+        dialect: &Arc<Dialect>,
+        vocabulary: &Vocabulary,
+        id: RecordId,
+        path: &RepoPath,
+        file: &File,
+    ) -> Self {
+        let status = file.document().and_then(|document| document.fields()?.text("status"));
+        let term = status.and_then(|word| vocabulary.by_word(word)).cloned();
+        Self {
+            kind: dialect.kind,
+            dialect: dialect.clone(),
+            id,
+            path: path.clone(),
+            file: file.clone(),
+            term,
+        }
+    }
+
     pub fn subject(&self) -> Subject {
         self.kind.subject(&self.id)
     }
@@ -110,9 +133,7 @@ impl Record {
 
     /// The day that the frontmatter gives for its creation.
     pub fn created(&self) -> Option<Moment> {
-        ["created_date", "created", "created_at"]
-            .iter()
-            .find_map(|key| Moment::parse(self.text(key)?).ok())
+        CREATED_KEYS.iter().find_map(|key| Moment::parse(self.text(key)?).ok())
     }
 
     pub fn transitions(&self) -> Vec<Transition<'_>> {

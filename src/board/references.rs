@@ -71,11 +71,18 @@ impl super::Record {
         texts.filter_map(|text| RecordId::parse(kind, text)).collect()
     }
 
+    pub fn parent(&self) -> Option<RecordId> {
+        self.dialect.parse(self.text(self.dialect.parent_key?)?)
+    }
+
     /// The records that it waits for. Free text, such as "the new server", names none.
     pub fn dependencies(&self) -> std::collections::BTreeSet<(Kind, RecordId)> {
         let texts = self.fields().map(|fields| fields.texts("dependencies")).unwrap_or_default();
         // `T98 (schema)` and `task099_export` open with an id; `2 servers` does not.
         let id = |text| {
+            if self.dialect.prefix.is_some() {
+                return Some((self.kind, self.dialect.parse(text)?));
+            }
             Kind::ALL.into_iter().find_map(|kind| {
                 let spelled = RecordId::leading(kind, Piece { text, start: 0 })?;
                 let is_id = spelled.rest.text.is_empty()

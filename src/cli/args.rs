@@ -58,9 +58,11 @@ pub enum Command {
     Graph(super::graph::GraphArgs),
     /// Run as a git hook, and reject what a commit or push introduces
     Hook(super::hook::Hook),
-    /// Install hooks, man pages and completions
+    /// Run as a git merge driver, and merge an index by row
+    MergeDriver(super::merge_driver::MergeDriver),
+    /// Install hooks, the merge driver, man pages and completions
     ///
-    /// With no choice given: the pre-commit hook, the man pages and completions for your shell;
+    /// With no choice given: the pre-commit hook, the merge driver, the man pages and completions for your shell;
     /// in a bare repository, the pre-receive hook. An existing hook is never replaced.
     Install(super::install::Install),
     /// List the rules
@@ -74,7 +76,7 @@ pub enum Command {
 #[derive(Args)]
 #[command(next_help_heading = "Options for every command")]
 pub struct Global {
-    /// The board's folder, if it is not .gald3r, .galdr or .trent at the root
+    /// The board's folder, if it is not .gald3r, .galdr, .trent or Backlog.md's at the root
     #[arg(long, global = true, value_name = "DIR")]
     pub board: Option<PathBuf>,
     /// The form of the output [default: text]
@@ -129,6 +131,9 @@ pub struct Examine {
     /// Only propose, even if medic.autoApply is set
     #[arg(long, conflicts_with = "apply")]
     pub no_apply: bool,
+    /// Name the commit that introduced each finding
+    #[arg(long)]
+    pub blame: bool,
     #[command(flatten)]
     pub fixes: Fixes,
     /// Write the report and ACTIVE_BACKLOG.md without applying
@@ -149,6 +154,9 @@ pub struct Fixes {
     /// Which side wins where a finished row stands over an unfinished file
     #[arg(long, value_enum, value_name = "SIDE")]
     pub prefer: Option<Prefer>,
+    /// Let this file keep its duplicated id, whichever came first
+    #[arg(long, value_name = "PATH")]
+    pub keep: Vec<PathBuf>,
 }
 
 #[derive(Args)]
@@ -190,6 +198,12 @@ pub struct Check {
     /// Examine the index instead of the worktree
     #[arg(long, visible_alias = "cached", conflicts_with = "rev")]
     pub staged: bool,
+    /// Report what merging this commit into HEAD, or into --rev, would introduce
+    #[arg(long, value_name = "REV", conflicts_with_all = ["staged", "since"])]
+    pub merge: Option<String>,
+    /// Name the commit that introduced each finding
+    #[arg(long, conflicts_with = "merge")]
+    pub blame: bool,
     #[command(flatten)]
     pub selection: Selection,
 }
@@ -289,8 +303,13 @@ pub enum Prefer {
 }
 
 impl Fixes {
-    pub fn of<'a>(&self, request: Request<'a>) -> Request<'a> {
-        Request { fix: self.fix.clone(), prefer: self.prefer.map(Into::into), ..request }
+    pub fn of<'a>(&self, request: Request<'a>) -> crate::error::Result<Request<'a>> {
+        let keep = self
+            .keep
+            .iter()
+            .map(|path| request.repository.resolve(path))
+            .collect::<Result<_, _>>()?;
+        Ok(Request { fix: self.fix.clone(), prefer: self.prefer.map(Into::into), keep, ..request })
     }
 }
 

@@ -15,16 +15,26 @@ pub fn run(app: &App<'_>, args: &Check) -> Result<Verdict> {
     };
     app.settle(true)?;
     let request = app.request(&args.selection, source)?;
-    let (examination, uncovered) = match &args.since {
-        Some(revision) => request
-            .since(revision)
-            .map(|Comparison { examination, uncovered, .. }| (examination, uncovered))?,
-        None => (request.check()?, Vec::new()),
+    let comparison = match (&args.since, &args.merge) {
+        (Some(revision), _) => Some((
+            request.since(revision)?,
+            format!("Findings that `{revision}` has too are left out."),
+        )),
+        (_, Some(revision)) => Some((
+            request.merging(revision)?,
+            format!("This is what merging `{revision}` would introduce."),
+        )),
+        _ => None,
     };
-    let left_out = args
-        .since
-        .as_ref()
-        .map(|revision| format!("Findings that `{revision}` has too are left out."));
+    let (mut examination, uncovered, left_out) = match comparison {
+        Some((Comparison { examination, uncovered, .. }, note)) => {
+            (examination, uncovered, Some(note))
+        }
+        None => (request.check()?, Vec::new(), None),
+    };
+    if args.blame {
+        request.blame(&mut examination.findings)?;
+    }
     app.console.findings(
         (&examination, &uncovered),
         || {
@@ -33,7 +43,7 @@ pub fn run(app: &App<'_>, args: &Check) -> Result<Verdict> {
                 + &markdown::findings("## Uncovered, and not counted", &uncovered)
         },
         || json::Report {
-            uncovered: args.since.as_ref().map(|_| json::findings(&uncovered)),
+            uncovered: left_out.as_ref().map(|_| json::findings(&uncovered)),
             ..json::Report::of(&examination)
         },
         |page| {

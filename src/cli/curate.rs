@@ -46,7 +46,7 @@ pub fn run(app: &App<'_>, args: &Curate) -> Result<()> {
 
 fn survey(app: &App<'_>, request: &Request<'_>, writes: bool) -> Result<()> {
     app.settle(!writes)?;
-    let (layout, survey) = request.with_board(|board| {
+    let (layout, survey) = request.with_project(|board| {
         Ok((
             Some(board.layout.clone()).filter(|_| writes && !board.is_marker_only()),
             Survey::of(board, app.now),
@@ -93,7 +93,7 @@ fn make_moves(
     app.settle(action.dry_run)?;
     let approved = Approved::read(file)?;
     let (board, Curation { series, unpatched }) = request
-        .with_board(|board| Ok((board.layout.folder.clone(), curate::plan(board, &approved)?)))?;
+        .with_project(|board| Ok((board.layout.folder.clone(), curate::plan(board, &approved)?)))?;
     require_tracked(app, &series)?;
     let source = file.display().to_string();
     let delivery = Delivery::of(

@@ -14,8 +14,11 @@ use crate::transaction::{Dirt, Id, Manifest, Placement};
 
 pub fn run(app: &App<'_>, args: &Examine) -> Result<Verdict> {
     app.settle(args.action.dry_run)?;
-    let request = args.fixes.of(app.request(&args.selection, Source::Worktree)?);
-    let (found, series) = request.plan()?;
+    let request = args.fixes.of(app.request(&args.selection, Source::Worktree)?)?;
+    let (mut found, series) = request.plan()?;
+    if args.blame {
+        request.blame(&mut found.findings)?;
+    }
 
     let may_apply =
         app.settings.auto_apply && !args.no_apply && !args.action.dry_run && request.level == 1;

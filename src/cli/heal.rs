@@ -49,7 +49,7 @@ pub fn run(app: &App<'_>, HealArgs { heal, action }: &HealArgs) -> Result<()> {
         ..app.request(&Selection::default(), Source::Worktree)?
     };
     let Healing { layout, is_marker_only, results, series } = request
-        .with_board(|board| Ok(heal::plan(board, heals, app.now.date_naive(), action.apply)))?;
+        .with_project(|board| Ok(heal::plan(board, heals, app.now.date_naive(), action.apply)))?;
     let delivery = Delivery::of(
         app,
         &series,

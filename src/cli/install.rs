@@ -7,6 +7,7 @@ use clap::{Args, CommandFactory, ValueEnum};
 use super::args::Cli;
 use super::console::Console;
 use super::hook::HookName;
+use crate::config::{self, Settings};
 use crate::error::{Context, Result};
 use crate::git::Repository;
 use crate::install::completions::{self, Shell};
@@ -19,6 +20,9 @@ pub struct Install {
     /// Install these hooks in this repository
     #[arg(long, value_enum, value_name = "NAME", value_delimiter = ',')]
     hook: Vec<HookName>,
+    /// Merge TASKS.md, BUGS.md and FEATURES.md by row in this repository
+    #[arg(long)]
+    merge_driver: bool,
     /// Install the man pages, which `git medic --help` shows
     #[arg(long)]
     man: bool,
@@ -33,9 +37,10 @@ pub struct Install {
     uninstall: bool,
 }
 
-pub fn run(console: &Console, args: &Install) -> Result<()> {
-    let is_default = args.hook.is_empty() && !args.man && args.completions.is_empty();
-    let repository = if args.hook.is_empty() {
+pub fn run(console: &Console, board: Option<&Path>, args: &Install) -> Result<()> {
+    let is_default =
+        args.hook.is_empty() && !args.merge_driver && !args.man && args.completions.is_empty();
+    let repository = if args.hook.is_empty() && !args.merge_driver {
         Repository::discover().ok()
     } else {
         Some(Repository::discover()?)
@@ -66,8 +71,17 @@ pub fn run(console: &Console, args: &Install) -> Result<()> {
     for &shell in &shells {
         items.push(completions::script(shell, Cli::command())?);
     }
-    let effects =
+    let mut effects =
         if args.uninstall { install::uninstall(&items) } else { install::install(&items) }?;
+    if let Some(repository) = repository.filter(|_| args.merge_driver || (is_default && !is_server))
+    {
+        let board = board.map(|folder| repository.resolve(folder)).transpose()?.or(Settings::load(
+            &repository,
+            config::Role::Client,
+        )?
+        .board);
+        effects.extend(install::driver::set(&repository, board.as_ref(), !args.uninstall)?);
+    }
     console.result(
         || json::Installed { files: &effects },
         |page| {
@@ -93,6 +107,7 @@ fn describe(page: &mut Page, effects: &[Effect]) {
         let verb = match action {
             Action::Installed => "Installed",
             Action::Removed => "Removed",
+            Action::Edited => "Edited",
             Action::Unchanged => "Already there:",
             Action::Kept => "Kept someone else's",
         };

@@ -16,6 +16,7 @@ mod install;
 mod log;
 #[cfg(test)]
 mod manual;
+mod merge_driver;
 mod origin;
 mod proposals;
 mod propose;
@@ -83,12 +84,13 @@ fn dispatch(cli: &Cli, console: &Console) -> Result<Verdict> {
         Some(Command::Hook(args)) => {
             return hook::run(&App::open(&cli.global, console, args.name.role())?, args);
         }
+        Some(Command::MergeDriver(args)) => return merge_driver::run(args),
         Some(Command::Show(args)) => proposals::show(&app()?, args)?,
         Some(Command::Apply(args)) => apply::run(&app()?, args)?,
         Some(Command::Drop(args)) => proposals::drop(&app()?, args)?,
         Some(Command::Review(args)) => review::run(&app()?, args)?,
         Some(Command::Propose(args)) => propose::run(&app()?, args)?,
-        Some(Command::Install(args)) => install::run(console, args)?,
+        Some(Command::Install(args)) => install::run(console, cli.global.board.as_deref(), args)?,
         Some(Command::Graph(args)) => graph::run(&app()?, args)?,
         Some(Command::Heal(args)) => heal::run(&app()?, args)?,
         Some(Command::Curate(args)) => curate::run(&app()?, args)?,
@@ -138,6 +140,7 @@ impl<'a> App<'a> {
             skip: selection.skip.clone(),
             fix: Vec::new(),
             prefer: None,
+            keep: Vec::new(),
             platform: selection.platform.clone(),
             also_reads: &[],
             occasion: Occasion::Examination,

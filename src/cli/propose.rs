@@ -54,7 +54,7 @@ pub struct Propose {
 pub fn run(app: &App<'_>, args: &Propose) -> Result<()> {
     let repository = &app.repository;
     app.settle(false)?;
-    let request = args.fixes.of(app.request(&args.selection, Source::Worktree)?);
+    let request = args.fixes.of(app.request(&args.selection, Source::Worktree)?)?;
     let Some(proposal) = proposal(app, args, &request)? else {
         return app.console.result(json::Published::default, |page| {
             page.line(Role::Plain, "Nothing to fix, so nothing was published.")

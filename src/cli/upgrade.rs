@@ -33,7 +33,7 @@ pub fn run(app: &App<'_>, UpgradeArgs { from_dir, to_dir, action }: &UpgradeArgs
     app.settle(action.dry_run)?;
     let root = app.repository.root()?;
     let (board, (plan, series)) =
-        app.request(&Selection::default(), Source::Worktree)?.with_board(|board| {
+        app.request(&Selection::default(), Source::Worktree)?.with_project(|board| {
             // A default comes with the repository, so it must not lead out of it.
             let installed = |path: RepoPath| {
                 (crate::transaction::require_no_links(root, &path).is_ok())

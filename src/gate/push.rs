@@ -5,7 +5,7 @@
 use super::{Gate, Ruling};
 use crate::error::{Error, Result};
 use crate::git::{ObjectId, parse_id};
-use crate::run::Source;
+use crate::run::{Request, Source};
 
 /// One ref of a push. `None` stands for git's all-zero id.
 pub struct Update {
@@ -57,10 +57,12 @@ impl Gate<'_> {
         ) else {
             return Ok(None);
         };
+        let source = Source::Revision(tip.to_string());
+        let scope = Request { source: source.clone(), ..self.request.clone() }.scope();
         let is_unchanged_since = |commit: Option<ObjectId>| {
             let git = &self.request.repository.git;
             commit.map_or(Ok(false), |commit| {
-                Ok::<_, Error>(git.differing_files(commit, tip, &self.request.scope())?.is_empty())
+                Ok::<_, Error>(git.differing_files(commit, tip, &scope)?.is_empty())
             })
         };
         if is_unchanged_since(old)? {
@@ -70,8 +72,7 @@ impl Gate<'_> {
         if old.is_none() && is_unchanged_since(baselines.first().copied())? {
             return Ok(None);
         }
-        self.rule(Some(update.name.clone()), Source::Revision(tip.to_string()), &baselines)
-            .map(Some)
+        self.rule(Some(update.name.clone()), source, &baselines).map(Some)
     }
 
     /// `None` for a tag of something else, or a remote's tip that was never fetched.

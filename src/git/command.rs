@@ -151,6 +151,12 @@ impl Call {
         self.bytes().map(|bytes| to_text(&bytes))
     }
 
+    /// For the commands that report conflicts with these exit statuses.
+    pub fn text_despite(self, statuses: &[i32]) -> Result<String> {
+        let output = self.finish(&[&[0], statuses].concat())?;
+        Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+    }
+
     /// For the commands that say "no" with exit status 1.
     pub fn answer(self) -> Result<Option<String>> {
         let output = self.finish(&[0, 1])?;

@@ -2,27 +2,29 @@
 //!
 //! Each walk runs on first use and serves every file; none runs per record.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use chrono::NaiveDate;
 
 use super::command::split_records;
+use super::log::{Commit, parse_log};
 use super::{ObjectId, Objects, Repository};
 use crate::error::Error;
 use crate::history::{Age, History, PastCommit, Unknown};
 use crate::path::RepoPath;
 use crate::syntax::Text;
 
-type Answer<T> = Result<T, Unknown>;
+pub(super) type Answer<T> = Result<T, Unknown>;
 
 pub struct GitHistory<'a> {
-    repository: &'a Repository,
+    pub(super) repository: &'a Repository,
     revision: String,
     /// The folders to walk. A rename from outside them counts as an addition.
     roots: Vec<RepoPath>,
     /// Pairs a deletion with an addition where a rewrite hides the rename from git.
-    same_file: fn(&str) -> Option<String>,
+    pub(super) same_file: fn(&str) -> Option<String>,
+    pub(super) tree: OnceLock<Answer<super::genealogy::FamilyTree>>,
     lineage: OnceLock<Answer<Lineage>>,
     statuses: OnceLock<Answer<Statuses>>,
     blames: Mutex<HashMap<RepoPath, Answer<HashMap<String, String>>>>,
@@ -43,13 +45,6 @@ struct Statuses {
     objects: Mutex<Objects>,
 }
 
-struct Commit<'a> {
-    id: &'a str,
-    day: NaiveDate,
-    /// The status letter, the path, and for a rename the new path.
-    changes: Vec<(char, &'a str, Option<&'a str>)>,
-}
-
 impl<'a> GitHistory<'a> {
     pub fn new(
         repository: &'a Repository,
@@ -58,8 +53,8 @@ impl<'a> GitHistory<'a> {
         same_file: fn(&str) -> Option<String>,
     ) -> Self {
         let revision = tip.map_or("HEAD".into(), |id| id.to_string());
-        let (lineage, statuses, blames) = Default::default();
-        Self { repository, revision, roots, same_file, lineage, statuses, blames }
+        let (tree, lineage, statuses, blames) = Default::default();
+        Self { repository, revision, roots, same_file, tree, lineage, statuses, blames }
     }
 
     fn tip(&self) -> Answer<ObjectId> {
@@ -70,7 +65,7 @@ impl<'a> GitHistory<'a> {
         tip.ok_or_else(|| "there are no commits yet".into())
     }
 
-    fn log(&self, options: &[&str]) -> Answer<String> {
+    pub(super) fn log(&self, options: &[&str]) -> Answer<String> {
         let git = self.repository.git.clone().with_setting("log.follow=false");
         git.call(&[
             "log",
@@ -80,7 +75,14 @@ impl<'a> GitHistory<'a> {
             "--no-color",
             "--no-textconv",
         ])
-        .args(["--encoding=UTF-8", "--find-renames", "--name-status", "-z", "--format=%x01%H %as"])
+        .args([
+            "--encoding=UTF-8",
+            "--find-renames",
+            "--raw",
+            "--no-abbrev",
+            "-z",
+            "--format=%x01%H %as",
+        ])
         .args(options)
         .arg(self.tip()?.to_string())
         .paths(&self.roots)
@@ -98,7 +100,8 @@ impl<'a> GitHistory<'a> {
             let log = self.log(&["-G^[Ss][Tt][Aa][Tt][Uu][Ss] *:"])?;
             let mut commits = HashMap::new();
             for commit in parse_log(&log).iter().rev() {
-                let paths = commit.changes.iter().map(|(_, path, renamed)| renamed.unwrap_or(path));
+                let paths =
+                    commit.changes.iter().filter_map(|change| change.new).map(|(path, _)| path);
                 commits.extend(paths.map(|path| (path.to_owned(), commit.id.to_owned())));
             }
             let entries =
@@ -201,77 +204,52 @@ impl Lineage {
     fn new(commits: &[Commit<'_>], same_file: fn(&str) -> Option<String>) -> Self {
         let mut lineage = Self::default();
         for (order, commit) in commits.iter().rev().enumerate() {
-            let short = commit.id.chars().take(7).collect();
-            lineage.ages.insert(
-                commit.id.to_owned(),
-                Age::Committed { order, commit: short, day: commit.day },
-            );
-            let deleted: HashMap<_, _> = (commit.changes.iter())
-                .filter(|(letter, ..)| *letter == 'D')
-                .filter_map(|(_, path, _)| Some((same_file(path)?, *path)))
-                .collect();
-            for &(letter, path, renamed) in &commit.changes {
-                let written = renamed.unwrap_or(path);
-                if let Some(key) = same_file(written).filter(|_| letter != 'D') {
-                    lineage
-                        .last_files
-                        .insert(key, (commit.id.chars().take(10).collect(), written.to_owned()));
-                }
-                let rename = match (letter, renamed) {
-                    ('R', Some(new)) => Some((path, new)),
-                    ('A', _) => {
+            lineage.ages.insert(commit.id.to_owned(), commit.age(order));
+            for change in commit.paired(same_file) {
+                let Some((path, _)) = change.new else { continue };
+                let last_file = (commit.id.chars().take(10).collect(), path.to_owned());
+                lineage.last_files.extend(same_file(path).map(|key| (key, last_file)));
+                match change.old {
+                    None => {
                         let day = lineage.added.entry(path.to_owned()).or_insert(commit.day);
                         *day = commit.day.min(*day);
-                        same_file(path).and_then(|key| Some((*deleted.get(&key)?, path)))
                     }
-                    _ => None,
-                };
-                if let Some((old, new)) = rename {
-                    lineage.earlier_names.entry(new.to_owned()).or_default().push(old.to_owned());
+                    Some((old, _)) if old != path => lineage
+                        .earlier_names
+                        .entry(path.to_owned())
+                        .or_default()
+                        .push(old.to_owned()),
+                    Some(_) => {}
                 }
             }
         }
         lineage
     }
 
-    fn names<'a>(&'a self, path: &'a RepoPath) -> HashSet<&'a str> {
-        let mut names = HashSet::new();
-        let mut pending = vec![path.as_str()];
-        while let Some(name) = pending.pop() {
-            if names.insert(name) {
-                pending
-                    .extend(self.earlier_names.get(name).into_iter().flatten().map(String::as_str));
-            }
-        }
-        names
+    fn names<'a>(&'a self, path: &'a RepoPath) -> BTreeSet<&'a str> {
+        all_names(&self.earlier_names, path.as_str())
     }
 }
 
-/// Newest first.
-fn parse_log(log: &str) -> Vec<Commit<'_>> {
-    let mut commits = Vec::<Commit<'_>>::new();
-    let mut records = split_records(log);
-    while let Some(record) = records.next().map(|record| record.trim_start_matches('\n')) {
-        if let Some((id, day)) =
-            record.strip_prefix('\x01').and_then(|header| header.split_once(' '))
-        {
-            commits.push(Commit { id, day: day.parse().unwrap_or_default(), changes: Vec::new() });
-        } else if let Some(letter) = record.chars().next() {
-            let path = records.next().unwrap_or_default();
-            let renamed = if letter == 'R' { records.next() } else { None };
-            if let Some(commit) = commits.last_mut() {
-                commit.changes.push((letter, path, renamed));
-            }
+/// `path` and every name that leads to it.
+pub(super) fn all_names<'a>(
+    earlier: &'a HashMap<String, Vec<String>>,
+    path: &'a str,
+) -> BTreeSet<&'a str> {
+    let (mut names, mut pending) = (BTreeSet::new(), vec![path]);
+    while let Some(name) = pending.pop() {
+        if names.insert(name) {
+            pending.extend(earlier.get(name).into_iter().flatten().map(String::as_str));
         }
     }
-    commits
+    names
 }
 
 fn bare(line: &str) -> String {
     line.trim_start_matches('\u{feff}').trim_end().to_owned()
 }
 
-fn unknown(error: Error) -> Unknown {
+pub(super) fn unknown(error: Error) -> Unknown {
     format!("history cannot be read ({error})")
 }
 

@@ -64,6 +64,24 @@ impl Objects {
         self.find(id, |database| database.try_header(&id)).map(|header| header.size)
     }
 
+    /// The blob or tree at `path` in a commit.
+    pub fn entry(&self, commit: ObjectId, path: &str) -> Result<Option<ObjectId>> {
+        let text = self.read(commit)?;
+        let mut id = gix::objs::CommitRefIter::from_bytes(&text, self.hash)
+            .tree_id()
+            .context(format_args!("{commit} is not a commit"))?;
+        for name in path.split('/') {
+            let tree = self.read(id)?;
+            let mut entries =
+                gix::objs::TreeRefIter::from_bytes(&tree, self.hash).map_while(Result::ok);
+            match entries.find(|entry| entry.filename == name && !entry.mode.is_commit()) {
+                Some(entry) => id = entry.oid.to_owned(),
+                None => return Ok(None),
+            }
+        }
+        Ok(Some(id))
+    }
+
     pub fn read(&self, id: ObjectId) -> Result<Vec<u8>> {
         let mut buffer = Vec::new();
         self.find(id, |database| {

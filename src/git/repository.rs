@@ -6,7 +6,7 @@ use super::{Git, ObjectId, Objects, parse_id};
 use crate::error::{Context, Error, Result};
 use crate::path::RepoPath;
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Repository {
     pub git: Git,
     /// This worktree's own git directory.
@@ -17,7 +17,7 @@ pub struct Repository {
     pub hash: gix::hash::Kind,
     pub is_bare: bool,
     pub is_shallow: bool,
-    objects_dir: PathBuf,
+    pub(super) objects_dir: PathBuf,
     root: Option<PathBuf>,
     /// The current directory, from the root.
     prefix: PathBuf,
@@ -106,8 +106,7 @@ impl Repository {
 
     /// Resolves a path from the command line, as git would: from the current directory.
     pub fn resolve(&self, argument: &Path) -> Result<RepoPath> {
-        let outside =
-            || Error::new(format!("{} is not a folder inside the repository", argument.display()));
+        let outside = || Error::new(format!("{} is not inside the repository", argument.display()));
         let from_root = match argument.is_absolute() {
             true => {
                 let real = argument.canonicalize().unwrap_or_else(|_| argument.to_owned());
@@ -129,6 +128,10 @@ impl Repository {
     pub fn commit(&self, revision: &str) -> Result<Option<ObjectId>> {
         let call = self.git.call(&["rev-parse", "--quiet", "--verify", "--end-of-options"]);
         call.arg(format!("{revision}^{{commit}}")).answer()?.as_deref().map(parse_id).transpose()
+    }
+
+    pub fn require_commit(&self, revision: &str) -> Result<ObjectId> {
+        self.commit(revision)?.ok_or_else(|| Error::new(format!("`{revision}` is not a commit")))
     }
 
     /// `None` on an unborn branch.

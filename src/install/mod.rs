@@ -3,6 +3,7 @@
 //! A hook that is not exactly ours is never replaced or removed.
 
 pub mod completions;
+pub mod driver;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -36,6 +37,8 @@ pub struct Effect {
 pub enum Action {
     Installed,
     Removed,
+    /// A file that holds other things too.
+    Edited,
     Unchanged,
     /// Someone else's hook, which uninstalling leaves.
     Kept,

@@ -3,6 +3,7 @@
 //! A long group is shortened to its ids, and never to fewer than all of them.
 
 use super::{Page, Role};
+use crate::board::Format;
 use crate::board::mcp::{Access, RECOMMENDED_SERVERS};
 use crate::finding::{Finding, NotChecked, Remedy, Safety, Severity};
 use crate::rules::health::Penalty;
@@ -75,6 +76,13 @@ pub fn title(board: &BoardSummary) -> String {
 }
 
 pub fn facts(board: &BoardSummary) -> Vec<String> {
+    if let (Format::Backlog, [tasks, ..]) = (board.format, &board.counts) {
+        return vec![format!(
+            "Backlog.md: {}, {} archived",
+            count(tasks.files, "task"),
+            tasks.archived
+        )];
+    }
     let inventory = |counts: &Counts| {
         let extras = [(counts.planned, "without a file yet"), (counts.archived, "archived")];
         let extras =
@@ -137,6 +145,9 @@ pub fn group(page: &mut Page, group: &[Finding], detail: Detail) {
         page.put(Role::Plain, "  ")
             .put(Role::Faint, if place.is_empty() { place } else { place + ": " });
         page.line(Role::Plain, &fault.message);
+        for line in fault.advice.iter().filter(|_| *severity == Severity::Error) {
+            page.line(Role::Faint, format!("    {line}"));
+        }
     }
     if !rest.is_empty() {
         page.wrapped(
@@ -151,7 +162,9 @@ pub fn group(page: &mut Page, group: &[Finding], detail: Detail) {
 /// `task 4, 5, 9, bug 2`: the ids, or the paths of findings that have none.
 fn names(findings: &[Finding]) -> String {
     let mut last_kind = None;
-    list(findings.iter().map(|Finding { fault, .. }| {
+    let distinct =
+        findings.chunk_by(|a, b| a.fault.subject.is_some() && a.fault.subject == b.fault.subject);
+    list(distinct.map(|same| &same[0].fault).map(|fault| {
         let previous =
             std::mem::replace(&mut last_kind, fault.subject.as_ref().map(|subject| subject.kind));
         match &fault.subject {

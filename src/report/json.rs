@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use super::catalogue::fix_name;
 use super::findings::server_rows;
+use crate::board::Format;
 use crate::board::mcp::Access;
 use crate::curate::Survey;
 use crate::error::{Context, Result};
@@ -70,7 +71,7 @@ impl<'a> Report<'a> {
 
 #[derive(Serialize)]
 pub struct Board<'a> {
-    format: &'static str,
+    format: Format,
     path: &'a RepoPath,
     mode: Mode,
     score: usize,
@@ -149,7 +150,7 @@ impl<'a> Board<'a> {
             origin: &file.origin,
         });
         Self {
-            format: "gald3r",
+            format: board.format,
             path: &board.layout.folder,
             mode: board.mode,
             score: board.health.score,
@@ -182,6 +183,8 @@ pub struct Finding<'a> {
     fix: Option<Safety>,
     fingerprint: String,
     #[serde(skip_serializing_if = "Option::is_none")]
+    commit: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     withheld: Option<&'a str>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     related: &'a [Location],
@@ -205,6 +208,7 @@ pub fn findings(findings: &[finding::Finding]) -> Vec<Finding<'_>> {
             message: &fault.message,
             fix: fault.offered_fix().map(|fix| fix.safety),
             fingerprint: finding.fingerprint(),
+            commit: finding.commit.as_deref(),
             withheld: if let Remedy::Withheld(reason) = &fault.remedy {
                 Some(reason)
             } else {

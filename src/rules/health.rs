@@ -39,7 +39,8 @@ pub fn assess(context: &Context<'_>) -> Health {
         .collect();
     let completed = counted.iter().filter(|status| **status == Some(Status::Completed)).count();
     let base = (completed * 100 + counted.len() / 2).checked_div(counted.len()).unwrap_or(100);
-    let penalties = penalties(context);
+    let penalties =
+        if context.board.project_files.is_ok() { penalties(context) } else { Vec::new() };
     let score = base.saturating_sub(penalties.iter().map(|penalty| penalty.points).sum());
     Health { score, grade: grade(score), base, completed, counted: counted.len(), penalties }
 }

@@ -5,6 +5,7 @@
 mod diagnosis;
 mod ecosystem;
 pub mod health;
+mod numbering;
 mod outcome;
 mod surgery;
 mod triage;
@@ -15,9 +16,9 @@ pub use self::diagnosis::{UNUSED_HARNESS, graph};
 pub use self::ecosystem::score::{self as ecosystem_score, Ecosystem};
 pub use self::outcome::Outcome;
 pub use self::triage::{Mode, SKELETON};
-use crate::board::{Board, RecordId};
+use crate::board::Board;
 use crate::finding::{Fault, Remedy, RuleInfo, Withheld};
-use crate::history::History;
+use crate::history::{Genealogy, History};
 use crate::neighbours::Neighbours;
 use crate::path::RepoPath;
 use crate::series::Edit;
@@ -52,6 +53,12 @@ pub enum Side {
 pub struct Surroundings<'a> {
     pub now: DateTime<Utc>,
     pub history: &'a dyn History,
+    /// `None` where no fix will be planned, as in a hook.
+    pub genealogy: Option<&'a dyn Genealogy>,
+    /// The rules whose `review` fixes are wanted.
+    pub reviewed: Vec<&'static str>,
+    /// The files that are to keep a duplicated id.
+    pub keep: &'a [RepoPath],
     pub neighbours: &'a dyn Neighbours,
     /// Whether git ignores a file of the worktree, or is told to overlook its changes.
     pub is_ignored: &'a (dyn Fn(&RepoPath) -> bool + Sync),
@@ -98,7 +105,13 @@ pub struct Context<'a> {
 impl Rule {
     fn unwaived(&self, context: &Context<'_>) -> Outcome {
         let mut outcome = Outcome::default();
-        (self.check)(context, &mut outcome);
+        let mut on_records = triage::ON_RECORDS.iter().chain(diagnosis::ON_RECORDS);
+        match &context.board.project_files {
+            Err(reason) if !on_records.any(|rule| rule.info.name == self.info.name) => {
+                outcome.skip(reason)
+            }
+            _ => (self.check)(context, &mut outcome),
+        }
         outcome
     }
 
@@ -137,7 +150,7 @@ fn is_waived(board: &Board, rule: &str, fault: &Fault) -> bool {
     let holding = fault.subject.as_ref().and_then(|subject| {
         let ledger =
             board.ledgers().into_iter().find(|ledger| ledger.kind.name() == subject.kind)?;
-        ledger.holding(&RecordId::parse(ledger.kind, &subject.id)?)
+        ledger.holding(&ledger.dialect.parse(&subject.id)?)
     });
     waives(fault.location.path.as_ref().and_then(|path| board.snapshot.document(path)))
         || holding.is_some_and(|holding| holding.records().any(|record| waives(record.document())))

@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::{BoardSummary, Examination, Occasion, Request};
-use crate::board::Board;
-use crate::board::gald3r::{self, Layout};
+use crate::board::gald3r::Layout;
+use crate::board::{self, Board};
 use crate::error::{Error, Result};
 use crate::finding::{BlindSpot, Fault, Finding, NotChecked, RuleInfo, Safety};
 use crate::path::RepoPath;
@@ -28,8 +28,13 @@ impl<'a> Case<'a> {
         layouts: Vec<Layout>,
         snapshot: Snapshot,
     ) -> Self {
-        let boards =
-            layouts.into_iter().map(|layout| gald3r::read(layout, snapshot.clone())).collect();
+        let boards: Vec<Board> = layouts.into_iter().fold(Vec::new(), |mut boards, layout| {
+            // A reader may have read some files again, in its own dialect.
+            let snapshot = boards.last().map_or(&snapshot, |last| &last.snapshot).clone();
+            boards.push(board::read(layout, snapshot));
+            boards
+        });
+        let snapshot = boards.last().map_or(snapshot, |last| last.snapshot.clone());
         Self { request, around, snapshot, boards }
     }
 
@@ -134,8 +139,10 @@ impl<'a> Case<'a> {
 
     pub fn examine(&self) -> Examination {
         let summary = |context: Context<'_>| BoardSummary {
-            ecosystem: (self.request.level >= 4 && self.gate(context.board).is_none())
-                .then(|| rules::ecosystem_score::assess(&context)),
+            ecosystem: (self.request.level >= 4
+                && context.board.project_files.is_ok()
+                && self.gate(context.board).is_none())
+            .then(|| rules::ecosystem_score::assess(&context)),
             ..BoardSummary::of(&context)
         };
         let (examination, boards) =
@@ -163,7 +170,7 @@ impl<'a> Case<'a> {
             all.findings.extend(outcome.faults.into_iter().map(|fault| {
                 let occurrence =
                     *occurrences.entry(fault.identity()).and_modify(|n| *n += 1).or_default();
-                Finding { rule, severity, fault, occurrence }
+                Finding { rule, severity, fault, occurrence, commit: None }
             }));
             all.not_checked.extend(outcome.not_checked.into_iter().map(skipped));
             all.blind_spots.extend(outcome.blind_spots.into_iter().map(|spot| (rule.name, spot)));

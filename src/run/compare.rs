@@ -8,7 +8,7 @@ use super::{Examination, Occasion, Request, Source, load};
 use crate::board::gald3r::Layout;
 use crate::error::{Error, Result};
 use crate::finding::{BlindSpot, Fault, Finding, Location, RuleInfo, Severity};
-use crate::git::ObjectId;
+use crate::git::{ObjectId, TrialMerge};
 use crate::path::RepoPath;
 use crate::words::list;
 
@@ -46,14 +46,8 @@ impl Request<'_> {
     pub fn since(&self, revision: &str) -> Result<Comparison> {
         const HINT: &str = "in CI, fetch the whole history (`fetch-depth: 0`)";
         let repository = self.repository;
-        let base = repository
-            .commit(revision)?
-            .ok_or_else(|| Error::new(format!("`{revision}` is not a commit")).hint(HINT))?;
-        let tip = repository.commit(if let Source::Revision(name) = &self.source {
-            name
-        } else {
-            "HEAD"
-        })?;
+        let base = repository.require_commit(revision).map_err(|error| error.hint(HINT))?;
+        let tip = repository.commit(self.tip())?;
         let forks =
             tip.map_or(Ok(Vec::new()), |tip| repository.git.merge_bases(&["--all"], &[base, tip]))?;
         if forks.is_empty() && repository.is_shallow {
@@ -67,6 +61,26 @@ impl Request<'_> {
             forks.iter().copied().chain(Some(base).filter(|base| !forks.contains(base))).collect();
         let request = Request { occasion: Occasion::Comparison, ..self.clone() };
         request.sift(request.check()?, &baselines).map(|(comparison, _)| comparison)
+    }
+
+    /// What a merge with `revision` has that the examined commit has not.
+    pub fn merging(&self, revision: &str) -> Result<Comparison> {
+        let ours = self.repository.require_commit(self.tip())?;
+        let merge =
+            TrialMerge::new(self.repository, ours, self.repository.require_commit(revision)?)?;
+        let source = Source::Revision(merge.commit.to_string());
+        let request = Request {
+            repository: &merge.repository,
+            source,
+            occasion: Occasion::Comparison,
+            ..self.clone()
+        };
+        request.sift(request.check()?, &[ours]).map(|(comparison, _)| comparison)
+    }
+
+    /// The commit that is examined, or on which the examined files rest.
+    pub(super) fn tip(&self) -> &str {
+        if let Source::Revision(name) = &self.source { name } else { "HEAD" }
     }
 
     /// For hooks, where a side without a usable board is no failure. `baselines` starts with the nearest.
@@ -141,6 +155,7 @@ impl Comparison {
                         severity: Severity::Error,
                         fault,
                         occurrence: 0,
+                        commit: None,
                     },
                 );
             } else if now.usable.is_empty() {

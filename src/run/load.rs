@@ -5,25 +5,52 @@ use std::sync::LazyLock;
 
 use super::case::Case;
 use super::visits::Visits;
-use super::{Request, Source};
+use super::{Occasion, Request, Source};
+use crate::board::backlog;
 use crate::board::gald3r::{self, Layout, harness};
 use crate::error::{Error, Result};
-use crate::git::{GitHistory, ObjectId};
+use crate::git::{GitHistory, ObjectId, parse_id};
 use crate::history::Unread;
 use crate::neighbours::{Neighbours, Unvisited};
 use crate::path::RepoPath;
 use crate::rules::{self, Surroundings};
-use crate::snapshot::{self, Interest, Scope, Snapshot};
+use crate::snapshot::{self, File, Interest, Scope, Snapshot};
 
 /// The folders in which a board may be.
 pub fn candidates(request: &Request<'_>) -> Vec<Layout> {
-    match request.board.as_ref().or(request.settings.board.as_ref()) {
-        Some(folder) => vec![Layout::new(folder.clone())],
-        None => gald3r::NAMES.map(|name| Layout::new(RepoPath::root().join(name))).into(),
-    }
+    candidates_in(request, &request.source)
 }
 
-pub fn scope_roots(request: &Request<'_>) -> Vec<RepoPath> {
+fn candidates_in(request: &Request<'_>, source: &Source) -> Vec<Layout> {
+    if let Some(folder) = request.named_board() {
+        return vec![Layout::new(folder.clone())];
+    }
+    let usual =
+        gald3r::NAMES.into_iter().chain(backlog::FOLDERS).map(|name| RepoPath::root().join(name));
+    let mut folders: Vec<_> = usual.collect();
+    let named =
+        root_config(request, source).and_then(|file| backlog::named_folder(file.document()?));
+    folders.extend(named.filter(|named| !folders.contains(named)));
+    folders.into_iter().map(Layout::new).collect()
+}
+
+/// It decides what the snapshot holds, so it is read first. One that cannot be read names no folder.
+fn root_config(request: &Request<'_>, source: &Source) -> Option<File> {
+    let (repository, path) = (request.repository, RepoPath::root().join(backlog::ROOT_CONFIG));
+    if let Source::Revision(name) = source {
+        let objects = repository.objects().ok()?;
+        let commit = parse_id(name).ok().or_else(|| repository.commit(name).ok()?)?;
+        return Some(File::from_bytes(
+            objects.read(objects.entry(commit, path.as_str()).ok()??).ok()?,
+        ));
+    }
+    let file = path.on_disk(repository.root().ok()?);
+    file.symlink_metadata()
+        .is_ok_and(|metadata| metadata.is_file())
+        .then(|| snapshot::read_file(&file))
+}
+
+pub fn scope_roots(request: &Request<'_>, layouts: &[Layout]) -> Vec<RepoPath> {
     let runs =
         |rule: &rules::Rule| request.reaches(&rule.info) && request.severity(&rule.info).is_some();
     let has_surgery = rules::all().any(|rule| rule.info.level == 3 && runs(rule));
@@ -34,10 +61,10 @@ pub fn scope_roots(request: &Request<'_>) -> Vec<RepoPath> {
     let commands = harness::COMMAND_FOLDERS.into_iter().filter(|_| has_surgery);
     let beside: Vec<_> =
         harness.chain(commands).chain(request.also_reads.iter().copied()).collect();
-    let layouts = candidates(request);
-    distinct(layouts.iter().flat_map(|layout| {
+    let roots = layouts.iter().flat_map(|layout| {
         layout.roots().into_iter().chain(beside.iter().map(|name| layout.project.join(name)))
-    }))
+    });
+    distinct(roots.chain([RepoPath::root().join(backlog::ROOT_CONFIG)]))
 }
 
 pub fn with_case<T>(request: &Request<'_>, work: impl FnOnce(Case<'_>) -> Result<T>) -> Result<T> {
@@ -60,13 +87,16 @@ fn load<T>(
     work: impl FnOnce(Case<'_>) -> Result<T>,
 ) -> Result<T> {
     let repository = request.repository;
-    let layouts = candidates(request);
+    let layouts = candidates_in(request, baseline.as_ref().unwrap_or(&request.source));
     let interest = |path: &RepoPath| {
+        if path.as_str() == backlog::ROOT_CONFIG {
+            return Interest::Content;
+        }
         let owner =
             layouts.iter().find(|layout| path.is_within(&layout.folder)).or(layouts.first());
         owner.and_then(|layout| layout.interest(path)).unwrap_or(Interest::None)
     };
-    let scope = Scope { roots: scope_roots(request), interest: &interest };
+    let scope = Scope { roots: scope_roots(request, &layouts), interest: &interest };
     let (snapshot, tip) = match baseline.as_ref().unwrap_or(&request.source) {
         Source::Worktree => {
             require_checked_out(request, &layouts)?;
@@ -74,9 +104,7 @@ fn load<T>(
         }
         Source::Index => (Snapshot::of_index(repository, &scope)?, None),
         Source::Revision(name) => {
-            let commit = repository
-                .commit(name)?
-                .ok_or_else(|| Error::new(format!("`{name}` is not a commit")))?;
+            let commit = repository.require_commit(name)?;
             (Snapshot::of_commit(repository, commit, &scope)?, Some(commit))
         }
     };
@@ -120,6 +148,9 @@ fn load<T>(
         level: request.level,
         platform: request.platform.as_deref(),
         history: if baseline.is_some() { &Unread } else { &history },
+        genealogy: (baseline.is_none() && request.occasion != Occasion::Hook).then_some(&history),
+        reviewed: request.fix.iter().map(|rule| rule.info.name).collect(),
+        keep: &request.keep,
         honours_waivers: request.settings.honours_waivers,
         prefer: request.prefer,
         crawl_max_age_days: request.settings.crawl_max_age_days,
@@ -129,8 +160,17 @@ fn load<T>(
             .filter(|path| Path::is_file(path))
             .map(snapshot::read_file),
     };
-    let present =
-        layouts.iter().filter(|layout| snapshot.exists(&layout.folder)).cloned().collect();
+    // Any project may have a folder called backlog.
+    let is_board = |folder: &RepoPath| {
+        request.named_board().is_some()
+            || gald3r::NAMES.contains(&folder.as_str())
+            || backlog::Config::find(folder, &snapshot).is_some()
+    };
+    let present = layouts
+        .iter()
+        .filter(|Layout { folder, .. }| snapshot.exists(folder) && is_board(folder))
+        .cloned()
+        .collect();
     work(Case::new(request, &around, present, snapshot))
 }
 

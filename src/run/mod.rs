@@ -1,5 +1,6 @@
 //! One examination from start to end: load, check, plan. Never prints.
 
+mod blame;
 mod case;
 mod compare;
 mod init;
@@ -19,7 +20,7 @@ use self::case::Case;
 use crate::board::Board;
 use crate::board::gald3r::harness;
 use crate::config::Settings;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::finding::{BlindSpot, Finding, NotChecked, RuleInfo, Safety, Severity};
 use crate::git::Repository;
 
@@ -48,6 +49,7 @@ pub struct Request<'a> {
     /// The rules whose `review` fixes are wanted too.
     pub fix: Vec<&'static Rule>,
     pub prefer: Option<Side>,
+    pub keep: Vec<RepoPath>,
     pub occasion: Occasion,
     pub platform: Option<String>,
     /// Files beside the board that the snapshot is to hold as well.
@@ -105,6 +107,7 @@ impl Request<'_> {
         load::with_case(self, |case| {
             let case = case.require_boards()?;
             let mut examination = case.examine();
+            self.require_contested(&examination)?;
             let rules: Vec<_> = crate::rules::all()
                 .map(|rule| &rule.info)
                 .filter(|rule| self.reaches(rule) && self.severity(rule).is_some())
@@ -134,9 +137,24 @@ impl Request<'_> {
         load::with_case(self, |case| work(&case.require_boards()?.boards[0]))
     }
 
+    /// Likewise for those that work on a project's files, which only some formats have.
+    pub fn with_project<T>(&self, work: impl FnOnce(&Board) -> Result<T>) -> Result<T> {
+        self.with_board(|board| {
+            board
+                .project_files
+                .clone()
+                .map_err(|reason| Error::new(format!("there is nothing to work on: {reason}")))?;
+            work(board)
+        })
+    }
+
     /// The folders and files that an examination reads.
     pub fn scope(&self) -> Vec<RepoPath> {
-        load::scope_roots(self)
+        load::scope_roots(self, &load::candidates(self))
+    }
+
+    fn named_board(&self) -> Option<&RepoPath> {
+        self.board.as_ref().or(self.settings.board.as_ref())
     }
 
     /// Whether the rule is part of this kind of examination at all.
@@ -154,6 +172,27 @@ impl Request<'_> {
         self.settings
             .severity(rule)
             .or((is_in(rule, &self.only) || is_in(rule, &self.fix)).then_some(rule.severity))
+    }
+
+    /// A mistyped `--keep` must not leave the choice to history.
+    fn require_contested(&self, examination: &Examination) -> Result<()> {
+        let duplicates =
+            || examination.findings.iter().filter(|finding| finding.rule.name == "duplicate-id");
+        let kept = |finding: &Finding| {
+            self.keep
+                .iter()
+                .filter(|path| finding.fault.sources().any(|source| source == *path))
+                .count()
+        };
+        if duplicates().map(kept).any(|n| n > 1) {
+            return Err(Error::new("`--keep` names two holders of one id"));
+        }
+        let stray = self.keep.iter().find(|path| {
+            !duplicates().any(|finding| finding.fault.sources().any(|source| source == *path))
+        });
+        stray.map_or(Ok(()), |path| {
+            Err(Error::new(format!("`--keep` names {path}, which holds no duplicated id")))
+        })
     }
 
     /// A wrong setting must not look like a pass.

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use chrono::{DateTime, Utc};
 
 use super::BoardSummary;
+use crate::board::Format;
 use crate::board::gald3r::Layout;
 use crate::error::{Context, Result};
 use crate::git::{Git, Repository};
@@ -34,9 +35,9 @@ pub fn write_backlog(
     text: &str,
 ) -> Result<Option<RepoPath>> {
     let path = board.layout.backlog();
-    if path.on_disk(repository.root()?).symlink_metadata().is_ok()
-        && !has_backlog(repository, &board.layout)
-    {
+    let is_taken = path.on_disk(repository.root()?).symlink_metadata().is_ok()
+        && !has_backlog(repository, &board.layout);
+    if is_taken || board.format != Format::Gald3r {
         return Ok(None);
     }
     write(repository, board, path.clone(), path.file_name(), text)

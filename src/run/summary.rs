@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::board::gald3r::Layout;
 use crate::board::gald3r::links::NOT_LINKED;
 use crate::board::mcp::{self, Access, Server};
-use crate::board::{Board, Ledger, Says, Status};
+use crate::board::{Board, Format, Ledger, Says, Status};
 use crate::finding::Subject;
 use crate::path::RepoPath;
 use crate::rules::health::{self, Health};
@@ -16,6 +16,7 @@ const ORIGIN_KEYS: [&str; 5] =
     ["source_harvest", "adopted_from", "workspace_repos", "delegated_to", "source_quarantine"];
 
 pub struct BoardSummary {
+    pub format: Format,
     pub layout: Layout,
     pub project: Option<String>,
     pub mode: Mode,
@@ -95,13 +96,15 @@ impl BoardSummary {
             .map(|record| &record.path)
             .chain(board.subsystems.specs.iter().map(|spec| &spec.path));
         Self {
+            format: board.format,
             layout: board.layout.clone(),
             project: board
                 .identity
                 .as_ref()
                 .ok()
                 .and_then(|identity| identity.get("project_name"))
-                .map(str::to_owned),
+                .map(str::to_owned)
+                .or_else(|| board.config.as_ref()?.project.clone()),
             mode: Mode::of(context),
             version: board.recorded_version(),
             framework_version: board.framework_version.clone(),
@@ -118,7 +121,7 @@ impl BoardSummary {
                 let conflicts = inbox.conflicts().count();
                 (conflicts, inbox.items.len() - conflicts)
             }),
-            mcp: config.ok().and_then(|config| {
+            mcp: board.project_files.clone().and(config).ok().and_then(|config| {
                 Some(McpSummary { config: config.name().to_owned(), servers: config.servers.ok()? })
             }),
             schema_files: board

@@ -253,9 +253,6 @@ impl<'a> Batch<'a> {
 }
 
 fn spliced(old: &Document, splices: Vec<&Splice>, keys: &[String]) -> Option<File> {
-    let new = Document::new(Text {
-        string: apply_splices(old.source(), splices)?,
-        encoding: old.encoding(),
-    });
+    let new = old.revised(apply_splices(old.source(), splices)?);
     old.frontmatter().survives_in(new.frontmatter(), keys).then(|| File::Text(new.into()))
 }

@@ -56,7 +56,7 @@ impl File {
         Self::Text(Arc::new(Document::new(text)))
     }
 
-    fn from_bytes(bytes: Vec<u8>) -> Self {
+    pub fn from_bytes(bytes: Vec<u8>) -> Self {
         Text::decode(bytes).map_or(Self::Opaque(Opaque::Binary), Self::from_text)
     }
 
@@ -126,6 +126,20 @@ impl Snapshot {
     /// The file or link that stands where `path` needs a folder.
     pub fn obstacle(&self, path: &RepoPath) -> Option<RepoPath> {
         path.ancestors().find(|folder| self.files.contains_key(folder))
+    }
+
+    /// A link or unreadable folder behind which more of `folder` may lie.
+    pub fn blind_spot(&self, folder: &RepoPath) -> Option<RepoPath> {
+        let may_be_folder = |path: &RepoPath, file: &File| {
+            !path.has_extension("md")
+                && matches!(
+                    file,
+                    File::Opaque(Opaque::Symlink | Opaque::Repository | Opaque::Failed(_))
+                )
+        };
+        let mut candidates =
+            self.file(folder).map(|file| (folder, file)).into_iter().chain(self.below(folder));
+        candidates.find(|(path, file)| may_be_folder(path, file)).map(|(path, _)| path.clone())
     }
 
     /// This snapshot with some files replaced, added or (for `None`) removed.

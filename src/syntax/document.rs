@@ -1,5 +1,6 @@
 //! A decoded file that parses its frontmatter once, on first use. Never changes.
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use super::frontmatter::{Fields, Frontmatter};
@@ -9,13 +10,28 @@ use super::{Encoding, Text};
 #[derive(Debug)]
 pub struct Document {
     text: Text,
+    /// The keys under which a bare `@name` is read, although YAML forbids it.
+    handles: &'static [&'static str],
     frontmatter: OnceLock<Frontmatter>,
     conflict_line: OnceLock<Option<usize>>,
 }
 
 impl Document {
     pub fn new(text: Text) -> Self {
-        Self { text, frontmatter: OnceLock::new(), conflict_line: OnceLock::new() }
+        Self { text, handles: &[], frontmatter: OnceLock::new(), conflict_line: OnceLock::new() }
+    }
+
+    pub fn with_handles(&self, handles: &'static [&'static str]) -> Self {
+        Self { handles, ..Self::new(self.text.clone()) }
+    }
+
+    pub fn handles(&self) -> &'static [&'static str] {
+        self.handles
+    }
+
+    /// Another text, stored and read as this one is.
+    pub fn revised(&self, string: String) -> Self {
+        Self { handles: self.handles, ..Self::new(Text { string, encoding: self.encoding() }) }
     }
 
     pub fn text(&self) -> &Text {
@@ -31,7 +47,8 @@ impl Document {
     }
 
     pub fn frontmatter(&self) -> &Frontmatter {
-        self.frontmatter.get_or_init(|| Frontmatter::parse(self.source()))
+        self.frontmatter
+            .get_or_init(|| Frontmatter::parse(&without_handles(self.source(), self.handles)))
     }
 
     /// The frontmatter, if it can be trusted: well formed, in a file that is not mid-merge.
@@ -77,4 +94,16 @@ impl Document {
     pub fn line_end_at(&self, offset: usize) -> &'static str {
         markdown::line_end_at(self.source(), offset)
     }
+}
+
+/// Reads each `@` on these keys' lines as `_`, which leaves every span where it is.
+fn without_handles<'a>(source: &'a str, keys: &[&str]) -> Cow<'a, str> {
+    if keys.is_empty() {
+        return source.into();
+    }
+    let masked = source.split_inclusive('\n').map(|line| match line.split_once(':') {
+        Some((key, _)) if keys.contains(&key) => line.replace('@', "_"),
+        _ => line.to_owned(),
+    });
+    masked.collect::<String>().into()
 }

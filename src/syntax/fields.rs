@@ -75,12 +75,13 @@ pub fn set(document: &Document, values: &[(&str, Value)]) -> Result<FieldEdit, S
         edit.splices.push(splice);
         edit.keys.push(key.to_owned());
     }
-    let edited = apply_splices(document.source(), &edit.splices).unwrap_or_default();
-    let reread = Frontmatter::parse(&edited);
-    let holds_values = matches!(&reread, Frontmatter::Parsed(fields) if values
+    let edited =
+        document.revised(apply_splices(document.source(), &edit.splices).unwrap_or_default());
+    let reread = edited.frontmatter();
+    let holds_values = matches!(reread, Frontmatter::Parsed(fields) if values
         .iter()
         .all(|(key, value)| fields.get(key).is_some_and(|node| value.is_held_by(node))));
-    if holds_values && document.frontmatter().survives_in(&reread, &edit.keys) {
+    if holds_values && document.frontmatter().survives_in(reread, &edit.keys) {
         Ok(edit)
     } else {
         Err("the edit would change another value".into())

@@ -23,6 +23,7 @@ pub fn unquoted_values(document: &Document) -> Option<Vec<Unquoted<'_>>> {
     let broken: Vec<_> = markdown::lines(source, block.start)
         .take_while(|line| line.start < block.end)
         .filter_map(|line| Some((line, sentence(line)?)))
+        .filter(|(_, (key, _))| !document.handles().contains(key))
         .filter(|(line, _)| yaml::parse(source, line.piece().span()).is_err())
         .collect();
     let values: Vec<_> = broken
@@ -37,8 +38,8 @@ pub fn unquoted_values(document: &Document) -> Option<Vec<Unquoted<'_>>> {
             }
         })
         .collect();
-    let mended = apply_splices(source, values.iter().map(|value| &value.splice))?;
-    let Frontmatter::Parsed(fields) = Frontmatter::parse(&mended) else { return None };
+    let mended = document.revised(apply_splices(source, values.iter().map(|value| &value.splice))?);
+    let Frontmatter::Parsed(fields) = mended.frontmatter() else { return None };
     let reads_as_written =
         broken.iter().all(|(_, (key, value))| fields.text(key) == Some(value.text));
     reads_as_written.then_some(values)

@@ -100,6 +100,16 @@ impl Node {
         }
     }
 
+    /// Its scalars, at any depth.
+    pub fn scalars(&self) -> Vec<&Scalar> {
+        match self {
+            Self::Scalar(scalar) => vec![scalar],
+            Self::List(items) => items.iter().flat_map(Self::scalars).collect(),
+            Self::Map(entries) => entries.iter().flat_map(|entry| entry.value.scalars()).collect(),
+            Self::Alias => Vec::new(),
+        }
+    }
+
     pub fn text_at(&self, key: &str) -> Option<&str> {
         self.get(key)?.text()
     }

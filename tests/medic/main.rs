@@ -4,10 +4,12 @@
 #![expect(clippy::unwrap_used, clippy::panic, reason = "a helper that fails should fail its test")]
 
 mod apply;
+mod backlog;
 mod boards;
 mod cases;
 mod curate;
 mod diagnosis;
+mod duplicates;
 mod ecosystem;
 mod faults;
 mod formats;
@@ -15,6 +17,7 @@ mod gate;
 mod heals;
 mod history;
 mod install;
+mod merges;
 mod messy_files;
 mod output;
 mod proposals;

@@ -6,14 +6,16 @@ use serde_json::Value;
 
 use crate::cases::{CASES, Case};
 use crate::support::{Repo, column, items, text};
-use crate::{diagnosis, ecosystem, surgery};
+use crate::{backlog, diagnosis, ecosystem, surgery};
 
 const LEVEL: &str = "--level 4 --platform claude";
 
 #[test]
 fn every_rule_is_explained_fires_stays_quiet_converges_and_is_undone() {
-    let cases: Vec<_> =
-        [CASES, diagnosis::CASES, surgery::CASES, ecosystem::CASES].into_iter().flatten().collect();
+    let cases: Vec<_> = [CASES, backlog::CASES, diagnosis::CASES, surgery::CASES, ecosystem::CASES]
+        .into_iter()
+        .flatten()
+        .collect();
     let catalogue = Repo::empty(&[]).json("rules");
     let names: BTreeSet<_> = column(&catalogue["rules"], "name").into_iter().collect();
     assert_eq!(names.len(), items(&catalogue["rules"]).len(), "a name is used twice");

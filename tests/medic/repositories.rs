@@ -70,7 +70,7 @@ fn a_subfolder_and_git_dash_c() {
     let repo = Repo::sick();
     let inside = repo.at(repo.path(".gald3r/tasks"));
     assert_eq!(inside.json("check --board .."), repo.json("check"));
-    inside.refuses("check --board ../../..", &["not a folder inside"]);
+    inside.refuses("check --board ../../..", &["not inside"]);
     inside.json("");
     let args = ["-C", "lighthouse/.gald3r", "-c", "user.useConfigOnly=true", "medic", "apply"];
     assert_eq!(Ran::of(repo.at(repo.beside("")).command("git").args(args)).status, Some(0));

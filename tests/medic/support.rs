@@ -54,6 +54,10 @@ impl Repo {
         Self::empty(&[]).with("sick").committed()
     }
 
+    pub fn backlog() -> Self {
+        Self::empty(&[]).with("backlog").committed()
+    }
+
     /// Copies a fixture over the worktree.
     pub fn with(self, fixture: &str) -> Self {
         for (path, bytes) in

@@ -2,9 +2,10 @@
 
 use chrono::{DateTime, Utc};
 
-use crate::board::{Kind, RecordId, mcp};
+use crate::board::{Kind, RecordId, backlog, mcp};
 use crate::path::RepoPath;
 use crate::snapshot::{Interest, Snapshot};
+use crate::syntax::markdown::Piece;
 
 /// The present name first.
 pub const NAMES: [&str; 3] = [".gald3r", ".galdr", ".trent"];
@@ -113,8 +114,9 @@ impl Layout {
     /// `None` for a path that is not this board's concern.
     pub fn interest(&self, path: &RepoPath) -> Option<Interest> {
         if let Some(inside) = path.below(&self.folder) {
-            let is_yaml_of_ours =
-                inside.starts_with("config/workflow_profiles/") || MANIFESTS.contains(&inside);
+            let is_yaml_of_ours = inside.starts_with("config/workflow_profiles/")
+                || MANIFESTS.contains(&inside)
+                || backlog::CONFIGS.contains(&inside);
             return Some(match () {
                 () if is_report(path) => Interest::None,
                 () if self.is_examined(path) || is_yaml_of_ours || *path == self.upgrade_log() => {
@@ -156,7 +158,14 @@ pub fn is_report(path: &RepoPath) -> bool {
 /// What stays the same when a record's file is renamed.
 pub fn lineage_key(path: &str) -> Option<String> {
     let name = path.rsplit('/').next()?;
-    Kind::ALL
+    let is_ours =
+        path.split('/').any(|folder| NAMES.contains(&folder) || folder.starts_with(".fstrent"))
+            || !name.contains(" - ");
+    let ours = Kind::ALL
         .into_iter()
-        .find_map(|kind| Some(kind.subject(&RecordId::in_file_name(kind, name)?).to_string()))
+        .find_map(|kind| Some(kind.subject(&RecordId::in_file_name(kind, name)?)));
+    let prefixed = || {
+        Some(Kind::Task.subject(&RecordId::leading_prefixed(Piece { text: name, start: 0 })?.id))
+    };
+    ours.filter(|_| is_ours).or_else(prefixed).map(|subject| subject.to_string())
 }

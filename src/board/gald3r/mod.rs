@@ -20,13 +20,17 @@ pub mod subsystems;
 mod vocabulary;
 
 pub use layout::{LINKING, Layout, NAMES, RULE_FOLDERS, is_report, lineage_key};
-pub use records::{FIELD_SPELLINGS, required_fields};
+
+use std::sync::Arc;
 
 use self::identity::Identity;
 use self::schemas::Schemas;
 use self::subsystems::Subsystems;
-use super::{Board, Kind, trusted};
+use super::Index;
+use super::{Board, Format, Kind, trusted};
+use crate::path::RepoPath;
 use crate::snapshot::Snapshot;
+use crate::syntax::Document;
 
 pub fn read(layout: Layout, snapshot: Snapshot) -> Board {
     let identity = match layout.has_structure() {
@@ -36,6 +40,9 @@ pub fn read(layout: Layout, snapshot: Snapshot) -> Board {
     let [tasks, bugs, features] = Kind::ALL.map(|kind| records::ledger(kind, &layout, &snapshot));
     let peers = links::peers(&layout, &snapshot);
     Board {
+        format: Format::Gald3r,
+        project_files: Ok(()),
+        config: None,
         framework_version: framework_version(&layout, &snapshot),
         identity,
         tasks,
@@ -48,6 +55,12 @@ pub fn read(layout: Layout, snapshot: Snapshot) -> Board {
         layout,
         snapshot,
     }
+}
+
+/// The rows of some other version of an index, read without a board.
+pub fn read_index(kind: Kind, path: &RepoPath, document: &Arc<Document>) -> Index {
+    let vocabulary = vocabulary::read(kind, &Layout::new(path.parent()), &Snapshot::default());
+    rows::parse(kind, &vocabulary, path, document)
 }
 
 /// From the template's identity. `.gald3r_sys/VERSION` is not kept up to date.

@@ -3,13 +3,14 @@
 //! A draft, a README or a file in a historical folder is never a live record.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use super::{Layout, rows, vocabulary};
-use crate::board::{Archived, Kind, Ledger, Record, RecordId, Vocabulary, trusted};
+use crate::board::{Archived, Dialect, Kind, Ledger, Record, RecordId, Vocabulary, trusted};
 use crate::path::RepoPath;
-use crate::snapshot::{File, Opaque, Snapshot};
+use crate::snapshot::{File, Snapshot};
 use crate::syntax::markdown::Piece;
 use crate::words::fold;
 
@@ -20,15 +21,20 @@ const WORK: [&str; 9] =
     ["active", "backlog", "blocked", "current", "doing", "planned", "review", "todo", "wip"];
 const ARCHIVES: [&str; 3] = ["archive", "archived", "_archive"];
 
-/// Other keys that stand in for a required one.
-pub const FIELD_SPELLINGS: [(&str, &[&str]); 1] = [("created_date", &["created", "created_at"])];
-
-/// What a record must have where no installed schema says otherwise.
-pub fn required_fields(kind: Kind) -> &'static [&'static str] {
-    match kind {
+fn dialect(kind: Kind) -> Dialect {
+    let required: &[_] = match kind {
         Kind::Task => &["id", "title", "type", "status", "priority", "created_date"],
         Kind::Bug => &["id", "title", "severity", "status"],
         Kind::Feature => &["id", "title", "status"],
+    };
+    Dialect {
+        kind,
+        prefix: None,
+        required,
+        parent_key: None,
+        section_markers: &[],
+        is_strict: false,
+        archive_discards: false,
     }
 }
 
@@ -42,6 +48,7 @@ enum Place {
 
 pub fn ledger(kind: Kind, layout: &Layout, snapshot: &Snapshot) -> Ledger {
     let vocabulary = vocabulary::read(kind, layout, snapshot);
+    let dialect = Arc::new(dialect(kind));
     let (folder, index_path) = layout.places(kind);
     let archive = layout.folder.join("archive");
 
@@ -56,7 +63,9 @@ pub fn ledger(kind: Kind, layout: &Layout, snapshot: &Snapshot) -> Ledger {
     let read_records = || -> Vec<_> {
         files
             .into_par_iter()
-            .filter_map(|(path, file, place)| Some((record(kind, &vocabulary, path, file)?, place)))
+            .filter_map(|(path, file, place)| {
+                Some((record(&dialect, &vocabulary, path, file)?, place))
+            })
             .collect()
     };
     let read_index = || {
@@ -68,7 +77,7 @@ pub fn ledger(kind: Kind, layout: &Layout, snapshot: &Snapshot) -> Ledger {
     let (live, archived): (Vec<_>, Vec<_>) =
         found.into_iter().partition(|(_, place)| *place == Place::Live);
     let records = live.into_iter().map(|(record, _)| record).collect();
-    let mut ledger = Ledger::new(kind, vocabulary, folder, (index_path, index), records);
+    let mut ledger = Ledger::new(dialect, vocabulary, folder, (index_path, index), records);
     ledger.archived = archived
         .into_iter()
         .map(|(record, place)| Archived { record, is_copy: place == Place::Copies })
@@ -78,11 +87,17 @@ pub fn ledger(kind: Kind, layout: &Layout, snapshot: &Snapshot) -> Ledger {
         .retired
         .extend(ledger.archived.iter().filter(|old| !old.is_copy).map(|old| old.record.id.clone()));
     ledger.is_in_use = snapshot.exists(&ledger.index_path) || !ledger.records.is_empty();
-    ledger.blind_spot = blind_spot(snapshot, &ledger.folder);
+    ledger.blind_spot = snapshot.blind_spot(&ledger.folder);
     ledger
 }
 
-fn record(kind: Kind, vocabulary: &Vocabulary, path: &RepoPath, file: &File) -> Option<Record> {
+fn record(
+    dialect: &Arc<Dialect>,
+    vocabulary: &Vocabulary,
+    path: &RepoPath,
+    file: &File,
+) -> Option<Record> {
+    let kind = dialect.kind;
     let declared = || {
         let is_sample = ["readme", "template", "example"]
             .iter()
@@ -100,9 +115,7 @@ fn record(kind: Kind, vocabulary: &Vocabulary, path: &RepoPath, file: &File) -> 
         RecordId::parse(kind, id)
     };
     let id = RecordId::in_file_name(kind, path.file_name()).or_else(declared)?;
-    let mut record = Record { kind, id, path: path.clone(), file: file.clone(), term: None };
-    record.term = record.text("status").and_then(|word| vocabulary.by_word(word)).cloned();
-    Some(record)
+    Some(Record::new(dialect, vocabulary, id, path, file))
 }
 
 fn place(kind: Kind, vocabulary: &Vocabulary, folder: &RepoPath, path: &RepoPath) -> Place {
@@ -145,17 +158,4 @@ fn listed_in_archive(kind: Kind, snapshot: &Snapshot, archive: &RepoPath) -> Has
             line.cells().into_iter().flatten().take(2).chain(line.list_item()).find_map(id)
         })
         .collect()
-}
-
-fn blind_spot(snapshot: &Snapshot, folder: &RepoPath) -> Option<RepoPath> {
-    let may_be_folder = |path: &RepoPath, file: &File| {
-        !path.has_extension("md")
-            && matches!(
-                file,
-                File::Opaque(Opaque::Symlink | Opaque::Repository | Opaque::Failed(_))
-            )
-    };
-    let mut candidates =
-        snapshot.file(folder).map(|file| (folder, file)).into_iter().chain(snapshot.below(folder));
-    candidates.find(|(path, file)| may_be_folder(path, file)).map(|(path, _)| path.clone())
 }

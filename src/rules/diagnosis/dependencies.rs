@@ -40,7 +40,7 @@ fn missing_dependency(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
                 out.blind_spots.push(BlindSpot::Subject(task.subject()));
                 continue;
             };
-            if ledger.holding(&id).is_none() && !ledger.retired.contains(&id) {
+            if !ledger.knows(&id) && ledger.under_own_prefix(&id).is_none() {
                 let target = kind.subject(&id);
                 let message =
                     format!("{} depends on {target}, which does not exist", task.subject());
@@ -50,6 +50,75 @@ fn missing_dependency(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
                         .aspect(target.to_string()),
                 );
             }
+        }
+    }
+}
+
+pub const MISSING_PARENT: Rule = Rule {
+    info: RuleInfo {
+        name: "missing-parent",
+        check: "L2-B",
+        level: 2,
+        severity: Severity::Warning,
+        summary: "A subtask's parent does not exist",
+        explanation: "The subtask is shown under no task. Correct its parent_task_id, or take it out.",
+        example: "parent_task_id: TASK-9\n(and no task 9 anywhere)",
+        repair: None,
+    },
+    check: missing_parent,
+};
+
+fn missing_parent(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
+    let ledger = &board.tasks;
+    let Some(key) = ledger.dialect.parent_key.filter(|_| ledger.blind_spot.is_none()) else {
+        return;
+    };
+    for (task, ..) in out.readable(&ledger.records) {
+        if let Some(id) =
+            task.parent().filter(|id| !ledger.knows(id) && ledger.under_own_prefix(id).is_none())
+        {
+            let message = format!("the parent of {} is {id}, which does not exist", task.subject());
+            out.add(Fault::new(task.location_of(key), message).about(task.subject()));
+        }
+    }
+}
+
+pub const ARCHIVED_REFERENCE: Rule = Rule {
+    info: RuleInfo {
+        name: "archived-reference",
+        check: "L2-B",
+        level: 2,
+        severity: Severity::Warning,
+        summary: "An open task's dependency or parent was archived",
+        explanation: "On a Backlog.md board the archive holds discarded work, so it will never be \
+            finished. An id that a live task has taken again means that task.",
+        example: "dependencies: [TASK-9]\n(and only archive/tasks/ has task 9)",
+        repair: None,
+    },
+    check: archived_reference,
+};
+
+fn archived_reference(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
+    let ledger = &board.tasks;
+    if !ledger.dialect.archive_discards {
+        return;
+    }
+    for (task, ..) in out.readable(&ledger.records).into_iter().filter(|(task, ..)| task.is_open())
+    {
+        let references = task
+            .dependencies()
+            .into_iter()
+            .map(|(_, id)| (KEY, id))
+            .chain(ledger.dialect.parent_key.zip(task.parent()));
+        for (key, id) in
+            references.filter(|(_, id)| ledger.retired.contains(id) && !ledger.is_current(id))
+        {
+            let message = format!("{} has {id} under `{key}`, which is archived", task.subject());
+            out.add(
+                Fault::new(task.location_of(key), message)
+                    .about(task.subject())
+                    .aspect(format!("{key} {id}")),
+            );
         }
     }
 }

@@ -47,7 +47,11 @@ impl Graph {
             .records
             .iter()
             .filter(|task| is_known(task))
-            .flat_map(|task| task.dependencies().into_iter().map(move |target| (task, target)))
+            .flat_map(|task| {
+                task.dependencies().into_iter().map(move |(kind, id)| {
+                    (task, (kind, board.ledger(kind).under_own_prefix(&id).unwrap_or(id)))
+                })
+            })
             .collect();
 
         let ends =
@@ -60,7 +64,7 @@ impl Graph {
                 && group_of.get(id).is_some_and(|group| group_of.get(&task.id) == Some(group));
             let fault = match ledger.holding(id).map(|holding| holding.status()) {
                 _ if is_circular => Some("cycle"),
-                None if !ledger.retired.contains(id) => Some("missing"),
+                None if !ledger.knows(id) => Some("missing"),
                 Some(Some(Status::Cancelled)) if task.is_open() => Some("cancelled"),
                 Some(Some(Status::Failed)) if task.is_open() => Some("failed"),
                 _ => None,

@@ -16,11 +16,21 @@ pub use plan::UNPLANNED_TASK;
 
 use super::Rule;
 
+/// The rules that need nothing but records.
+pub const ON_RECORDS: &[&Rule] = &[
+    &dependencies::MISSING_DEPENDENCY,
+    &dependencies::MISSING_PARENT,
+    &dependencies::ARCHIVED_REFERENCE,
+    &dependencies::DEPENDENCY_CYCLE,
+];
+
 pub const RULES: &[&Rule] = &[
     &plan::INCOMPLETE_MILESTONE,
     &plan::EMPTY_MILESTONE,
     &plan::UNPLANNED_TASK,
     &dependencies::MISSING_DEPENDENCY,
+    &dependencies::MISSING_PARENT,
+    &dependencies::ARCHIVED_REFERENCE,
     &dependencies::DEPENDENCY_CYCLE,
     &blockers::DEAD_DEPENDENCY,
     &blockers::LONG_BLOCKED,

@@ -3,8 +3,8 @@
 //! A value is filled in only from something that the board or its history already says.
 
 use super::validated::{self, Validated, status_word};
-use crate::board::gald3r::{FIELD_SPELLINGS, stubs};
-use crate::board::{Says, Status};
+use crate::board::gald3r::stubs;
+use crate::board::{CREATED_KEYS, Says, Status};
 use crate::finding::{Fault, Location, Repair, RuleInfo, Safety, Severity};
 use crate::rules::{Context, Outcome, Rule};
 use crate::series::Edit;
@@ -22,10 +22,9 @@ enum Source {
 }
 
 fn missing<'a>(file: &Validated<'a>) -> impl Iterator<Item = (&'a str, Source)> {
-    let is_present = |key: &str| {
-        let others =
-            FIELD_SPELLINGS.iter().filter(|(main, _)| *main == key).flat_map(|(_, others)| *others);
-        file.fields.has(key) || others.into_iter().any(|other| file.fields.has(other))
+    let is_present = |key: &str| match key {
+        "created_date" => CREATED_KEYS.iter().any(|key| file.fields.has(key)),
+        _ => file.fields.has(key),
     };
     file.required()
         .into_iter()
@@ -40,7 +39,7 @@ fn source(file: &Validated<'_>, key: &str) -> Source {
         return Source::History;
     }
     let value = match key {
-        "id" => file.record.map(|record| record.kind.id_value(&record.id)),
+        "id" => file.record.map(|record| record.dialect.id_value(&record.id)),
         "status" => status_from_row(file),
         "schema_version" => file.registered.map(|registered| Value::Text(registered.stamp())),
         "gald3r_rel_version" => {
@@ -169,13 +168,11 @@ fn missing_field(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
         else {
             continue;
         };
-        if matches!(document.frontmatter(), Frontmatter::Absent) {
+        if matches!(document.frontmatter(), Frontmatter::Absent) && !record.dialect.is_strict {
             let mut fault = Fault::new(Location::line(&record.path, 1), "there is no frontmatter")
                 .about(record.subject());
-            fault.affected_fields = crate::board::gald3r::required_fields(record.kind)
-                .iter()
-                .map(|&key| key.to_owned())
-                .collect();
+            fault.affected_fields =
+                record.dialect.required.iter().map(|&key| key.to_owned()).collect();
             out.add(fault);
         }
     }

@@ -5,6 +5,7 @@
 mod claims;
 mod encoding;
 mod fields;
+mod forms;
 mod identity;
 mod ids;
 mod inbox;
@@ -26,7 +27,7 @@ pub use platforms::STALE_PLATFORM_DOCS;
 use serde::Serialize;
 pub use subsystems::spec_stub;
 
-use super::{Context, Rule};
+use super::{Context, Rule, numbering};
 
 pub const RULES: &[&Rule] = &[
     &structure::MISSING_FOLDER,
@@ -36,6 +37,10 @@ pub const RULES: &[&Rule] = &[
     &encoding::BOM,
     &encoding::ENCODING,
     &readability::MALFORMED_FRONTMATTER,
+    &forms::MALFORMED_CONFIG,
+    &forms::MISREAD_FORM,
+    &forms::UNBALANCED_SECTION,
+    &forms::STALE_PREFIX,
     &structure::MISSING_SECTION,
     &identity::MISSING_PROJECT_ID,
     &identity::INCOMPLETE_IDENTITY,
@@ -55,7 +60,7 @@ pub const RULES: &[&Rule] = &[
     &fields::MISSING_FIELD,
     &schema::OLD_SCHEMA,
     &fields::EMPTY_STUB,
-    &ids::DUPLICATE_ID,
+    &numbering::DUPLICATE_ID,
     &ids::ID_MISMATCH,
     &claims::EXPIRED_CLAIM,
     &claims::VERIFICATION_TIMEOUT,
@@ -67,7 +72,7 @@ pub const RULES: &[&Rule] = &[
     &sync::PHANTOM,
     &sync::ARCHIVED_BUT_OPEN,
     &sync::ORPHAN,
-    &ids::ID_GAP,
+    &numbering::ID_GAP,
     &ids::ID_ORDER,
     &subsystems::UNREGISTERED_SUBSYSTEM,
     &subsystems::MISSING_SUBSYSTEM_SPEC,
@@ -77,6 +82,26 @@ pub const RULES: &[&Rule] = &[
     &mcp::MALFORMED_MCP_CONFIG,
     &mcp::MCP_COUNT,
     &mcp::MCP_ELEVATED,
+];
+
+/// The rules that need nothing but records.
+pub const ON_RECORDS: &[&Rule] = &[
+    &readability::UNREADABLE_FILE,
+    &readability::CONFLICT_MARKERS,
+    &encoding::ENCODING,
+    &readability::MALFORMED_FRONTMATTER,
+    &forms::MALFORMED_CONFIG,
+    &forms::MISREAD_FORM,
+    &forms::UNBALANCED_SECTION,
+    &forms::STALE_PREFIX,
+    &values::STATUS_SPELLING,
+    &values::UNKNOWN_STATUS,
+    &fields::MISSING_DEFAULT,
+    &fields::MISSING_CREATED_DATE,
+    &fields::MISSING_FIELD,
+    &numbering::DUPLICATE_ID,
+    &ids::ID_MISMATCH,
+    &status::WRONG_FOLDER,
 ];
 
 /// The rules whose fixes make a whole board out of an identity alone.

@@ -92,7 +92,8 @@ pub const MALFORMED_FRONTMATTER: Rule = Rule {
 };
 
 fn malformed_frontmatter(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
-    let records = board.records().map(|record| (&record.path, &record.file));
+    let records =
+        board.records().chain(&board.tasks.drafts).map(|record| (&record.path, &record.file));
     for (path, file) in
         records.chain(board.subsystems.specs.iter().map(|spec| (&spec.path, &spec.file)))
     {
@@ -101,6 +102,12 @@ fn malformed_frontmatter(Context { board, .. }: &Context<'_>, out: &mut Outcome)
             out.blind_spots.push(BlindSpot::File(path.clone()));
             continue;
         };
+        if matches!(document.frontmatter(), Frontmatter::Absent) && board.tasks.dialect.is_strict {
+            out.add(
+                Fault::new(Location::line(path, 1), "there is no frontmatter")
+                    .about(board.subject_at(path)),
+            );
+        }
         let Frontmatter::Malformed { error, .. } = document.frontmatter() else { continue };
         let fault = match quoting::unquoted_values(document) {
             Some(values) => {

@@ -123,7 +123,7 @@ pub const WRONG_FOLDER: Rule = Rule {
         severity: Severity::Note,
         summary: "A record lies in the folder of another status",
         explanation: "The record is found wherever it lies, but people and scripts go by the folder. \
-            Files directly in tasks/ or bugs/ may have any status.\n\n\
+            Files directly in tasks/ or bugs/ may have any status; completed/ is for finished work.\n\n\
             The fix moves the file and updates its row's link. Other links to it would \
             break, so it needs review.",
         example: "tasks/open/task004_export.md says `status: completed`",
@@ -170,13 +170,14 @@ fn relocate(
         .map_err(|error| error.message)?;
     let [old, new] = [&record.path, &to]
         .map(|path| markdown::link_target(path.below(&board.layout.folder).unwrap_or_default()));
+    let rename = Edit::rename(&board.snapshot, &record.path, to)?;
+    if board.project_files.is_err() {
+        return Ok(vec![rename]);
+    }
     let (index, rows) = ledger.rows_of(record)?;
     let links = rows.iter().flat_map(|row| {
         index.text(&row.span).match_indices(&old).map(|(at, _)| row.span.start + at)
     });
     let splices = links.map(|at| Splice::replace(at..at + old.len(), &new)).collect();
-    Ok(vec![
-        Edit::splice(&index.path, &index.document, splices)?,
-        Edit::rename(&board.snapshot, &record.path, to)?,
-    ])
+    Ok(vec![Edit::splice(&index.path, &index.document, splices)?, rename])
 }

@@ -4,7 +4,6 @@
 
 use std::sync::Arc;
 
-use crate::board::gald3r::required_fields;
 use crate::board::gald3r::schemas::{self, Field, Registered, Schema};
 use crate::board::{Board, Record, Term};
 use crate::finding::{Fault, Location, Withheld};
@@ -71,7 +70,7 @@ impl<'a> Validated<'a> {
     /// The schema's required keys with those that migration adds, or else the format's own.
     pub fn required(&self) -> Vec<&'a str> {
         let Some(schema) = self.schema() else {
-            return self.record.map_or(Vec::new(), |record| required_fields(record.kind).to_vec());
+            return self.record.map_or(Vec::new(), |record| record.dialect.required.to_vec());
         };
         let mut keys: Vec<_> = schema.required.iter().map(|(key, _)| key.as_str()).collect();
         let added = schema

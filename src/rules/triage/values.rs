@@ -180,7 +180,7 @@ pub const UNKNOWN_STATUS: Rule = Rule {
         summary: "A record's status is not one that the board knows",
         explanation: "Neither gald3r, the installed schema nor a workflow profile has this status, \
             so the record cannot be compared with its row. To add one, list it under \
-            task_statuses in config/workflow_profiles/.",
+            task_statuses in config/workflow_profiles/, or under statuses in Backlog.md's config.",
         example: "status: nearly",
         repair: None,
     },
@@ -188,6 +188,9 @@ pub const UNKNOWN_STATUS: Rule = Rule {
 };
 
 fn unknown_status(context: &Context<'_>, out: &mut Outcome) {
+    if context.board.config.as_ref().is_some_and(|config| out.need(&config.statuses).is_none()) {
+        return;
+    }
     report(context, out, |verdict| {
         matches!(verdict, Verdict::UnknownStatus).then(|| ("is not a known status".into(), None))
     });

@@ -1,0 +1,78 @@
+//! Backlog.md's `config.yml`. Its `onStatusChange` command is never read, let alone run.
+
+use crate::board::gald3r::NAMES;
+use crate::board::{Part, trusted};
+use crate::path::RepoPath;
+use crate::snapshot::Snapshot;
+use crate::syntax::yaml::{self, Node};
+use crate::syntax::{Document, markdown};
+
+pub const FOLDERS: [&str; 2] = ["backlog", ".backlog"];
+pub const CONFIGS: [&str; 2] = ["config.yml", "config.yaml"];
+/// At the repository's root, where it may name another folder.
+pub const ROOT_CONFIG: &str = "backlog.config.yml";
+/// Also the prefix that a board had before it chose its own.
+pub const DEFAULT_PREFIX: &str = "task";
+const DEFAULT_STATUSES: [&str; 3] = ["To Do", "In Progress", "Done"];
+
+pub struct Config {
+    pub path: RepoPath,
+    pub project: Option<String>,
+    pub prefix: Part<String>,
+    /// The last one means finished.
+    pub statuses: Part<Vec<String>>,
+}
+
+/// The folder that a root config names.
+pub fn named_folder(root_config: &Document) -> Option<RepoPath> {
+    let folder = value(root_config, "backlog_directory").ok()??.text()?.replace('\\', "/");
+    RepoPath::root().resolve(&folder).filter(|folder| *folder != RepoPath::root())
+}
+
+impl Config {
+    /// `None` if the folder is no Backlog.md board.
+    pub fn find(folder: &RepoPath, snapshot: &Snapshot) -> Option<Self> {
+        let at_root = RepoPath::root().join(ROOT_CONFIG);
+        let is_named = match snapshot.document(&at_root).and_then(named_folder) {
+            Some(named) => named == *folder,
+            None => snapshot.exists(&at_root) && FOLDERS.contains(&folder.as_str()),
+        };
+        let inside = CONFIGS
+            .map(|name| folder.join(name))
+            .into_iter()
+            .find(|path| snapshot.file(path).is_some());
+        let is_gald3r =
+            NAMES.contains(&folder.file_name()) || snapshot.exists(&folder.join("TASKS.md"));
+        let path = is_named.then_some(at_root).or(inside.filter(|_| !is_gald3r))?;
+        let value =
+            |key| value(trusted(snapshot, &path)?, key).map_err(|cause| format!("{path}: {cause}"));
+        let text =
+            |key| Ok::<_, String>(value(key)?.and_then(|node| node.text().map(str::to_owned)));
+        let statuses = value("statuses").map(|node| {
+            let listed = node.as_ref().map(Node::texts).filter(|words| !words.is_empty());
+            listed.unwrap_or(DEFAULT_STATUSES.into()).into_iter().map(str::to_owned).collect()
+        });
+        Some(Self {
+            project: text("project_name").ok().flatten(),
+            prefix: text("task_prefix")
+                .map(|prefix| prefix.as_deref().unwrap_or(DEFAULT_PREFIX).to_lowercase()),
+            statuses,
+            path,
+        })
+    }
+}
+
+/// Reads one key alone. The tool does so too, and so tolerates invalid YAML under the others.
+fn value(document: &Document, key: &str) -> Result<Option<Node>, String> {
+    let source = document.source();
+    let mut lines = markdown::lines(source, 0);
+    let is_named = |text: &str| {
+        text.split_once(':').is_some_and(|(name, _)| name.trim_end().eq_ignore_ascii_case(key))
+    };
+    let Some(first) = lines.find(|line| is_named(line.text)) else { return Ok(None) };
+    let next = lines
+        .find(|line| line.text.starts_with(char::is_alphabetic) || line.text.starts_with("---"));
+    let root = yaml::parse(source, first.start..next.map_or(source.len(), |line| line.start));
+    let root = root.map_err(|error| format!("`{key}` is invalid YAML: {}", error.cause))?;
+    Ok(root.and_then(|root| root.get(key).cloned()))
+}

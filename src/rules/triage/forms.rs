@@ -1,0 +1,231 @@
+//! What a program that reads the board relies on: its config, exact forms, markers and prefix.
+//!
+//! No fix here changes what a person would take the file to mean.
+
+use crate::board::backlog::DEFAULT_PREFIX;
+use crate::board::{Record, RecordId};
+use crate::finding::{Fault, Location, Repair, RuleInfo, Safety, Severity, Withheld};
+use crate::rules::{Context, Outcome, Rule};
+use crate::series::Edit;
+use crate::syntax::frontmatter::Fields;
+use crate::syntax::markdown::{self, Line};
+use crate::syntax::yaml::{Node, Style};
+use crate::syntax::{Document, Splice};
+use crate::words::{list, quote};
+
+const KEYS: [&str; 6] = ["id", "title", "status", "dependencies", "parent_task_id", "created_date"];
+
+pub const MALFORMED_CONFIG: Rule = Rule {
+    info: RuleInfo {
+        name: "malformed-config",
+        check: "L1-C",
+        level: 1,
+        severity: Severity::Error,
+        summary: "The board's config cannot be read",
+        explanation: "Without the statuses and the id prefix in Backlog.md's config, neither can be \
+            checked.",
+        example: "statuses: [\"To Do\", \"Done\"",
+        repair: None,
+    },
+    check: malformed_config,
+};
+
+fn malformed_config(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
+    let Some(config) = &board.config else { return };
+    let cause = config.statuses.as_ref().err().or(config.prefix.as_ref().err());
+    out.faults.extend(cause.map(|cause| Fault::new(Location::file(&config.path), cause)));
+}
+
+pub const MISREAD_FORM: Rule = Rule {
+    info: RuleInfo {
+        name: "misread-form",
+        check: "L1-F",
+        level: 1,
+        severity: Severity::Warning,
+        summary: "The board's own tool misreads the way that a record is written",
+        explanation: "Backlog.md sees no frontmatter after a blank line, no key in another letter case, \
+            and no dependencies unless they are a list. The fix writes the same values in the \
+            form that it reads.",
+        example: "dependencies: TASK-3, TASK-4",
+        repair: Some(Repair {
+            safety: Safety::Safe,
+            subject: "Write records in the form that their tool reads",
+        }),
+    },
+    check: misread_form,
+};
+
+fn misread_form(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
+    if !board.tasks.dialect.is_strict {
+        return;
+    }
+    for (record, document, fields) in out.readable(&board.tasks.records) {
+        let (forms, splices): (Vec<_>, Vec<_>) = misread(document, fields).into_iter().unzip();
+        let Some(first) = splices.first().map(|splice| document.line_at(splice.span.start)) else {
+            continue;
+        };
+        let written = KEYS.iter().filter_map(|key| Some(&*fields.entry(key)?.key));
+        let keys: Vec<_> = written.chain(KEYS).collect();
+        let edit = Edit::splice_fields(&record.path, document, splices, &keys);
+        let fault =
+            Fault::new(Location::line(&record.path, first), list(forms)).about(record.subject());
+        out.add(fault.fix(Safety::Safe, edit.map(|edit| vec![edit])));
+    }
+}
+
+fn misread(document: &Document, fields: &Fields) -> Vec<(String, Splice)> {
+    let source = document.source();
+    let blank = source.len() - source.trim_start().len();
+    let mut found =
+        Vec::from_iter((blank > 0).then(|| {
+            ("a blank line precedes the frontmatter".into(), Splice::replace(0..blank, ""))
+        }));
+    for (key, entry) in KEYS.iter().filter_map(|key| Some((*key, fields.entry(key)?))) {
+        if *entry.key != *key {
+            found.push((
+                format!("{} is not in lower case", quote(&entry.key)),
+                Splice::replace(entry.key_span.clone(), key),
+            ));
+        }
+        if let Node::Scalar(scalar) = &entry.value
+            && key == "dependencies"
+            && scalar.style != Style::Fixed
+            && !entry.value.is_blank()
+        {
+            let items = entry
+                .value
+                .texts()
+                .into_iter()
+                .map(|text| crate::syntax::fields::Value::text(text).to_string());
+            found.push((
+                "`dependencies` is not a list".into(),
+                Splice::replace(scalar.span.clone(), format!("[{}]", list(items))),
+            ));
+        }
+    }
+    found
+}
+
+pub const UNBALANCED_SECTION: Rule = Rule {
+    info: RuleInfo {
+        name: "unbalanced-section",
+        check: "L1-F",
+        level: 1,
+        severity: Severity::Warning,
+        summary: "A section's BEGIN and END markers do not pair up",
+        explanation: "Backlog.md finds a section by its markers, so it loses that section, or overwrites \
+            what follows it on the next edit. Only a marker alone on its line counts.",
+        example: "<!-- AC:BEGIN -->\n- [ ] #1 It exports\n(and no <!-- AC:END -->)",
+        repair: None,
+    },
+    check: unbalanced_section,
+};
+
+fn unbalanced_section(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
+    let names = board.tasks.dialect.section_markers;
+    for record in board.tasks.records.iter().filter(|_| !names.is_empty()) {
+        let Some(document) =
+            record.document().filter(|document| document.conflict_line().is_none())
+        else {
+            continue;
+        };
+        // A fence may quote a marker, and a stray fence may hide a real one.
+        let everywhere = stray_marker(names, markdown::lines(document.source(), 0));
+        if let Some((line, message)) =
+            everywhere.and_then(|_| stray_marker(names, document.prose()))
+        {
+            out.add(
+                Fault::new(Location::line(&record.path, line), message).about(record.subject()),
+            );
+        }
+    }
+}
+
+fn stray_marker<'a>(
+    names: &[&str],
+    lines: impl Iterator<Item = Line<'a>>,
+) -> Option<(usize, String)> {
+    let markers = lines.filter_map(|line| {
+        let (name, side) =
+            line.text.trim().strip_prefix("<!-- ")?.strip_suffix(" -->")?.rsplit_once(':')?;
+        names.contains(&name).then_some((line.number, name, side))
+    });
+    let mut open = Vec::new();
+    for (line, name, side) in markers {
+        match (side, open.iter().position(|(_, known)| *known == name)) {
+            ("BEGIN", None) => open.push((line, name)),
+            ("BEGIN", Some(_)) => break,
+            ("END", Some(at)) => drop(open.remove(at)),
+            ("END", None) => return Some((line, format!("`{name}:END` has no `{name}:BEGIN`"))),
+            _ => {}
+        }
+    }
+    open.first().map(|(line, name)| (*line, format!("`{name}:BEGIN` has no `{name}:END`")))
+}
+
+pub const STALE_PREFIX: Rule = Rule {
+    info: RuleInfo {
+        name: "stale-prefix",
+        check: "L1-E",
+        level: 1,
+        severity: Severity::Warning,
+        summary: "A reference uses an id prefix that the board has left behind",
+        explanation: "After task_prefix changes, the old references no longer reach their tasks. The fix \
+            changes the prefix and nothing else.\n\n\
+            It needs review unless the old prefix is the default, or history shows a file that \
+            had it.",
+        example: "dependencies: [task-100]\n(and the task is now BACK-100)",
+        repair: Some(Repair {
+            safety: Safety::Safe,
+            subject: "Move references to the board's id prefix",
+        }),
+    },
+    check: stale_prefix,
+};
+
+fn stale_prefix(Context { board, around }: &Context<'_>, out: &mut Outcome) {
+    let ledger = &board.tasks;
+    if board.config.as_ref().is_none_or(|config| out.need(&config.prefix).is_none()) {
+        return;
+    }
+    for (record, document, fields) in out.readable(&ledger.records) {
+        for key in ["dependencies", "subtasks"].into_iter().chain(ledger.dialect.parent_key) {
+            let ids = fields
+                .texts(key)
+                .into_iter()
+                .filter_map(|text| Some((text, ledger.dialect.parse(text)?)));
+            for (text, old, new) in ids
+                .filter_map(|(text, old)| Some((text, old.clone(), ledger.under_own_prefix(&old)?)))
+            {
+                let was_ours = old.prefix().strip_suffix('-') == Some(DEFAULT_PREFIX)
+                    || around.history.last_file(&ledger.kind.subject(&old).to_string()).is_some();
+                let message = format!(
+                    "{} has {} under `{key}`, which is now {new}",
+                    record.subject(),
+                    quote(text)
+                );
+                let fault = Fault::new(record.location_of(key), message)
+                    .about(record.subject())
+                    .aspect(format!("{key} {old}"));
+                let safety = if was_ours { Safety::Safe } else { Safety::Review };
+                out.add(fault.fix(safety, reprefix(record, document, key, (&old, &new))));
+            }
+        }
+    }
+}
+
+fn reprefix(
+    record: &Record,
+    document: &Document,
+    key: &str,
+    (old, new): (&RecordId, &RecordId),
+) -> Result<Vec<Edit>, Withheld> {
+    let mentions =
+        record.dialect.in_field(document, key).into_iter().filter(|mention| mention.id == *old);
+    let splices = mentions.map(|mention| {
+        let start = mention.digits.start.saturating_sub(old.prefix().len());
+        Splice::replace(start..mention.digits.start, new.prefix().to_uppercase())
+    });
+    let key = record.fields().and_then(|fields| fields.entry(key)).map_or(key, |entry| &entry.key);
+    Ok(vec![Edit::splice_fields(&record.path, document, splices.collect(), &[key])?])
+}
