@@ -11,6 +11,9 @@ mod curate;
 mod digest;
 mod error;
 mod finding;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzzing;
 mod gate;
 mod git;
 mod heal;
@@ -19,6 +22,7 @@ mod install;
 mod merge;
 mod neighbours;
 mod path;
+mod progress;
 mod publish;
 mod report;
 mod rules;

@@ -1,7 +1,9 @@
 //! All that a board holds of one kind: files and rows, joined by id. Never says which is right.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
+
+use rayon::prelude::*;
 
 use super::{Archived, Dialect, Index, Kind, Part, Record, RecordId, Row, Shape, Vocabulary};
 use crate::path::RepoPath;
@@ -24,7 +26,10 @@ pub struct Ledger {
     pub blind_spot: Option<RepoPath>,
     /// Whether the board has an index or any file of this kind, readable or not.
     pub is_in_use: bool,
-    by_id: BTreeMap<RecordId, Positions>,
+    /// In id order.
+    by_id: Vec<(RecordId, Positions)>,
+    /// Where each id stands in `by_id`.
+    places: HashMap<RecordId, usize>,
 }
 
 #[derive(Default)]
@@ -49,13 +54,16 @@ impl Ledger {
         (index_path, index): (RepoPath, Part<Index>),
         records: Vec<Record>,
     ) -> Self {
-        let mut by_id = BTreeMap::<RecordId, Positions>::new();
+        let mut by_id = HashMap::<RecordId, Positions>::with_capacity(records.len());
         for (n, record) in records.iter().enumerate() {
             by_id.entry(record.id.clone()).or_default().records.push(n);
         }
         for (n, row) in index.iter().flat_map(|index| &index.rows).enumerate() {
             by_id.entry(row.id.clone()).or_default().rows.push(n);
         }
+        let mut by_id: Vec<_> = by_id.into_iter().collect();
+        by_id.par_sort_unstable_by(|(one, _), (other, _)| one.cmp(other));
+        let places = by_id.iter().enumerate().map(|(n, (id, _))| (id.clone(), n)).collect();
         let (drafts, archived, retired, blind_spot, is_in_use) = Default::default();
         Self {
             kind: dialect.kind,
@@ -71,6 +79,7 @@ impl Ledger {
             blind_spot,
             is_in_use,
             by_id,
+            places,
         }
     }
 
@@ -80,20 +89,28 @@ impl Ledger {
     }
 
     pub fn holding(&self, id: &RecordId) -> Option<Holding<'_>> {
-        self.by_id.get_key_value(id).map(|(id, positions)| Holding { id, ledger: self, positions })
+        self.by_id.get(*self.places.get(id)?).map(|(id, positions)| Holding {
+            id,
+            ledger: self,
+            positions,
+        })
+    }
+
+    fn ids_from(&self, first: &RecordId) -> impl Iterator<Item = &RecordId> + use<'_> {
+        self.by_id[self.by_id.partition_point(|(id, _)| id < first)..].iter().map(|(id, _)| id)
     }
 
     /// The ids on the board whose first number lies between these two.
     pub fn numbered(&self, from: u64, to: u64) -> impl Iterator<Item = &RecordId> {
         let ids = RecordId::parse(self.kind, &from.to_string())
             .into_iter()
-            .flat_map(|first| self.by_id.range(first..));
-        ids.map(|(id, _)| id).take_while(move |id| id.number().is_some_and(|number| number <= to))
+            .flat_map(|first| self.ids_from(&first));
+        ids.take_while(move |id| id.number().is_some_and(|number| number <= to))
     }
 
     /// Whether a live record, a row or a draft has the id.
     pub fn is_current(&self, id: &RecordId) -> bool {
-        self.by_id.contains_key(id) || self.drafts.iter().any(|draft| draft.id == *id)
+        self.places.contains_key(id) || self.drafts.iter().any(|draft| draft.id == *id)
     }
 
     pub fn knows(&self, id: &RecordId) -> bool {
@@ -108,8 +125,13 @@ impl Ledger {
             .filter(|own| own != id && !self.knows(id) && self.knows(own))?;
         let first = RecordId::parse_prefixed(id.prefix().strip_suffix('-')?, "0")?;
         let is_in_use =
-            self.by_id.range(first..).next().is_some_and(|(next, _)| next.prefix() == id.prefix());
+            self.ids_from(&first).next().is_some_and(|next| next.prefix() == id.prefix());
         (!is_in_use && id.prefix() != "draft-").then_some(own)
+    }
+
+    /// The id that a reference means, whichever prefix it has.
+    pub fn in_own_prefix(&self, id: &RecordId) -> RecordId {
+        self.under_own_prefix(id).unwrap_or_else(|| id.clone())
     }
 
     pub fn record_at(&self, path: &RepoPath) -> Option<&Record> {

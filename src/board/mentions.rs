@@ -6,8 +6,11 @@ use crate::syntax::markdown::{self, Piece};
 use crate::syntax::{Document, Span, strip_prefix_ignoring_case};
 use crate::words::fold;
 
+/// Words after which a bare number in a sentence is a task.
+const LEAD_INS: [&str; 3] = ["depends on", "dependencies", "blocked by"];
 /// Folded keys and columns under which a bare number is a task.
-const TASK_KEYS: [&str; 12] = [
+const TASK_KEYS: [&str; 13] = [
+    "related",
     "dependencies",
     "dependson",
     "deps",
@@ -30,11 +33,19 @@ pub struct Mention {
     pub key: Option<Box<str>>,
     /// A number alone, which only its key or column makes an id.
     pub is_bare: bool,
+    /// Part of a name, an address or a range, and so perhaps no reference. Never rewritten.
+    pub is_doubtful: bool,
 }
 
 impl From<Spelled<'_>> for Mention {
     fn from(spelled: Spelled<'_>) -> Self {
-        Self { id: spelled.id, digits: spelled.digits.span(), key: None, is_bare: false }
+        Self::plain(spelled.id, spelled.digits.span())
+    }
+}
+
+impl Mention {
+    pub fn plain(id: RecordId, digits: Span) -> Self {
+        Self { id, digits, key: None, is_bare: false, is_doubtful: false }
     }
 }
 
@@ -93,29 +104,39 @@ impl Dialect {
         let bare =
             items.filter(|item| is_for_ids && item.text.starts_with(|c: char| c.is_ascii_digit()));
         let bare = bare.filter_map(|item| {
-            Some(Mention {
-                id: self.parse(item.text)?,
-                digits: item.span(),
-                key: None,
-                is_bare: true,
-            })
+            Some(Mention { is_bare: true, ..Mention::plain(self.parse(item.text)?, item.span()) })
         });
         bare.chain(self.in_sentence(value)).collect()
     }
 
     fn in_sentence(&self, text: Piece<'_>) -> Vec<Mention> {
         let starts = text.text.char_indices().filter(|(at, c)| {
-            c.is_ascii_alphabetic()
-                && !text.text[..*at]
-                    .ends_with(|c: char| c.is_alphanumeric() || matches!(c, '-' | '_' | '/' | '\''))
+            c.is_ascii_alphabetic() && !text.text[..*at].ends_with(char::is_alphanumeric)
         });
-        let words = starts.map(|(at, _)| text.suffix(&text.text[at..]));
-        // `task007_export.md` is a file's name, which needs no id to be told from another.
-        words
-            .flat_map(|word| self.opening(word))
-            .filter(|spelled| !spelled.rest.text.starts_with('_'))
-            .map(Mention::from)
-            .collect()
+        let found = starts.flat_map(|(at, _)| {
+            let (before, word) = (&text.text[..at], text.suffix(&text.text[at..]));
+            let is_in_name = before.ends_with(['-', '/', '=', '.', '?', '&'])
+                || before.trim_end_matches('_').ends_with(char::is_alphanumeric);
+            // `task007_export` is a file's name, which needs no id to be told from another.
+            let ids = self.opening(word).into_iter().filter(|spelled| {
+                !spelled
+                    .rest
+                    .text
+                    .strip_prefix('_')
+                    .is_some_and(|rest| rest.starts_with(char::is_alphanumeric))
+            });
+            ids.map(move |spelled| {
+                let is_glued =
+                    word.text[..spelled.digits.start - word.start].ends_with(char::is_lowercase);
+                let goes_on = spelled
+                    .rest
+                    .text
+                    .strip_prefix(['-', '–', '/'])
+                    .is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
+                Mention { is_doubtful: is_in_name || is_glued || goes_on, ..spelled.into() }
+            })
+        });
+        found.collect()
     }
 
     /// `Task 7` gives one id, and `Tasks 7, 8 and 9` three.
@@ -124,7 +145,14 @@ impl Dialect {
             return RecordId::leading_prefixed(word).into_iter().collect();
         }
         let after_name = strip_prefix_ignoring_case(word.text, self.kind.name());
-        let Some(list) = after_name.and_then(|rest| rest.strip_prefix(['s', 'S'])) else {
+        let led_in = || {
+            LEAD_INS
+                .iter()
+                .filter(|_| self.kind == Kind::Task)
+                .find_map(|words| strip_prefix_ignoring_case(word.text, words))
+        };
+        let Some(list) = after_name.and_then(|rest| rest.strip_prefix(['s', 'S'])).or_else(led_in)
+        else {
             let is_short = word
                 .text
                 .strip_prefix('T')
@@ -136,13 +164,15 @@ impl Dialect {
         let bare = |text: Piece<'a>| {
             RecordId::leading(self.kind, text).filter(|spelled| !spelled.has_prefix)
         };
-        std::iter::successors(bare(word.suffix(list).skip(&['*', ':', ' '])), |last| {
+        // In `Tasks 1, 3 weeks of work` the list ends at the comma, and `depends on 2 servers` has none.
+        let goes_on = |next: &Spelled<'_>| {
+            let after = next.rest.skip(&[' ']).text;
+            !after.starts_with(char::is_alphabetic) || after.starts_with("and ")
+        };
+        let first = bare(word.suffix(list).skip(&['*', ':', ' ', '[']))
+            .filter(|first| after_name.is_some() || goes_on(first));
+        std::iter::successors(first, |last| {
             let rest = last.rest.skip(&[',', ' ']);
-            // In `Tasks 1, 3 weeks of work`, the list ends at the comma.
-            let goes_on = |next: &Spelled<'_>| {
-                let after = next.rest.skip(&[' ']).text;
-                !after.starts_with(char::is_alphabetic) || after.starts_with("and ")
-            };
             rest.strip("and ").map_or_else(|| bare(rest).filter(goes_on), bare)
         })
         .collect()

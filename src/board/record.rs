@@ -1,6 +1,6 @@
 //! A task, bug or feature file. Its name gives an id too, so a broken file never loses that.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use chrono::{DateTime, TimeDelta, Utc};
 
@@ -27,6 +27,7 @@ pub struct Record {
     pub file: File,
     /// `None` if the status is absent, unreadable or unknown.
     pub term: Option<Arc<Term>>,
+    pub(super) dependencies: OnceLock<Vec<(Kind, RecordId)>>,
 }
 
 /// A record outside the live board.
@@ -60,6 +61,7 @@ impl Record {
             id,
             path: path.clone(),
             file: file.clone(),
+            dependencies: OnceLock::new(),
             term,
         }
     }

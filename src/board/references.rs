@@ -76,7 +76,11 @@ impl super::Record {
     }
 
     /// The records that it waits for. Free text, such as "the new server", names none.
-    pub fn dependencies(&self) -> std::collections::BTreeSet<(Kind, RecordId)> {
+    pub fn dependencies(&self) -> Vec<(Kind, RecordId)> {
+        self.dependencies.get_or_init(|| self.read_dependencies().into_iter().collect()).clone()
+    }
+
+    fn read_dependencies(&self) -> std::collections::BTreeSet<(Kind, RecordId)> {
         let texts = self.fields().map(|fields| fields.texts("dependencies")).unwrap_or_default();
         // `T98 (schema)` and `task099_export` open with an id; `2 servers` does not.
         let id = |text| {

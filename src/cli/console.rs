@@ -1,6 +1,7 @@
 //! The streams, as git users expect them: results on stdout, paged and coloured on a terminal,
 //! and errors and hints on stderr. JSON is never coloured, paged or mixed with anything.
 
+use std::borrow::Cow;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::process::{Command, Stdio};
 
@@ -10,6 +11,7 @@ use super::args::{Format, Global, When};
 use crate::error::{Context, Error, Result};
 use crate::finding::Finding;
 use crate::git::Git;
+use crate::progress;
 use crate::report::findings::Detail;
 use crate::report::{Page, Role, github, json, sarif};
 use crate::run::Examination;
@@ -87,7 +89,9 @@ impl Console {
         let Examination { findings, not_checked, .. } = examination;
         match self.format {
             Format::Sarif => print_json(&sarif::log(findings, uncovered, not_checked)),
-            Format::Github => print(&github::annotations(findings, uncovered, not_checked)),
+            Format::Github => {
+                print_annotations(&github::annotations(findings, uncovered, not_checked))
+            }
             Format::Markdown => print(&markdown()),
             _ => self.result(body, text),
         }
@@ -95,6 +99,7 @@ impl Console {
 
     /// Through the pager, if the text is longer than a glance.
     pub fn show(&self, text: &str) -> Result<()> {
+        progress::stop();
         let is_long = text.lines().nth(20).is_some();
         let Some(mut pager) = (is_long && io::stdout().is_terminal() && !is_paged_by_git())
             .then(start_pager)
@@ -142,19 +147,41 @@ impl Console {
     }
 
     fn say(&self, write: impl FnOnce(&mut Page)) {
+        progress::stop();
         let mut page = Page::new(self.is_coloured(io::stderr().is_terminal()));
         write(&mut page);
         // With stderr gone there is nowhere left to complain.
-        io::stderr().write_all(page.into_string().as_bytes()).ok();
+        io::stderr().write_all(without_ci_commands(&page.into_string()).as_bytes()).ok();
     }
 }
 
 /// Never paged: a hook must not wait for a key.
 pub fn print(text: &str) -> Result<()> {
+    print_annotations(&without_ci_commands(text))
+}
+
+/// A GitHub runner obeys a line of its log that starts with `::`, or that holds `##[`.
+fn without_ci_commands(text: &str) -> Cow<'_, str> {
+    if std::env::var_os("GITHUB_ACTIONS").is_none() {
+        return text.into();
+    }
+    let lines = text.split_inclusive('\n').map(|line| {
+        if line.trim_start().starts_with("::") {
+            line.replacen("::", "\\::", 1)
+        } else {
+            line.to_owned()
+        }
+    });
+    lines.collect::<String>().replace("##[", "##\\[").into()
+}
+
+fn print_annotations(text: &str) -> Result<()> {
+    progress::stop();
     quietly(io::stdout().write_all(text.as_bytes()))
 }
 
 fn print_json(value: &impl Serialize) -> Result<()> {
+    progress::stop();
     let mut out = BufWriter::new(io::stdout().lock());
     let written = serde_json::to_writer_pretty(&mut out, value).map_err(io::Error::from);
     quietly(written.and_then(|()| writeln!(out)).and_then(|()| out.flush()))

@@ -59,7 +59,7 @@ pub fn run(app: &App<'_>, args: &Hook) -> Result<Verdict> {
     };
     if app.console.format == Format::Json {
         app.console.result(|| json::rulings(&rulings), |_| ())?;
-    } else {
+    } else if !rulings.is_empty() {
         let mut page = app.console.page();
         report::gate::rulings(&mut page, &rulings);
         console::print(&page.into_string())?;

@@ -9,7 +9,7 @@ use crate::series::Patch;
 use crate::transaction::{Runs, Session};
 
 pub fn run(app: &App<'_>, args: &Log) -> Result<()> {
-    if Session::is_unfinished(&app.repository) {
+    if Session::was_interrupted(&app.repository) {
         app.settle(false)?;
     }
     let runs = Runs::load(&app.repository)?;

@@ -36,6 +36,7 @@ use crate::config::{Role, Settings};
 use crate::error::{Error, Result};
 use crate::finding::Severity;
 use crate::git::Repository;
+use crate::progress;
 use crate::run::{Examination, Occasion, Request, Source};
 use crate::transaction::{ApplyOptions, Checks, Id, Review, Session};
 
@@ -55,7 +56,12 @@ pub fn main() -> ExitCode {
         subscriber.with_timer(tracing_subscriber::fmt::time::uptime()).with_target(false).init();
     }
     let console = Console::new(&cli.global);
-    match dispatch(&cli, &console) {
+    if cli.global.verbose == 0 && !cli.global.quiet {
+        progress::start();
+    }
+    let outcome = dispatch(&cli, &console);
+    progress::stop();
+    match outcome {
         Ok(Verdict::Pass) => ExitCode::SUCCESS,
         Ok(Verdict::Findings) => ExitCode::from(1),
         Err(error) => {
@@ -141,6 +147,7 @@ impl<'a> App<'a> {
             fix: Vec::new(),
             prefer: None,
             keep: Vec::new(),
+            blobs: Default::default(),
             platform: selection.platform.clone(),
             also_reads: &[],
             occasion: Occasion::Examination,

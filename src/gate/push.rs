@@ -59,11 +59,15 @@ impl Gate<'_> {
         };
         let source = Source::Revision(tip.to_string());
         let scope = Request { source: source.clone(), ..self.request.clone() }.scope();
+        let objects = self.request.repository.objects()?;
+        let scope_in = |commit| {
+            scope
+                .iter()
+                .map(|root| objects.entry(commit, root.as_str()))
+                .collect::<Result<Vec<_>>>()
+        };
         let is_unchanged_since = |commit: Option<ObjectId>| {
-            let git = &self.request.repository.git;
-            commit.map_or(Ok(false), |commit| {
-                Ok::<_, Error>(git.differing_files(commit, tip, &scope)?.is_empty())
-            })
+            commit.map_or(Ok(false), |commit| Ok::<_, Error>(scope_in(commit)? == scope_in(tip)?))
         };
         if is_unchanged_since(old)? {
             return Ok(None);

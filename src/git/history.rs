@@ -25,6 +25,7 @@ pub struct GitHistory<'a> {
     /// Pairs a deletion with an addition where a rewrite hides the rename from git.
     pub(super) same_file: fn(&str) -> Option<String>,
     pub(super) tree: OnceLock<Answer<super::genealogy::FamilyTree>>,
+    used_roots: OnceLock<Answer<Vec<RepoPath>>>,
     lineage: OnceLock<Answer<Lineage>>,
     statuses: OnceLock<Answer<Statuses>>,
     blames: Mutex<HashMap<RepoPath, Answer<HashMap<String, String>>>>,
@@ -53,8 +54,8 @@ impl<'a> GitHistory<'a> {
         same_file: fn(&str) -> Option<String>,
     ) -> Self {
         let revision = tip.map_or("HEAD".into(), |id| id.to_string());
-        let (tree, lineage, statuses, blames) = Default::default();
-        Self { repository, revision, roots, same_file, tree, lineage, statuses, blames }
+        let (tree, used_roots, lineage, statuses, blames) = Default::default();
+        Self { repository, revision, roots, same_file, tree, used_roots, lineage, statuses, blames }
     }
 
     fn tip(&self) -> Answer<ObjectId> {
@@ -84,10 +85,29 @@ impl<'a> GitHistory<'a> {
             "--format=%x01%H %as",
         ])
         .args(options)
-        .arg(self.tip()?.to_string())
-        .paths(&self.roots)
+        // `--sparse` spares git a first comparison of every commit, just to leave some out.
+        .args(["--sparse", &self.tip()?.to_string()])
+        .paths(self.used_roots()?)
         .text()
         .map_err(unknown)
+    }
+
+    /// Git tests each file of a changed folder against each root, so those that never existed are left out.
+    fn used_roots(&self) -> Answer<&Vec<RepoPath>> {
+        let find = || {
+            let (tip, objects) = (self.tip()?, self.repository.objects().map_err(unknown)?);
+            let (present, absent): (Vec<_>, Vec<_>) = self
+                .roots
+                .iter()
+                .cloned()
+                .partition(|root| matches!(objects.entry(tip, root.as_str()), Ok(Some(_))));
+            let call =
+                self.repository.git.call(&["rev-list", "-1", "--full-history", &tip.to_string()]);
+            let are_unused =
+                !present.is_empty() && call.paths(&absent).text().map_err(unknown)?.is_empty();
+            Ok(if are_unused { present } else { self.roots.clone() })
+        };
+        self.used_roots.get_or_init(find).as_ref().map_err(Clone::clone)
     }
 
     fn lineage(&self) -> Answer<&Lineage> {

@@ -70,13 +70,16 @@ impl Objects {
         let mut id = gix::objs::CommitRefIter::from_bytes(&text, self.hash)
             .tree_id()
             .context(format_args!("{commit} is not a commit"))?;
-        for name in path.split('/') {
+        let mut names = path.split('/').peekable();
+        while let Some(name) = names.next() {
             let tree = self.read(id)?;
             let mut entries =
                 gix::objs::TreeRefIter::from_bytes(&tree, self.hash).map_while(Result::ok);
-            match entries.find(|entry| entry.filename == name && !entry.mode.is_commit()) {
-                Some(entry) => id = entry.oid.to_owned(),
-                None => return Ok(None),
+            match entries.find(|entry| entry.filename == name) {
+                Some(entry) if entry.mode.is_tree() || names.peek().is_none() => {
+                    id = entry.oid.to_owned()
+                }
+                _ => return Ok(None),
             }
         }
         Ok(Some(id))

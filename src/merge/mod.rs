@@ -16,6 +16,7 @@ use crate::board::{Index, Kind, gald3r};
 use crate::error::Result;
 use crate::path::RepoPath;
 use crate::syntax::{Document, Text};
+use crate::words::fold;
 
 pub struct Merged {
     pub bytes: Vec<u8>,
@@ -135,26 +136,32 @@ struct Merge<'a> {
 impl Merge<'_> {
     /// Puts the rows back in place of their tokens.
     fn fill(&self, skeleton: Vec<Chunk>) -> Result<Vec<Chunk>> {
-        let (mut chunks, mut sections, mut section) = (Vec::new(), HashMap::new(), 0);
+        let (mut chunks, mut sections, mut section) = (Vec::new(), HashMap::new(), String::new());
         for chunk in &skeleton {
             match chunk {
                 Chunk::Conflict(sides) => chunks.push(Chunk::Conflict([0, 1, 2].map(|side| {
                     sides[side].iter().map(|line| self.as_seen_by(side, line)).collect()
                 }))),
-                Chunk::Line(line) => match token(line).map(|n| (n, sections.insert(n, section))) {
-                    None => {
-                        section += usize::from(line.starts_with('#'));
-                        chunks.push(Chunk::Line(line.clone()));
+                Chunk::Line(line) => {
+                    match token(line).map(|n| (n, sections.insert(n, section.clone()))) {
+                        None => {
+                            if line.starts_with('#') {
+                                section = fold(line);
+                            }
+                            chunks.push(Chunk::Line(line.clone()));
+                        }
+                        Some((n, None)) if !self.is_displaced(n, &section) => {
+                            chunks.extend(self.merged_row(n, line)?)
+                        }
+                        Some((_, Some(first))) if first == section => {}
+                        // Its heading is in dispute.
+                        Some(_) => chunks.push(Chunk::Conflict([
+                            Vec::new(),
+                            Vec::new(),
+                            vec![self.as_seen_by(2, line)],
+                        ])),
                     }
-                    Some((n, None)) => chunks.extend(self.merged_row(n, line)?),
-                    Some((_, Some(first))) if first == section => {}
-                    // The sides put one row under different headings.
-                    Some(_) => chunks.push(Chunk::Conflict([
-                        Vec::new(),
-                        Vec::new(),
-                        vec![self.as_seen_by(2, line)],
-                    ])),
-                },
+                }
             }
         }
         let disputed = skeleton.iter().filter_map(|chunk| {
@@ -164,7 +171,8 @@ impl Merge<'_> {
                 None
             }
         });
-        sections.extend(disputed.flatten().filter_map(|line| token(line)).map(|n| (n, 0)));
+        sections
+            .extend(disputed.flatten().filter_map(|line| token(line)).map(|n| (n, String::new())));
         // Two moves can cancel each other. Such a row has lost its place, but must not be lost.
         for n in (0..self.rows.len())
             .filter(|n| !sections.contains_key(n) && self.rows[*n][1..].iter().all(Option::is_some))
@@ -173,6 +181,16 @@ impl Merge<'_> {
             chunks.push(Chunk::Conflict([0, 1, 2].map(|side| vec![self.as_seen_by(side, &line)])));
         }
         Ok(chunks)
+    }
+
+    /// Whether a row whose heading is its status has come to stand under one that no side gave it.
+    fn is_displaced(&self, n: usize, heading: &str) -> bool {
+        let sections = || {
+            (1..3)
+                .filter_map(|side| Some(&self.indexes[side].sections[self.rows[n][side]?.section]))
+        };
+        sections().any(|section| section.is_binding)
+            && sections().all(|section| section.title != heading)
     }
 
     /// A line of a conflict, with whatever the other side changed in a row that this one did not.

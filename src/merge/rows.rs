@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::lines::Three;
-use crate::board::{Index, RecordId, Row};
+use crate::board::{Index, RecordId, Row, Shape};
+use crate::syntax::markdown::{self, Line};
 use crate::syntax::{Splice, apply_splices};
 use crate::words::fold;
 
@@ -60,14 +61,32 @@ fn pair_one_id<'a>(
 
 /// The row with the lines that belong to it, without the last line end.
 pub fn text<'a>(index: &'a Index, row: &Row) -> &'a str {
-    index.text(&(row.span.start..row.end))
+    index.text(&(row.span.start..end(index, row)))
+}
+
+/// A counter or a date right under the last row closes the file, and is no part of that row.
+fn end(index: &Index, row: &Row) -> usize {
+    let is_footer = |line: &Line<'_>| match row.shape {
+        Shape::Inline => {
+            ["next", "lastupdated", "total"].iter().any(|word| fold(line.text).starts_with(word))
+                && line.list_item().is_none()
+        }
+        _ => line.indent() == 0,
+    };
+    let below = markdown::lines(index.text(&(row.span.start..row.end)), 0)
+        .skip(1)
+        .filter(|line| !line.is_blank());
+    below
+        .take_while(|line| !is_footer(line))
+        .last()
+        .map_or(row.span.end, |line| row.span.start + line.end())
 }
 
 /// One side's text with each row's position in `rows` in its place.
 pub fn skeleton(index: &Index, side: usize, rows: &[Versions<'_>]) -> Option<String> {
     let rows = rows.iter().enumerate().filter_map(|(n, versions)| Some((n, versions[side]?)));
     let tokens: Vec<_> = rows
-        .map(|(n, row)| Splice::replace(row.span.start..row.end, format!("{TOKEN}{n}")))
+        .map(|(n, row)| Splice::replace(row.span.start..end(index, row), format!("{TOKEN}{n}")))
         .collect();
     apply_splices(index.document.source(), &tokens)
 }

@@ -89,3 +89,22 @@ fn only_a_real_disagreement_keeps_markers() {
     assert_eq!(merge([index("📋", "📋"), index("✅", "📋"), index("❌", "🔄")]), (disputed, true));
     assert!(merge([index("📋", "📋"), index("📋", "✅"), row(1, "📋", "One") + "\n"]).1);
 }
+
+#[test]
+fn a_footer_stays_one_and_a_feature_keeps_its_status() {
+    let (one, two, three) = (row(1, " ", "a"), row(2, " ", "b"), row(3, " ", "c"));
+    let merged = merge([
+        format!("{one}\nTotal: 1\n"),
+        format!("{one}\n{two}\nTotal: 2\n"),
+        format!("{one}\n{three}\nTotal: 2\n"),
+    ]);
+    assert_eq!(merged, (format!("{one}\n{two}\n{three}\nTotal: 2\n"), false));
+
+    let versions = [
+        "### Committed\n- **feat-001** A\n### Shipped\n",
+        "### Committed\n### Shipped\n- **feat-001** A\n",
+        "### Committed\n- **feat-001** A\n- **feat-002** B\n### Shipped\n",
+    ];
+    let merged = by_row(Kind::Feature, versions.map(Text::plain), 7, false).unwrap().unwrap();
+    assert!(merged.has_conflicts || merged.bytes.starts_with(b"### Committed\n- **feat-002** B\n"));
+}

@@ -8,7 +8,6 @@ use super::{Occasion, Request, load};
 use crate::error::Result;
 use crate::finding::Finding;
 use crate::git::{ObjectId, parse_id};
-use crate::rules;
 
 struct Search<'a> {
     request: Request<'a>,
@@ -21,10 +20,7 @@ struct Search<'a> {
 
 impl Request<'_> {
     pub fn blame(&self, findings: &mut [Finding]) -> Result<()> {
-        let mut only: Vec<_> =
-            findings.iter().filter_map(|finding| rules::find(finding.rule.name)).collect();
-        only.dedup_by_key(|rule| rule.info.name);
-        let request = Request { only, occasion: Occasion::Comparison, ..self.clone() };
+        let request = Request { occasion: Occasion::Comparison, ..self.narrowed_to(findings) };
         let (found, mainlines, shown) = Default::default();
         let mut search = Search { request, found, mainlines, shown };
         let tip = self.repository.commit(self.tip())?;

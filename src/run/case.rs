@@ -1,6 +1,7 @@
 //! The boards of one snapshot, under one request's choice of rules. Never touches the disk.
 
 use std::collections::{HashMap, HashSet};
+use std::time::Instant;
 
 use rayon::prelude::*;
 
@@ -94,7 +95,7 @@ impl<'a> Case<'a> {
     }
 
     fn run(&self, rule: &Rule) -> Outcome {
-        let mut all = Outcome::default();
+        let (mut all, start) = (Outcome::default(), Instant::now());
         for outcome in self.contexts().map(|context| self.run_on(rule, &context)) {
             all.blind_spots.extend(outcome.blind_spots);
             // Two boards in one project both see the files beside them.
@@ -113,6 +114,7 @@ impl<'a> Case<'a> {
                 }
             }
         }
+        tracing::debug!(rule = rule.info.name, took = ?start.elapsed(), "checked");
         all
     }
 
@@ -156,6 +158,7 @@ impl<'a> Case<'a> {
         let rules: Vec<_> = rules::all().filter(|rule| self.request.reaches(&rule.info)).collect();
         let outcomes: Vec<_> = rules
             .par_iter()
+            .with_max_len(1)
             .map(|rule| Some((self.request.severity(&rule.info)?, self.run(rule))))
             .collect();
         let (boards, findings, not_checked, blind_spots) = Default::default();
@@ -180,6 +183,14 @@ impl<'a> Case<'a> {
             .sort_by_key(|finding| (std::cmp::Reverse(finding.severity), finding.rule.name));
         tracing::info!(findings = all.findings.len(), "ran the rules");
         all
+    }
+}
+
+/// Freeing a large board takes a tenth as long as examining it, and nobody has to wait for that.
+impl Drop for Case<'_> {
+    fn drop(&mut self) {
+        let garbage = (std::mem::take(&mut self.boards), std::mem::take(&mut self.snapshot));
+        rayon::spawn(|| drop(garbage));
     }
 }
 

@@ -113,15 +113,19 @@ impl Request<'_> {
             if nearest.is_some() && examination.findings.is_empty() {
                 break;
             }
-            let side = load::with_baseline(self, baseline, |mut case| {
-                let unusable = case.set_aside_unusable();
-                let old = (!examination.findings.is_empty()).then(|| case.findings());
-                known.extend(old.iter().flat_map(|old| &old.findings).flat_map(Finding::parts));
-                Ok((
-                    Boards { usable: case.roots(), unusable },
-                    old.map(|old| old.blind_spots).unwrap_or_default(),
-                ))
-            })?;
+            let side = load::with_baseline(
+                &self.narrowed_to(&examination.findings),
+                baseline,
+                |mut case| {
+                    let unusable = case.set_aside_unusable();
+                    let old = (!examination.findings.is_empty()).then(|| case.findings());
+                    known.extend(old.iter().flat_map(|old| &old.findings).flat_map(Finding::parts));
+                    Ok((
+                        Boards { usable: case.roots(), unusable },
+                        old.map(|old| old.blind_spots).unwrap_or_default(),
+                    ))
+                },
+            )?;
             nearest.get_or_insert(side);
             examination
                 .findings

@@ -13,6 +13,7 @@ use crate::git::{GitHistory, ObjectId, parse_id};
 use crate::history::Unread;
 use crate::neighbours::{Neighbours, Unvisited};
 use crate::path::RepoPath;
+use crate::progress;
 use crate::rules::{self, Surroundings};
 use crate::snapshot::{self, File, Interest, Scope, Snapshot};
 
@@ -86,6 +87,7 @@ fn load<T>(
     baseline: Option<Source>,
     work: impl FnOnce(Case<'_>) -> Result<T>,
 ) -> Result<T> {
+    progress::step("Reading the board");
     let repository = request.repository;
     let layouts = candidates_in(request, baseline.as_ref().unwrap_or(&request.source));
     let interest = |path: &RepoPath| {
@@ -102,10 +104,10 @@ fn load<T>(
             require_checked_out(request, &layouts)?;
             (Snapshot::of_worktree(repository.root()?, &scope), None)
         }
-        Source::Index => (Snapshot::of_index(repository, &scope)?, None),
+        Source::Index => (Snapshot::of_index(repository, &scope, &request.blobs)?, None),
         Source::Revision(name) => {
             let commit = repository.require_commit(name)?;
-            (Snapshot::of_commit(repository, commit, &scope)?, Some(commit))
+            (Snapshot::of_commit(repository, commit, &scope, &request.blobs)?, Some(commit))
         }
     };
     tracing::info!(source = ?request.source, "read the snapshot");
@@ -171,7 +173,10 @@ fn load<T>(
         .filter(|Layout { folder, .. }| snapshot.exists(folder) && is_board(folder))
         .cloned()
         .collect();
-    work(Case::new(request, &around, present, snapshot))
+    progress::step("Examining the board");
+    let result = work(Case::new(request, &around, present, snapshot));
+    progress::stop();
+    result
 }
 
 fn distinct(paths: impl Iterator<Item = RepoPath>) -> Vec<RepoPath> {

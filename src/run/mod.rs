@@ -28,6 +28,7 @@ use crate::path::RepoPath;
 
 use crate::rules::{Rule, Side};
 use crate::series::{self, Series};
+use crate::snapshot::Blobs;
 
 #[derive(Debug, Clone)]
 pub enum Source {
@@ -49,6 +50,7 @@ pub struct Request<'a> {
     /// The rules whose `review` fixes are wanted too.
     pub fix: Vec<&'static Rule>,
     pub prefer: Option<Side>,
+    pub blobs: Blobs,
     pub keep: Vec<RepoPath>,
     pub occasion: Occasion,
     pub platform: Option<String>,
@@ -112,6 +114,7 @@ impl Request<'_> {
                 .map(|rule| &rule.info)
                 .filter(|rule| self.reaches(rule) && self.severity(rule).is_some())
                 .collect();
+            crate::progress::step("Planning the repair");
             let roots = case.roots();
             let mut skills: Vec<_> = case
                 .boards
@@ -172,6 +175,14 @@ impl Request<'_> {
         self.settings
             .severity(rule)
             .or((is_in(rule, &self.only) || is_in(rule, &self.fix)).then_some(rule.severity))
+    }
+
+    /// For an earlier commit, which matters only to the rules that have found something.
+    fn narrowed_to(&self, findings: &[Finding]) -> Self {
+        let mut only: Vec<_> =
+            findings.iter().filter_map(|finding| crate::rules::find(finding.rule.name)).collect();
+        only.dedup_by_key(|rule| rule.info.name);
+        Self { only, ..self.clone() }
     }
 
     /// A mistyped `--keep` must not leave the choice to history.

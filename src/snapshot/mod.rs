@@ -11,6 +11,7 @@ use std::fmt;
 use std::ops::Bound;
 use std::sync::{Arc, OnceLock};
 
+pub use objects::Blobs;
 pub use worktree::read_file;
 
 use crate::path::RepoPath;
@@ -18,6 +19,8 @@ use crate::syntax::{Document, Text};
 
 /// An index of 100,000 rows is about a third of this.
 const MAX_FILE_BYTES: u64 = 32 << 20;
+/// Bounds the records that one index can list.
+const MAX_LINES: usize = 1_000_000;
 
 #[derive(Debug, Clone)]
 pub enum File {
@@ -32,6 +35,7 @@ pub enum Opaque {
     Symlink,
     Repository,
     TooLarge,
+    TooLong,
     Binary,
     Unmerged,
     Failed(Arc<str>),
@@ -44,6 +48,7 @@ impl fmt::Display for Opaque {
             Self::Symlink => f.write_str("is a symbolic link, which is never followed"),
             Self::Repository => f.write_str("is another repository"),
             Self::TooLarge => write!(f, "is larger than {} MiB", MAX_FILE_BYTES >> 20),
+            Self::TooLong => write!(f, "has more than {MAX_LINES} lines"),
             Self::Binary => f.write_str("is not text"),
             Self::Unmerged => f.write_str("is unmerged in the index"),
             Self::Failed(cause) => write!(f, "cannot be read: {cause}"),
@@ -57,6 +62,9 @@ impl File {
     }
 
     pub fn from_bytes(bytes: Vec<u8>) -> Self {
+        if bytes.len() > MAX_LINES && memchr::memchr_iter(b'\n', &bytes).count() > MAX_LINES {
+            return Self::Opaque(Opaque::TooLong);
+        }
         Text::decode(bytes).map_or(Self::Opaque(Opaque::Binary), Self::from_text)
     }
 

@@ -1,6 +1,7 @@
 //! Reads a snapshot from git's objects: a commit's tree or the index. Never touches the worktree.
 
-use std::sync::Arc;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::prelude::*;
 
@@ -8,18 +9,38 @@ use super::{File, Interest, MAX_FILE_BYTES, Opaque, Scope, Snapshot};
 use crate::error::{Error, Result};
 use crate::git::{Entry, EntryKind, ObjectId, Objects, Repository};
 
+/// The files read so far, so that a blob that several commits share is read and parsed once.
+#[derive(Clone, Default)]
+pub struct Blobs(Arc<Mutex<HashMap<ObjectId, File>>>);
+
 impl Snapshot {
-    pub fn of_commit(repository: &Repository, commit: ObjectId, scope: &Scope<'_>) -> Result<Self> {
-        Self::of_entries(repository, repository.git.tree_entries(commit, &scope.roots)?, scope)
+    pub fn of_commit(
+        repository: &Repository,
+        commit: ObjectId,
+        scope: &Scope<'_>,
+        blobs: &Blobs,
+    ) -> Result<Self> {
+        Self::of_entries(
+            repository,
+            repository.git.tree_entries(commit, &scope.roots)?,
+            scope,
+            blobs,
+        )
     }
 
-    pub fn of_index(repository: &Repository, scope: &Scope<'_>) -> Result<Self> {
-        Self::of_entries(repository, repository.git.index_entries(&scope.roots)?, scope)
+    pub fn of_index(repository: &Repository, scope: &Scope<'_>, blobs: &Blobs) -> Result<Self> {
+        Self::of_entries(repository, repository.git.index_entries(&scope.roots)?, scope, blobs)
     }
 
-    fn of_entries(repository: &Repository, entries: Vec<Entry>, scope: &Scope<'_>) -> Result<Self> {
+    fn of_entries(
+        repository: &Repository,
+        entries: Vec<Entry>,
+        scope: &Scope<'_>,
+        blobs: &Blobs,
+    ) -> Result<Self> {
+        let mut known = blobs.0.lock().unwrap_or_else(PoisonError::into_inner);
         let files = entries
-            .into_par_iter()
+            .par_iter()
             .with_min_len(500)
             .map_with(repository.objects()?, |objects, entry| {
                 let opaque = match ((scope.interest)(&entry.path), entry.kind) {
@@ -29,13 +50,29 @@ impl Snapshot {
                     (_, EntryKind::Unmerged) => Opaque::Unmerged,
                     (Interest::Existence, EntryKind::File) => Opaque::NotNeeded,
                     (Interest::Content, EntryKind::File) => {
-                        return Some(read_blob(objects, &entry).map(|file| (entry.path, file)));
+                        let file = known
+                            .get(&entry.id)
+                            .cloned()
+                            .map_or_else(|| read_blob(objects, entry), Ok);
+                        return Some(file.map(|file| (entry, file)));
                     }
                 };
-                Some(Ok((entry.path, File::Opaque(opaque))))
+                Some(Ok((entry, File::Opaque(opaque))))
             })
             .flatten();
-        Ok(Self { files: Arc::new(files.collect::<Result<_>>()?), ..Self::default() })
+        let files = files.collect::<Result<Vec<_>>>()?;
+        known.extend(
+            files
+                .iter()
+                .filter(|(_, file)| file.document().is_some())
+                .map(|(entry, file)| (entry.id, file.clone())),
+        );
+        Ok(Self {
+            files: Arc::new(
+                files.into_iter().map(|(entry, file)| (entry.path.clone(), file)).collect(),
+            ),
+            ..Self::default()
+        })
     }
 }
 

@@ -19,6 +19,8 @@ pub struct Fields {
     /// The YAML between the two `---` lines.
     pub block: Span,
     pub entries: Vec<Entry>,
+    /// A bit for each key's fingerprint, since most lookups are for keys that are absent.
+    prints: u128,
 }
 
 impl Frontmatter {
@@ -36,8 +38,8 @@ impl Frontmatter {
         };
         let block = open.next..close.start;
         match yaml::parse(source, block.clone()) {
-            Ok(Some(Node::Map(entries))) => Self::Parsed(Fields { block, entries }),
-            Ok(None) => Self::Parsed(Fields { block, entries: Vec::new() }),
+            Ok(Some(Node::Map(entries))) => Self::Parsed(Fields::new(block, entries)),
+            Ok(None) => Self::Parsed(Fields::new(block, Vec::new())),
             Ok(Some(_)) => malformed(Some(block), "expected `key: value` lines"),
             Err(error) => Self::Malformed { block: Some(block), error },
         }
@@ -58,8 +60,14 @@ impl Frontmatter {
 }
 
 impl Fields {
+    fn new(block: Span, entries: Vec<Entry>) -> Self {
+        let prints =
+            entries.iter().fold(0, |prints, entry| prints | 1 << yaml::fingerprint(&entry.key));
+        Self { block, entries, prints }
+    }
+
     pub fn entry(&self, key: &str) -> Option<&Entry> {
-        yaml::find(&self.entries, key)
+        (self.prints >> yaml::fingerprint(key) & 1 == 1).then(|| yaml::find(&self.entries, key))?
     }
 
     pub fn get(&self, key: &str) -> Option<&Node> {

@@ -271,7 +271,9 @@ impl Block {
 /// The first conflict marker outside a fence, where one would be a quoted sample.
 pub fn conflict_line(source: &str) -> Option<usize> {
     const MARKERS: [&str; 2] = ["<<<<<<<", ">>>>>>>"];
-    if !MARKERS.iter().any(|marker| source.contains(marker)) {
+    if !memchr::memchr2_iter(b'<', b'>', source.as_bytes())
+        .any(|at| MARKERS.iter().any(|marker| source[at..].starts_with(marker)))
+    {
         return None;
     }
     let is_marker = |text: &str| {

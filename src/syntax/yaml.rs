@@ -2,7 +2,7 @@
 //!
 //! The tree never resolves types (`010` stays text) and never expands a collection's alias.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use granit_parser::{Event, Parser, ScalarStyle};
 use serde::de::DeserializeOwned;
@@ -26,6 +26,7 @@ pub enum Node {
 #[derive(Debug, Clone)]
 pub struct Entry {
     pub key: Box<str>,
+    print: u8,
     pub key_span: Span,
     pub value: Node,
 }
@@ -148,8 +149,25 @@ pub fn same_entries<'a>(
 
 /// Prefers the key as spelled, then accepts another letter case.
 pub fn find<'a>(entries: &'a [Entry], key: &str) -> Option<&'a Entry> {
-    let exact = entries.iter().find(|entry| &*entry.key == key);
-    exact.or_else(|| entries.iter().find(|entry| entry.key.eq_ignore_ascii_case(key)))
+    let print = fingerprint(key);
+    let mut alike =
+        entries.iter().filter(|entry| entry.print == print && entry.key.eq_ignore_ascii_case(key));
+    let first = alike.next()?;
+    Some(if *first.key == *key {
+        first
+    } else {
+        alike.find(|entry| *entry.key == *key).unwrap_or(first)
+    })
+}
+
+/// Tells most keys apart without following a pointer. Rules look keys up millions of times.
+pub fn fingerprint(key: &str) -> u8 {
+    let ends = key.bytes().next().zip(key.bytes().next_back());
+    ends.map_or(0, |(first, last)| {
+        ((first | 32).wrapping_mul(7) ^ (last | 32).wrapping_mul(3))
+            .wrapping_add((key.len() as u8).wrapping_mul(11))
+            % 128
+    })
 }
 
 /// Parses `source[span]`. All offsets refer to `source`. An empty document gives `None`.
@@ -250,10 +268,12 @@ impl Builder<'_> {
                 _ => (Box::default(), self.offset..self.offset),
             };
             let value = self.node(depth)?.ok_or_else(|| self.error("a key without a value"))?;
-            entries.push(Entry { key, key_span, value });
+            entries.push(Entry { print: fingerprint(&key), key, key_span, value });
         }
-        let mut seen = HashSet::with_capacity(entries.len());
-        match entries.iter().find(|entry| !entry.key.is_empty() && !seen.insert(&entry.key)) {
+        entries.shrink_to_fit();
+        let mut by_key: Vec<_> = entries.iter().filter(|entry| !entry.key.is_empty()).collect();
+        by_key.sort_by_key(|entry| (entry.print, &entry.key));
+        match by_key.windows(2).find(|pair| pair[0].key == pair[1].key).map(|pair| pair[1]) {
             Some(repeat) => Err(YamlError {
                 offset: repeat.key_span.start,
                 cause: format!("the key {} appears twice", quote(&repeat.key)),

@@ -64,6 +64,7 @@ impl Session<'_> {
         let placement = self.placement(series, purpose, options)?;
         checks::require_writable(root, &changes)?;
 
+        crate::progress::step("Staging the changes");
         let stage = Stage::create(repository)?;
         let draft = Draft {
             repository,
@@ -75,6 +76,7 @@ impl Session<'_> {
             is_sealed: false,
         };
         let outcome = draft.build(base).and_then(|chain| {
+            crate::progress::step("Updating files");
             record_commits(&mut manifest, chain.as_ref(), &placement);
             Landing { session: self, stage: &stage, manifest: &manifest, purpose, branch }
                 .run(&changes, chain.as_ref())

@@ -56,6 +56,7 @@ impl Draft<'_> {
     pub fn build(&self, base: Option<ObjectId>) -> Result<Option<Chain>> {
         let chain = self.commit(base)?;
         if let Some(command) = self.checks.verify {
+            crate::progress::stop();
             verify::run(self, chain.as_ref().map(|chain| chain.tip).or(base), command)?;
         }
         Ok(chain)
@@ -90,6 +91,8 @@ impl Draft<'_> {
             tree = next;
         }
 
+        // A hook or a signer may want the terminal.
+        crate::progress::stop();
         let hooks = self.checks.run_hooks.then(|| Hooks::new(repository, &self.stage.folder));
         if let Some(hooks) = &hooks {
             hooks.pre_commit(&self.stage.worktree(), base, tree)?;

@@ -43,6 +43,12 @@ impl<'a> Session<'a> {
             || super::index::is_locked_by_us(repository)
     }
 
+    /// Likewise, counting a run that died before it touched anything.
+    pub fn was_interrupted(repository: &Repository) -> bool {
+        Self::is_unfinished(repository)
+            || Stage::all(repository).iter().any(|stage| matches!(stage.journal(), Ok(None)))
+    }
+
     /// Whether opening a session would have anything to look after. Only reads.
     pub fn has_leftovers(repository: &Repository) -> bool {
         !Stage::all(repository).is_empty() || super::index::is_locked_by_us(repository)

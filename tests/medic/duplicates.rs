@@ -220,3 +220,45 @@ fn closing_a_gap_takes_the_references_along() {
     );
     assert_eq!(repo.findings("check"), [""; 0]);
 }
+
+#[test]
+fn what_may_be_no_reference_is_listed_and_not_rewritten() {
+    let notes = |id| {
+        format!(
+            "Task {id}\n**Depends on**: #{id}\n'Task {id}'\nhttps://x.test/?q=task5\nmake task5\ntask-5-bell\nTasks 5-7\ndepends on 5 servers\n"
+        )
+    };
+    let repo = merged(
+        Repo::healthy(),
+        |repo| add(repo, "005", "Horn", ""),
+        |repo| {
+            add(repo, "005", "Bell", "");
+            repo.write(".gald3r/NOTES.md", notes(5));
+        },
+    );
+    let later = |id| format!("Task 5 has nothing to do with task00{id}_bell.md\n");
+    repo.append(".gald3r/NOTES.md", &later(5));
+    repo.commit("Later");
+    assert_eq!(items(&repo.json(FIX)["findings"][0]["advice"]).len(), 6);
+    assert_eq!(repo.read(".gald3r/NOTES.md"), notes(6) + &later(6));
+}
+
+#[test]
+fn a_reference_under_the_old_prefix_follows_too() {
+    let mint = |repo: &Repo, title: &str| {
+        repo.write(
+            &format!("backlog/tasks/lamp-4 - {title}.md"),
+            repo.read(DAWN).replace("LAMP-2", "LAMP-4").replace("Switch off", title),
+        )
+    };
+    let repo = merged(
+        Repo::backlog(),
+        |repo| mint(repo, "Horn"),
+        |repo| {
+            mint(repo, "Bell");
+            repo.edit(DAWN, "LAMP-1", "task-4");
+        },
+    );
+    repo.json(FIX);
+    assert!(repo.read(DAWN).contains("  - LAMP-5\n"));
+}

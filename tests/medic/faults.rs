@@ -1,17 +1,15 @@
-//! Kills, races and failures in the middle of a run, with and without the atomic exchange.
+//! Particular races and failures in the middle of a run, with and without the atomic exchange.
 
 use std::io::Write;
-use std::process::Stdio;
-use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::support::{Files, Ran, Repo, TASK_1, TASK_3, TASKS, items, read_tree};
+use crate::support::{Ran, Repo, TASK_1, TASK_3, TASKS, items, read_tree};
 
-const CRASHED: Option<i32> = Some(137);
+pub const CRASHED: Option<i32> = Some(137);
 /// Edits one file, creates one in a new folder, and moves one.
-const APPLY: &str =
+pub const APPLY: &str =
     "--apply --only expired-claim,missing-folder,wrong-folder --fix wrong-folder --no-report-files";
 
-fn patient(atomic: bool) -> Repo {
+pub fn patient(atomic: bool) -> Repo {
     let repo = Repo::empty(&[]).with("sick");
     repo.remove(".gald3r/linking");
     repo.rename(TASK_1, ".gald3r/tasks/paused/task001_dusk.md");
@@ -19,68 +17,8 @@ fn patient(atomic: bool) -> Repo {
     repo.committed()
 }
 
-fn crash(repo: &Repo, args: &str, step: usize) -> Option<i32> {
+pub fn crash(repo: &Repo, args: &str, step: usize) -> Option<i32> {
     Ran::of(repo.medic_command(args).env("GIT_MEDIC_TEST_CRASH_AT", step.to_string())).status
-}
-
-/// Files, HEAD's tree, the index, and how many runs are on record.
-fn outcome(repo: &Repo) -> (Files, String, String, usize) {
-    let runs = items(&repo.json("log")["runs"]).len();
-    (repo.files(), repo.git("rev-parse HEAD^{tree}"), repo.git("ls-files --stage"), runs)
-}
-
-fn crash_at_every_step(atomic: bool, args: &str, prepare: fn(&Repo)) {
-    let fresh = || {
-        let repo = patient(atomic);
-        prepare(&repo);
-        repo
-    };
-    let reference = fresh();
-    let before = outcome(&reference);
-    reference.json(args);
-    let after = outcome(&reference);
-
-    let (mut rolled_back, mut completed) = (0, 0);
-    for step in 1.. {
-        let repo = fresh();
-        if crash(&repo, args, step) != CRASHED {
-            break;
-        }
-        // Recovery is killed too, one step further each time.
-        (1..).find(|&again| crash(&repo, "log", again) != CRASHED);
-        let ended = outcome(&repo);
-        assert!(ended == before || ended == after, "step {step} ends in between");
-        *if ended == before { &mut rolled_back } else { &mut completed } += 1;
-        let leftovers: Vec<_> = repo
-            .everything()
-            .into_keys()
-            .filter(|path| path.ends_with(".lock") || path.contains("rescue"))
-            .collect();
-        assert_eq!(leftovers, [""; 0], "step {step}");
-        repo.git("fsck --strict");
-    }
-    assert!(rolled_back >= 7, "only {rolled_back} steps were tried");
-    assert_eq!(completed > 0, !args.contains("--no-commit"), "a crash after the commit point");
-}
-
-#[test]
-fn apply_with_the_exchange_ends_before_or_after() {
-    crash_at_every_step(true, APPLY, |_| ());
-}
-
-#[test]
-fn apply_with_plain_renames_ends_before_or_after() {
-    crash_at_every_step(false, APPLY, |_| ());
-}
-
-#[test]
-fn apply_without_a_commit_ends_before_or_after() {
-    crash_at_every_step(false, &format!("{APPLY} --no-commit"), |_| ());
-}
-
-#[test]
-fn undo_ends_before_or_after() {
-    crash_at_every_step(true, "undo", |repo| drop(repo.json(APPLY)));
 }
 
 /// Crashes at the first step at which `path` holds its repaired content.
@@ -122,7 +60,7 @@ fn a_lock_removed_by_hand_costs_no_staged_work() {
     assert_eq!(repo.status(), "M  README.md");
 }
 
-fn kept_anywhere(repo: &Repo, path: &str) -> String {
+pub fn kept_anywhere(repo: &Repo, path: &str) -> String {
     let rescue = repo.path(".git/medic/rescue");
     let rescued = if rescue.exists() {
         read_tree(&rescue).into_values().flatten().collect()
@@ -157,40 +95,6 @@ fn a_writer_that_holds_the_file_open_is_rescued() {
 }
 
 #[test]
-fn a_racing_writer_loses_no_line() {
-    for round in 0..10 {
-        let repo = patient(round % 2 == 0);
-        let (path, go, stop) =
-            (repo.path(TASK_3), repo.path(".gald3r/linking"), AtomicBool::new(false));
-        let written = std::thread::scope(|scope| {
-            let writer = scope.spawn(|| {
-                // The new folder appears just before this file's turn.
-                while !go.exists() && !stop.load(Ordering::SeqCst) {
-                    std::thread::yield_now();
-                }
-                let append = |n| {
-                    writeln!(
-                        std::fs::File::options().create(true).append(true).open(&path).unwrap(),
-                        "line {n};"
-                    )
-                };
-                (0..200).map(|n| append(n).unwrap()).count()
-            });
-            repo.medic(APPLY);
-            stop.store(true, Ordering::SeqCst);
-            writer.join().unwrap()
-        });
-        repo.json("");
-        let kept = kept_anywhere(&repo, TASK_3);
-        assert!(
-            (0..written).all(|n| kept.contains(&format!("line {n};"))),
-            "round {round} lost a line"
-        );
-        assert!(kept.contains("Record when the lamp burned."), "round {round} lost the task");
-    }
-}
-
-#[test]
 fn a_concurrent_commit_wins() {
     let repo = patient(true);
     repo.hook("commit-msg", "git commit -q --allow-empty --no-verify -m Concurrent");
@@ -215,23 +119,6 @@ fn someone_elses_index_lock_is_respected() {
     repo.write(".git/index.lock", "");
     repo.refuses(APPLY, &["another git process"]);
     assert!(repo.path(".git/index.lock").exists());
-}
-
-#[test]
-fn of_several_runs_at_once_one_applies() {
-    let repo = Repo::sick();
-    repo.json("");
-    let spawn = |_| {
-        repo.medic_command("apply").stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
-    };
-    let children: Vec<_> = (0..4).map(spawn).collect();
-    let mut statuses: Vec<_> =
-        children.into_iter().map(|mut child| child.wait().unwrap().code().unwrap()).collect();
-    statuses.sort_unstable();
-    assert_eq!(
-        (statuses, repo.git("rev-list --count HEAD"), repo.status()),
-        (vec![0, 2, 2, 2], "5".into(), String::new())
-    );
 }
 
 #[test]

@@ -253,7 +253,7 @@ fn the_server_sets_the_policy() {
 }
 
 #[test]
-fn an_untouched_board_costs_one_tree_comparison() {
+fn an_untouched_board_starts_no_git_beyond_finding_the_repository() {
     let team = Team::of(Repo::sick());
     team.server.edit("hooks/pre-receive", "git medic hook", "git medic -vv hook");
     team.client.append("README.md", "Unrelated.\n");
@@ -261,7 +261,7 @@ fn an_untouched_board_costs_one_tree_comparison() {
     let calls = said.lines().filter_map(|line| line.split_once("args=[\"")?.1.split('"').next());
     assert_eq!(
         calls.filter(|call| !["rev-parse", "config"].contains(call)).collect::<Vec<_>>(),
-        ["diff-tree"]
+        [""; 0]
     );
 }
 

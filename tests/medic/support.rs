@@ -75,6 +75,25 @@ impl Repo {
         self
     }
 
+    /// The whole repository again, in a temporary folder of its own.
+    pub fn copy(&self) -> Self {
+        self.copy_into(&std::env::temp_dir())
+    }
+
+    pub fn copy_into(&self, folder: &Path) -> Self {
+        let scratch = Rc::new(TempDir::new_in(folder).unwrap());
+        assert!(
+            Command::new("cp")
+                .arg("-a")
+                .arg(self.beside("."))
+                .arg(scratch.path())
+                .status()
+                .unwrap()
+                .success()
+        );
+        Self { root: scratch.path().canonicalize().unwrap().join("lighthouse"), scratch }
+    }
+
     /// Another folder, seen with the same home and identity.
     pub fn at(&self, root: PathBuf) -> Self {
         Self { root, scratch: self.scratch.clone() }

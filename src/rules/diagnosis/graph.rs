@@ -48,9 +48,9 @@ impl Graph {
             .iter()
             .filter(|task| is_known(task))
             .flat_map(|task| {
-                task.dependencies().into_iter().map(move |(kind, id)| {
-                    (task, (kind, board.ledger(kind).under_own_prefix(&id).unwrap_or(id)))
-                })
+                task.dependencies()
+                    .into_iter()
+                    .map(move |(kind, id)| (task, (kind, board.ledger(kind).in_own_prefix(&id))))
             })
             .collect();
 

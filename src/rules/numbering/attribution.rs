@@ -99,18 +99,30 @@ impl<'a> Attribution<'a> {
             .dialect
             .in_field(&version, key)
             .iter()
-            .any(|other| other.id == mention.id)
+            .any(|other| self.corpus.ledger.in_own_prefix(&other.id) == mention.id)
     }
 
     fn by_text(&self, text: &Text<'_>, mention: &Mention) -> Meant {
         let candidates = || self.family.iter().filter(|(record, _)| record.id == mention.id);
         let line = text.line_around(mention.digits.start);
-        let is_named = |record: &Record| {
-            text.names
-                .iter()
-                .any(|(digits, named)| line.contains(&digits.start) && named.path == record.path)
-        };
         let title = self.row_title(text, mention).map(fold);
+        let is_label_of = |name: usize| {
+            let between = text
+                .document
+                .source()
+                .get(mention.digits.end..name)
+                .and_then(|between| between.split_once("]("));
+            between
+                .is_some_and(|(label, target)| !label.contains(['[', ']']) && !target.contains(')'))
+        };
+        let is_named = |record: &Record| {
+            text.names.iter().any(|(digits, named)| {
+                named.path == record.path
+                    && line.contains(&digits.start)
+                    && (title.is_some() || is_label_of(digits.start))
+            })
+        };
+
         let is_titled =
             |record: &Record| title.is_some() && record.text("title").map(fold) == title;
         let own = self.family.iter().find(|(record, _)| record.path == *text.path).filter(

@@ -1,5 +1,7 @@
 //! Two files that are one record. Never renumbers them, and never chooses between two texts.
 
+use std::collections::HashSet;
+
 use similar::TextDiff;
 
 use super::attribution::Holder;
@@ -17,12 +19,26 @@ fn is_identical(one: &Record, other: &Record) -> bool {
         .is_some_and(|one| other.document().is_some_and(|other| one.text() == other.text()))
 }
 
+/// Whether half the words of the shorter body are in the longer, which may have gained notes.
+fn is_alike(one: &Record, other: &Record) -> bool {
+    let [one, other] = [one, other].map(|record| {
+        let lines = record
+            .document()
+            .into_iter()
+            .flat_map(Document::prose)
+            .filter(|line| !line.text.starts_with(['#', '<']));
+        lines.flat_map(|line| line.text.split_whitespace()).collect::<HashSet<_>>()
+    });
+    one.intersection(&other).count() * 2 >= one.len().min(other.len())
+}
+
 /// Why the two are copies of one record, if they are.
 fn kinship(one: &Holder<'_>, other: &Holder<'_>) -> Option<&'static str> {
     let [title, other_title] = [one, other]
         .map(|holder| holder.record.text("title").map(fold).filter(|title| !title.is_empty()));
     match (&one.pedigree, &other.pedigree) {
         _ if is_identical(one.record, other.record) => Some("identical byte for byte"),
+        _ if !is_alike(one.record, other.record) => None,
         (Ok(one), Ok(other)) if !one.names.is_disjoint(&other.names) => {
             Some("descended from one file")
         }

@@ -20,6 +20,8 @@ pub struct Text<'a> {
     pub path: &'a RepoPath,
     pub document: &'a Document,
     pub mentions: Vec<Mention>,
+    /// Lines such as `Next Bug ID: BUG-003`, which refer to nothing.
+    pub counters: Vec<Mention>,
     /// The digits in each name of a live record's file.
     pub names: Vec<(Span, &'a Record)>,
 }
@@ -40,10 +42,14 @@ impl<'a> Corpus<'a> {
             self.ledger.index.as_ref().map_err(Clone::clone)?;
         }
         let may_refer = |record: &Record| {
-            record
-                .document()
-                .zip(id)
-                .is_none_or(|(document, id)| document.source().contains(id.numbers()))
+            record.document().zip(id).is_none_or(|(document, id)| {
+                let words = document
+                    .source()
+                    .split(|c: char| !c.is_alphanumeric() && !matches!(c, '-' | '.'));
+                words
+                    .filter_map(|word| self.ledger.dialect.parse(word.trim_end_matches('.')))
+                    .any(|named| self.ledger.in_own_prefix(&named).is_within(id))
+            })
         };
         let broken =
             self.board.records().find(|record| record.fields().is_none() && may_refer(record));
@@ -83,19 +89,34 @@ impl<'a> Text<'a> {
         mentions.retain(|mention| !mention.is_bare || mention.key.as_deref().is_some_and(is_ours));
         if let Some(index) = ledger.index.as_ref().ok().filter(|index| index.path == *path) {
             mentions.extend(ledger.dialect.in_columns(index));
-            mentions.extend(index.rows.iter().map(|row| Mention {
-                id: row.id.clone(),
-                digits: row.digits.clone(),
-                key: None,
-                is_bare: false,
-            }));
+            mentions.extend(
+                index.rows.iter().map(|row| Mention::plain(row.id.clone(), row.digits.clone())),
+            );
         }
         let names = file_names(ledger, document.source());
         let named: HashSet<_> = names.iter().map(|(digits, _)| digits.start).collect();
         mentions.retain(|mention| !named.contains(&mention.digits.start));
-        mentions.sort_by_key(|mention| mention.digits.start);
+        for mention in &mut mentions {
+            mention.id = ledger.in_own_prefix(&mention.id);
+            // `Tasks 7-8` is a range, unless there is such a subtask.
+            mention.is_doubtful |= mention.key.is_none()
+                && mention.id.parent().is_some()
+                && !ledger.knows(&mention.id);
+        }
+        mentions.sort_by_key(|mention| (mention.digits.start, mention.is_doubtful));
         mentions.dedup_by_key(|mention| mention.digits.start);
-        Self { path, document, mentions, names }
+        let mut text = Self { path, document, mentions: Vec::new(), counters: Vec::new(), names };
+        let counter = ["next", ledger.kind.name()].concat();
+        (text.counters, text.mentions) = mentions.into_iter().partition(|mention| {
+            let opening = fold(
+                &document.source()
+                    [text.line_around(mention.digits.start).start..mention.digits.start],
+            );
+            [&counter, "next", "nextavailable"]
+                .iter()
+                .any(|words| opening.strip_prefix(words).is_some_and(|rest| rest.starts_with("id")))
+        });
+        text
     }
 
     /// The line that holds `offset`, without its line end.

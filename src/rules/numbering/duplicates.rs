@@ -28,7 +28,7 @@ pub const DUPLICATE_ID: Rule = Rule {
             keeps the id, unless `--keep PATH` names another. The fix gives the other an id that \
             no branch or worktree uses, with its subtasks, its row and the references that were \
             written where it alone held the id. Any other reference stays, and is listed.\n\n\
-            Files with the same bytes, title or ancestor are copies, and are never renumbered. \
+            Like files with one title or ancestor are copies, and are never renumbered. \
             The fix moves an identical copy to the archive; differing ones are left to you. \
             Archived files and backups do not count.",
         example: "tasks/task007_export.md\ntasks/task007_import.md",
@@ -184,6 +184,7 @@ impl Clash<'_> {
         }
         for text in &corpus.texts {
             for (mention, meant) in attribution.mentions(text) {
+                let meant = meant.filter(|&n| n == keeper || !mention.is_doubtful);
                 unclear.extend(meant.is_none().then(|| {
                     Location::line(text.path, text.document.line_at(mention.digits.start))
                 }));
@@ -195,11 +196,21 @@ impl Clash<'_> {
         unclear.dedup();
         if !unclear.is_empty() {
             let reason = holders.iter().find_map(|holder| holder.pedigree.as_ref().err());
-            let reason = reason.map_or("history does not show which is meant".into(), |reason| {
-                format!("which is meant is unknown: {reason}")
-            });
+            let reason = reason.map_or(
+                "neither the text nor history shows for certain what is meant".into(),
+                |reason| format!("which is meant is unknown: {reason}"),
+            );
             self.fault.advice.push(format!("These references stay as they are, since {reason}:"));
             self.fault.advice.extend(unclear.iter().map(Location::to_string));
+        }
+        let highest = new_ids.iter().flatten().filter_map(RecordId::number).max();
+        for text in corpus.texts.iter().filter(|_| id.parent().is_none()) {
+            for counter in text.counters.iter().filter(|counter| counter.id.number() <= highest) {
+                let place = Location::line(text.path, text.document.line_at(counter.digits.start));
+                self.fault
+                    .advice
+                    .push(format!("The counter at {place} has to be raised afterwards."));
+            }
         }
         renumbering.edits(corpus)
     }

@@ -120,10 +120,12 @@ fn close(
     let elsewhere = corpus.taken_elsewhere(around.genealogy.ok_or("history was not read")?)?;
     refuse(elsewhere.iter().find(is_filled), "exists on another branch or in another worktree")?;
 
-    let mentions = corpus
-        .texts
-        .iter()
-        .flat_map(|text| text.mentions.iter().map(|mention| (text.path, mention)));
+    let mentions = corpus.texts.iter().flat_map(|text| {
+        text.mentions
+            .iter()
+            .filter(|mention| !mention.is_doubtful)
+            .map(|mention| (text.path, mention))
+    });
     Renumbering {
         records: ledger
             .records

@@ -26,10 +26,8 @@ fn missing<'a>(file: &Validated<'a>) -> impl Iterator<Item = (&'a str, Source)> 
         "created_date" => CREATED_KEYS.iter().any(|key| file.fields.has(key)),
         _ => file.fields.has(key),
     };
-    file.required()
-        .into_iter()
-        .filter(move |key| !is_present(key))
-        .map(|key| (key, source(file, key)))
+    let absent: Vec<_> = file.required().iter().copied().filter(|key| !is_present(key)).collect();
+    absent.into_iter().map(|key| (key, source(file, key)))
 }
 
 fn source(file: &Validated<'_>, key: &str) -> Source {

@@ -154,7 +154,8 @@ fn swept<'a>(
     board: &'a Board,
     needles: &'a [&str],
 ) -> impl Iterator<Item = (&'a RepoPath, &'a Document)> {
-    board.documents().filter(|(path, document)| {
+    let finders: Vec<_> = needles.iter().map(memchr::memmem::Finder::new).collect();
+    board.documents().filter(move |(path, document)| {
         let is_documentation = || {
             let inside = path.below(&board.layout.folder).unwrap_or_default().to_lowercase();
             board.record_at(path).is_none()
@@ -162,7 +163,7 @@ fn swept<'a>(
                     .iter()
                     .any(|word| inside.contains(word))
         };
-        needles.iter().any(|needle| document.source().contains(needle))
+        finders.iter().any(|finder| finder.find(document.source().as_bytes()).is_some())
             && document.conflict_line().is_none()
             && !is_documentation()
     })

@@ -2,6 +2,7 @@
 //!
 //! Registry patterns also catch drafts, READMEs and indexes. Those are never validated.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::board::gald3r::schemas::{self, Field, Registered, Schema};
@@ -68,9 +69,9 @@ impl<'a> Validated<'a> {
     }
 
     /// The schema's required keys with those that migration adds, or else the format's own.
-    pub fn required(&self) -> Vec<&'a str> {
+    pub fn required(&self) -> Cow<'a, [&'a str]> {
         let Some(schema) = self.schema() else {
-            return self.record.map_or(Vec::new(), |record| record.dialect.required.to_vec());
+            return self.record.map_or(&[][..], |record| record.dialect.required).into();
         };
         let mut keys: Vec<_> = schema.required.iter().map(|(key, _)| key.as_str()).collect();
         let added = schema
@@ -85,7 +86,7 @@ impl<'a> Validated<'a> {
                 keys.push(key);
             }
         }
-        keys
+        keys.into()
     }
 
     pub fn fault(&self, key: Option<&str>, message: String) -> Fault {

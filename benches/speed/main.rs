@@ -1,0 +1,151 @@
+//! Times git medic beside the programs that set its targets: `cargo bench [-- GROUP]`.
+
+#![expect(clippy::print_stdout, reason = "the table is the result")]
+
+mod boards;
+mod timing;
+
+use self::boards::{Kind, board};
+use self::timing::{Cost, Job, race, shell};
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+type Group = (&'static str, fn() -> Result);
+
+const GROUPS: [Group; 5] =
+    [("check", check), ("rivals", rivals), ("hook", hook), ("apply", apply), ("dates", dates)];
+const CHECK: &str = "git-medic check --level 2";
+const GREP: &str = "git grep -c status HEAD";
+
+fn main() -> Result {
+    let wanted = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
+    println!("| Work | git medic | Beside | Ratio | Target | |\n|---|---|---|---|---|---|");
+    GROUPS
+        .iter()
+        .filter(|(name, _)| wanted.as_ref().is_none_or(|wanted| wanted == name))
+        .try_for_each(|(_, run)| run())
+}
+
+fn row(work: &str, (own, other): (String, String), ratio: f64, target: Option<f64>) {
+    let verdict = target.map_or("| ".into(), |limit| {
+        format!("{limit} | {}", if ratio <= limit { "met" } else { "**missed**" })
+    });
+    println!(
+        "| {work} | {own} | {other} | {ratio:.digits$} | {verdict} |",
+        digits = if ratio < 0.1 { 3 } else { 1 }
+    );
+}
+
+fn time(work: &str, own: Cost, (name, other): (&str, Cost), target: Option<f64>) {
+    let [a, b] = [own, other].map(|cost| {
+        format!(
+            "{:.digits$} ms",
+            cost.time.as_secs_f64() * 1e3,
+            digits = usize::from(cost.time.as_millis() < 10)
+        )
+    });
+    row(work, (a, format!("{name}: {b}")), own.time.div_duration_f64(other.time), target);
+}
+
+fn memory(work: &str, own: Cost, (name, other): (&str, f64), target: f64) {
+    row(
+        work,
+        (format!("{:.0} MiB", own.mebibytes), format!("{name}: {other:.0} MiB")),
+        own.mebibytes / other,
+        Some(target),
+    );
+}
+
+fn check() -> Result {
+    for (name, kind) in [("gald3r", Kind::Gald3r), ("Backlog.md", Kind::Backlog)] {
+        let [small, medium, large] =
+            [board(kind, 1_000)?, board(kind, 10_000)?, board(kind, 100_000)?];
+        let [own, grep] = race(11, [Job::new(&small, CHECK), Job::new(&small, GREP)])?;
+        time(&format!("Check 1,000 {name} tasks"), own, ("`git grep`", grep), None);
+        let [own, grep, most] =
+            race(7, [Job::new(&medium, CHECK), Job::new(&medium, GREP), Job::new(&large, CHECK)])?;
+        time("10,000", own, ("`git grep`", grep), Some(3.0));
+        memory("", own, ("the limit", 100.0), 1.0);
+        time("100,000", most, ("10,000", own), Some(12.0));
+        memory("", most, ("10,000", own.mebibytes), 12.0);
+    }
+    Ok(())
+}
+
+fn rivals() -> Result {
+    let root = board(Kind::Backlog, 1_000)?;
+    for (program, line, target) in [
+        ("backlog", "backlog doctor", 0.02),
+        ("rumdl", "rumdl check --no-cache --silent backlog", 1.0),
+    ] {
+        if shell(&root, &format!("command -v {program}")).is_err() {
+            println!("| Not measured: `{program}` is not on the PATH | | | | | |");
+            continue;
+        }
+        let [own, other] = race(3, [Job::new(&root, CHECK), Job::new(&root, line)])?;
+        time("Check 1,000 Backlog.md tasks", own, (&format!("`{program}`"), other), Some(target));
+    }
+    Ok(())
+}
+
+fn hook() -> Result {
+    let root = board(Kind::Gald3r, 10_000)?;
+    let start = shell(&root, "git rev-parse start")?;
+    let commit = |change: &str| {
+        shell(
+            &root,
+            &format!(
+                "{change}; git add -A; git commit -qm Change; git rev-parse HEAD; git reset -q --hard start"
+            ),
+        )
+    };
+    let push = |tip: &str| {
+        Job::new(&root.join(".git"), "git-medic hook pre-receive")
+            .input(format!("{start} {tip} refs/heads/main\n"))
+    };
+    // A finding, so that the old tree has to be examined too.
+    let touched = commit(
+        "sed -i.old 's/^status: pending/status: completed/' .gald3r/tasks/task003_work.md; rm .gald3r/tasks/*.old",
+    )?;
+    let [own, grep] = race(11, [push(&touched), Job::new(&root, GREP)])?;
+    time("Pre-receive, 1 changed task among 10,000", own, ("`git grep`", grep), Some(3.0));
+    let untouched = commit("echo text >README.md")?;
+    let [own, diff] = race(
+        51,
+        [push(&untouched), Job::new(&root, &format!("git diff-tree -r {start} {untouched}"))],
+    )?;
+    time("Pre-receive, board untouched", own, ("`git diff-tree`", diff), Some(3.0));
+    Ok(())
+}
+
+fn apply() -> Result {
+    let root = board(Kind::Misspelt, 10_000)?;
+    shell(&root, "git checkout -qf --detach start; \"$MEDIC\" --apply -q; git tag -f fixed")?;
+    // Each round starts without the objects of the one before, apart from the commit to check out.
+    let reset = "git checkout -qf --detach start; rm -rf .git/medic; git for-each-ref --format='delete %(refname)' refs/medic | git update-ref --stdin; sync";
+    let unfixed = format!(
+        "{reset}; git tag -d fixed; git reflog expire --expire=all --all; git gc -q --prune=now; sync"
+    );
+    let fixed = format!("git tag fixed; {reset}");
+    let [own, checkout] = race(
+        3,
+        [
+            Job::new(&root, "git-medic --apply -q").after(&unfixed),
+            Job::new(&root, "git checkout -q fixed").after(&fixed),
+        ],
+    )?;
+    time("Plan and apply a fix to 10,000 files", own, ("`git checkout`", checkout), Some(6.0));
+    Ok(())
+}
+
+fn dates() -> Result {
+    let root = board(Kind::Undated, 10_000)?;
+    let [own, log] = race(
+        3,
+        [
+            Job::new(&root, "git-medic check --only missing-created-date"),
+            Job::new(&root, "git log -M --name-status"),
+        ],
+    )?;
+    time("`created_date` for 10,000 files over 5,000 commits", own, ("`git log`", log), Some(2.0));
+    Ok(())
+}
