@@ -43,8 +43,9 @@ pub enum Safety {
 #[derive(Debug)]
 pub struct RuleInfo {
     pub name: &'static str,
-    /// The check's name in gald3r's medic skill, such as `L1-D`.
+    /// The check's name in gald3r's medic skill, such as `L1-D`, or else the companion's command.
     pub check: &'static str,
+    /// 0 for a companion's rule.
     pub level: u8,
     pub severity: Severity,
     pub summary: &'static str,
@@ -99,7 +100,7 @@ impl fmt::Display for Subject {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
 pub struct Location {
     /// `None` for a file outside the repository, which the message then names.
     pub path: Option<RepoPath>,
@@ -159,6 +160,11 @@ impl Fault {
             advice,
             remedy,
         }
+    }
+
+    /// Says that the fix is in the series, for a fault whose edits are made elsewhere.
+    pub fn fixed_by(self, outcome: Result<(), Withheld>) -> Self {
+        self.fix(Safety::Safe, outcome.map(|()| Vec::new()))
     }
 
     pub fn about(mut self, subject: impl Into<Option<Subject>>) -> Self {
@@ -243,6 +249,23 @@ impl Finding {
 pub struct NotChecked {
     pub rule: &'static str,
     pub reason: String,
+}
+
+/// What a companion saw, and what it could not check.
+#[derive(Default)]
+pub struct Observations {
+    pub faults: Vec<(&'static RuleInfo, Fault)>,
+    pub not_checked: Vec<NotChecked>,
+}
+
+impl Observations {
+    pub fn add(&mut self, rule: &'static RuleInfo, fault: Fault) {
+        self.faults.push((rule, fault));
+    }
+
+    pub fn skip(&mut self, rule: &'static RuleInfo, reason: impl Into<String>) {
+        self.not_checked.push(NotChecked { rule: rule.name, reason: reason.into() });
+    }
 }
 
 /// Where a rule could not see, because something else was broken or not set up.

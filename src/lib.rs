@@ -5,6 +5,7 @@
 //! `docs/architecture.md` maps the modules.
 
 mod board;
+mod catalogue;
 mod cli;
 mod config;
 mod curate;
@@ -16,6 +17,7 @@ mod finding;
 pub mod fuzzing;
 mod gate;
 mod git;
+mod harden;
 mod heal;
 mod history;
 mod install;
@@ -27,7 +29,9 @@ mod publish;
 mod report;
 mod rules;
 mod run;
+mod scope;
 mod series;
+mod shell;
 mod snapshot;
 mod syntax;
 mod transaction;

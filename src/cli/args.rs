@@ -8,7 +8,8 @@ use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{ArgAction, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
-use crate::finding::Severity;
+use crate::catalogue;
+use crate::finding::{RuleInfo, Severity};
 use crate::rules::{self, Rule, Side};
 use crate::run::Request;
 use crate::syntax::dates::Moment;
@@ -65,6 +66,10 @@ pub enum Command {
     /// With no choice given: the pre-commit hook, the merge driver, the man pages and completions for your shell;
     /// in a bare repository, the pre-receive hook. An existing hook is never replaced.
     Install(super::install::Install),
+    /// Turn review findings that keep coming back into rules
+    Harden(super::harden::Harden),
+    /// Hold a worker to the files, checks and handoff that its task names
+    Scope(super::scope::Scope),
     /// List the rules
     Rules,
     /// Explain one rule
@@ -159,7 +164,7 @@ pub struct Fixes {
     pub keep: Vec<PathBuf>,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct Action {
     /// Show the same output, but write nothing at all
     #[arg(short = 'n', long, conflicts_with = "apply")]
@@ -171,7 +176,7 @@ pub struct Action {
     pub flags: ApplyFlags,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct ApplyFlags {
     /// Change the files without committing; works on a dirty board
     #[arg(long)]
@@ -254,8 +259,8 @@ pub struct Undo {
 #[derive(Args)]
 pub struct Explain {
     /// A name from `git medic rules`
-    #[arg(value_parser = parse_rule)]
-    pub rule: &'static Rule,
+    #[arg(value_parser = parse_rule_name)]
+    pub rule: &'static RuleInfo,
 }
 
 #[derive(Args)]
@@ -377,8 +382,13 @@ fn parse_time(text: &str) -> Result<DateTime<Utc>, String> {
 }
 
 pub fn parse_rule(name: &str) -> Result<&'static Rule, String> {
-    rules::find(name).ok_or_else(|| {
-        let names: Vec<_> = rules::all().map(|rule| rule.info.name).collect();
+    let info = parse_rule_name(name)?;
+    rules::find(name).ok_or_else(|| format!("that rule belongs to `git medic {}`", info.check))
+}
+
+pub fn parse_rule_name(name: &str) -> Result<&'static RuleInfo, String> {
+    catalogue::find(name).ok_or_else(|| {
+        let names: Vec<_> = catalogue::all().map(|rule| rule.name).collect();
         match similar::get_close_matches(name, &names, 1, 0.6).first() {
             Some(close) => format!("no such rule; did you mean `{close}`?"),
             None => "no such rule; `git medic rules` lists them".into(),

@@ -1,8 +1,8 @@
 //! `apply --only`, `--skip` and `-i`: which patches the user wants. Never prompts without a terminal.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 
-use super::args::{Apply, parse_rule};
+use super::args::{Apply, parse_rule_name};
 use super::{App, console};
 use crate::error::{Context, Error, Result};
 use crate::report::series as text;
@@ -16,7 +16,7 @@ pub fn patches(app: &App<'_>, args: &Apply, series: &Series) -> Result<Series> {
         .chain(&args.skip)
         .filter(|name| series.patches.iter().all(|patch| patch.rule != **name))
     {
-        parse_rule(name).context(format_args!("`{name}`"))?;
+        parse_rule_name(name).context(format_args!("`{name}`"))?;
     }
     let is_wanted =
         |rule| (args.only.is_empty() || args.only.contains(rule)) && !args.skip.contains(rule);
@@ -38,16 +38,11 @@ pub fn patches(app: &App<'_>, args: &Apply, series: &Series) -> Result<Series> {
 
 fn ask() -> Result<bool> {
     loop {
-        io::stderr().write_all(b"Apply this patch? [y]es, [n]o, [q]uit: ").context("cannot ask")?;
-        let mut answer = String::new();
-        let is_closed = io::stdin().read_line(&mut answer).context("cannot read the answer")? == 0;
-        match answer.trim().to_lowercase().as_str() {
-            "y" | "yes" => return Ok(true),
-            "n" | "no" => return Ok(false),
-            word if is_closed || matches!(word, "q" | "quit") => {
-                return Err(Error::new("stopped, and nothing was applied"));
-            }
-            _ => {}
+        match console::ask("Apply this patch? [y]es, [n]o, [q]uit: ")?.as_deref() {
+            Some("y" | "yes") => return Ok(true),
+            Some("n" | "no") => return Ok(false),
+            Some(_) => {}
+            None => return Err(Error::new("stopped, and nothing was applied")),
         }
     }
 }

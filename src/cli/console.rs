@@ -187,6 +187,15 @@ fn print_json(value: &impl Serialize) -> Result<()> {
     quietly(written.and_then(|()| writeln!(out)).and_then(|()| out.flush()))
 }
 
+/// The answer in lower case; `None` for quit, or when the input ends.
+pub fn ask(question: &str) -> Result<Option<String>> {
+    io::stderr().write_all(question.as_bytes()).context("cannot ask")?;
+    let mut answer = String::new();
+    let is_closed = io::stdin().read_line(&mut answer).context("cannot read the answer")? == 0;
+    Ok(Some(answer.trim().to_lowercase())
+        .filter(|word| !is_closed && word != "q" && word != "quit"))
+}
+
 fn gives_advice() -> bool {
     !std::env::var("GIT_ADVICE")
         .is_ok_and(|value| matches!(value.to_lowercase().as_str(), "0" | "false" | "no" | "off"))

@@ -9,7 +9,7 @@ use crate::finding::Safety;
 use crate::report::findings::{self, Detail};
 use crate::report::{Page, Role, json, markdown, series as text};
 use crate::run::{Examination, Source};
-use crate::series::Series;
+use crate::series::{Series, Target};
 use crate::transaction::{Dirt, Id, Manifest, Placement};
 
 pub fn run(app: &App<'_>, args: &Examine) -> Result<Verdict> {
@@ -156,6 +156,9 @@ impl<'a> Delivery<'a> {
 
 /// Names the flag that apply will need on this tree. Apply itself has the last word.
 pub fn how_to_apply(app: &App<'_>, series: &Series, command: &str, no_commit: bool) -> String {
+    if series.target == Target::Worktree {
+        return format!("`{command}` writes these files, and stages and commits nothing");
+    }
     if no_commit {
         return format!("`{command} --no-commit` changes the files without committing");
     }

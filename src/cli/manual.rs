@@ -12,7 +12,6 @@ use clap_mangen::roff::{Roff, bold, roman};
 use super::args::Cli;
 use crate::finding::RuleInfo;
 use crate::report::catalogue::fix_name;
-use crate::rules;
 
 const SECTIONS: [(&str, &[(&str, &str)]); 4] = [
     (
@@ -68,6 +67,10 @@ const SECTIONS: [(&str, &[(&str, &str)]); 4] = [
             ("medic.board", "The default for --board, from the repository's root."),
             ("medic.crawlMaxAgeDays", "The days after which platform docs are overdue; 7."),
             ("medic.peerMaxAgeDays", "The days after which a peer's snapshot is stale; 7."),
+            (
+                "medic.harden.minPrs, windowDays, lapsePrs, bots",
+                "When a class is a candidate, when a decline lapses, and which bots count; 3, 90, 3 and none.",
+            ),
             ("medic.autoApply", "Apply level 1 at once on a clean tree. Not read from .gitmedic."),
             (
                 "medic.atomicExchange",
@@ -87,7 +90,7 @@ const SECTIONS: [(&str, &[(&str, &str)]); 4] = [
 ];
 
 fn rules_by_name() -> Vec<&'static RuleInfo> {
-    let mut rules: Vec<_> = rules::all().map(|rule| &rule.info).collect();
+    let mut rules: Vec<_> = crate::catalogue::all().collect();
     rules.sort_by_key(|rule| rule.name);
     rules
 }
@@ -121,7 +124,7 @@ fn rules_page() -> String {
         "# Rules\n\n<!-- Generated from src/rules by `UPDATE_DOCS=1 cargo test manual`. -->\n\n\
          `git medic explain RULE` gives each rule's reason and an example. A `safe` fix is in the\n\
          series by default; a `review` fix joins it with `--fix RULE`. The first column is the\n\
-         check's name in gald3r's medic skill. Some of its names have no rule: L2-H is the fix of\n\
+         companion, or the check's name in gald3r's medic skill. Some of its names have no rule: L2-H is the fix of\n\
          `phantom`, L3-G is [`upgrade`](maintenance.md#upgrade), and L4-0, L4-P6 and the ecosystem score\n\
          are parts of [level 4's report](levels.md#level-4).\n\n\
          | Check | Rule | Severity | Fix | Finds |\n|---|---|---|---|---|\n",
@@ -148,10 +151,11 @@ fn generated_docs_are_current() {
         ("docs/rules.md".to_owned(), rules_page()),
         ("man/git-medic.1".to_owned(), man_page(command.clone()) + &closing_sections()),
     ]);
+    let commands = command.get_subcommands().flat_map(|sub| sub.get_subcommands().chain([sub]));
     files.extend(
-        command
-            .get_subcommands()
-            .map(|sub| (format!("man/git-medic-{}.1", sub.get_name()), man_page(sub.clone()))),
+        commands.map(|sub| {
+            (format!("man/{}.1", sub.get_display_name().unwrap()), man_page(sub.clone()))
+        }),
     );
 
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));

@@ -4,11 +4,13 @@ mod apply;
 mod args;
 mod check;
 mod choose;
+mod companion;
 mod console;
 mod curate;
 mod demo;
 mod examine;
 mod graph;
+mod harden;
 mod heal;
 mod hook;
 mod init;
@@ -22,6 +24,7 @@ mod proposals;
 mod propose;
 mod review;
 mod rules;
+mod scope;
 mod undo;
 mod upgrade;
 
@@ -74,9 +77,11 @@ pub fn main() -> ExitCode {
 fn dispatch(cli: &Cli, console: &Console) -> Result<Verdict> {
     let has_format = match console.format {
         Format::Text | Format::Json => true,
-        Format::Sarif | Format::Github | Format::Markdown => {
-            matches!(cli.command, None | Some(Command::Check(_)))
-        }
+        Format::Sarif | Format::Github | Format::Markdown => match &cli.command {
+            None | Some(Command::Check(_) | Command::Scope(_)) => true,
+            Some(Command::Harden(args)) => args.has_findings(),
+            _ => false,
+        },
         Format::Mermaid | Format::Dot => matches!(cli.command, Some(Command::Graph(_))),
     };
     if !has_format {
@@ -91,6 +96,8 @@ fn dispatch(cli: &Cli, console: &Console) -> Result<Verdict> {
             return hook::run(&App::open(&cli.global, console, args.name.role())?, args);
         }
         Some(Command::MergeDriver(args)) => return merge_driver::run(args),
+        Some(Command::Harden(args)) => return harden::run(&app()?, args),
+        Some(Command::Scope(args)) => return scope::run(&app()?, args),
         Some(Command::Show(args)) => proposals::show(&app()?, args)?,
         Some(Command::Apply(args)) => apply::run(&app()?, args)?,
         Some(Command::Drop(args)) => proposals::drop(&app()?, args)?,

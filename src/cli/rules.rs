@@ -7,11 +7,10 @@ use crate::error::Result;
 use crate::finding::{RuleInfo, Severity};
 use crate::git::Repository;
 use crate::report::{catalogue, json};
-use crate::rules;
 
 pub fn list(console: &Console) -> Result<()> {
     let severity = severities()?;
-    let mut rules: Vec<_> = rules::all().map(|rule| (&rule.info, severity(&rule.info))).collect();
+    let mut rules: Vec<_> = crate::catalogue::all().map(|rule| (rule, severity(rule))).collect();
     rules.sort_by_key(|(rule, _)| rule.name);
     console.result(
         || json::Catalogue {
@@ -24,7 +23,7 @@ pub fn list(console: &Console) -> Result<()> {
 }
 
 pub fn explain(console: &Console, args: &Explain) -> Result<()> {
-    let rule = &args.rule.info;
+    let rule = args.rule;
     let severity = severities()?(rule);
     console.result(|| json::rule(rule, severity), |page| catalogue::explain(page, rule, severity))
 }

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::finding::{RuleInfo, Severity};
 use crate::git::{Repository, split_records};
 use crate::path::RepoPath;
-use crate::rules::{self, Rule};
+use crate::{catalogue, harden};
 
 const TEAM_FILE: &str = ".gitmedic";
 const QUERY: [&str; 3] = ["-z", "--get-regexp", r"^medic\."];
@@ -22,7 +22,8 @@ pub struct Settings {
     /// `None` never fails.
     pub fail_on: Option<Severity>,
     pub board: Option<RepoPath>,
-    skip: Vec<&'static Rule>,
+    skip: Vec<&'static str>,
+    pub harden: harden::Policy,
     /// The refs that a hook guards; every branch if there are none.
     refs: Vec<GlobMatcher>,
     pub warn_only: bool,
@@ -74,6 +75,7 @@ impl Settings {
         let mut settings = Self {
             level: None,
             skip: Vec::new(),
+            harden: harden::Policy::default(),
             refs: Vec::new(),
             warn_only: false,
             honours_waivers: role == Role::Client,
@@ -104,7 +106,7 @@ impl Settings {
 
     /// `None` for a rule that is turned off.
     pub fn severity(&self, rule: &RuleInfo) -> Option<Severity> {
-        let is_skipped = self.skip.iter().any(|skipped| skipped.info.name == rule.name);
+        let is_skipped = self.skip.contains(&rule.name);
         self.severities
             .get(rule.name)
             .copied()
@@ -114,13 +116,13 @@ impl Settings {
 
     fn assign(&mut self, one: &Assignment<'_>) -> Result<()> {
         let text = one.value.unwrap_or_default();
-        let rule = one.key.strip_suffix(".severity").and_then(rules::find);
+        let rule = one.key.strip_suffix(".severity").and_then(catalogue::find);
         match (one.key, rule) {
             (key, _) if one.source == TEAM_FILE && PERSONAL_KEYS.contains(&key) => {
                 self.warnings
                     .push(format!("{one} is ignored: only your own git config can set it"));
             }
-            (_, Some(rule)) => drop(self.severities.insert(rule.info.name, one.severity("off")?)),
+            (_, Some(rule)) => drop(self.severities.insert(rule.name, one.severity("off")?)),
             ("level", _) => {
                 self.level = Some(
                     text.parse()
@@ -138,8 +140,8 @@ impl Settings {
             }
             ("skip", _) => {
                 for name in one.words() {
-                    match rules::find(name) {
-                        Some(rule) => self.skip.push(rule),
+                    match catalogue::find(name) {
+                        Some(rule) => self.skip.push(rule.name),
                         None => {
                             self.warnings.push(format!("{one} names `{name}`, which is no rule"))
                         }
@@ -166,6 +168,10 @@ impl Settings {
             ("atomicexchange", _) => self.atomic_exchange = one.flag()?,
             ("crawlmaxagedays", _) => self.crawl_max_age_days = one.number()?,
             ("peermaxagedays", _) => self.peer_max_age_days = one.number()?,
+            ("harden.minprs", _) => self.harden.min_prs = one.number()?.max(1) as usize,
+            ("harden.lapseprs", _) => self.harden.lapse_prs = one.number()? as usize,
+            ("harden.windowdays", _) => self.harden.window_days = one.number()?,
+            ("harden.bots", _) => self.harden.bots.extend(one.words().map(Into::into)),
             // It may belong to a later release, so it is no error.
             _ => self.warnings.push(format!("{one} is ignored: there is no such setting")),
         }

@@ -11,7 +11,7 @@ use crate::board::{Board, gald3r};
 use crate::error::{Context, Error, Result};
 use crate::path::RepoPath;
 use crate::series::{self, Edit, Move, Series};
-use crate::snapshot::{self, File, Snapshot};
+use crate::snapshot::{self, Snapshot};
 use crate::syntax::links;
 
 const MOVES: [&str; 3] = [
@@ -56,11 +56,8 @@ pub struct Curation {
 impl Approved {
     pub fn read(file: &Path) -> Result<Self> {
         let name = file.display();
-        let approved: Self = match snapshot::read_file(file) {
-            File::Text(document) => serde_json::from_str(document.source())
-                .context(format_args!("{name} is not a curation proposal"))?,
-            File::Opaque(why) => return Err(Error::new(format!("{name} {why}"))),
-        };
+        let approved: Self = serde_json::from_str(snapshot::read_document(file)?.source())
+            .context(format_args!("{name} is not a curation proposal"))?;
         if let Some(version @ 2..) = approved.schema_version {
             return Err(Error::new(format!(
                 "{name} has schemaVersion {version}, and this git medic reads 1"
@@ -96,7 +93,7 @@ pub fn plan(board: &Board, approved: &Approved) -> Result<Curation> {
         }
         edits.extend(edit);
     }
-    let mut series = Series { roots: vec![board.layout.folder.clone()], patches: Vec::new() };
+    let mut series = Series::new(vec![board.layout.folder.clone()]);
     let (patch, moved) = series::make(&board.snapshot, edits)?;
     series.push(MOVES, patch);
 

@@ -39,6 +39,31 @@ impl Git {
         Ok(paths(split_records(&call.paths(roots).text()?)))
     }
 
+    /// What git ignores, with a wholly ignored folder as one path.
+    pub fn ignored_places(&self) -> Result<BTreeSet<RepoPath>> {
+        let listing = self
+            .call(&[
+                "status",
+                "--porcelain=v1",
+                "-z",
+                "--no-renames",
+                "--ignored=matching",
+                "--untracked-files=all",
+            ])
+            .text()?;
+        Ok(paths(
+            split_records(&listing)
+                .filter_map(|record| Some(record.strip_prefix("!! ")?.trim_end_matches('/'))),
+        ))
+    }
+
+    /// Every tracked file, and every untracked one that is not ignored.
+    pub fn visible_files(&self) -> Result<BTreeSet<RepoPath>> {
+        Ok(paths(split_records(
+            &self.call(&["ls-files", "--cached", "--others", "--exclude-standard", "-z"]).text()?,
+        )))
+    }
+
     /// Files within `roots` that are neither tracked nor ignored.
     pub fn untracked_files(&self, roots: &[RepoPath]) -> Result<BTreeSet<RepoPath>> {
         let call = self.call(&["ls-files", "--others", "--exclude-standard", "-z"]);

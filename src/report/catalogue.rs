@@ -28,14 +28,13 @@ pub fn list(page: &mut Page, rules: &[(&RuleInfo, Option<Severity>)]) {
 pub fn explain(page: &mut Page, rule: &RuleInfo, severity: Option<Severity>) {
     page.put(Role::Strong, rule.name).line(Role::Plain, format!(": {}", rule.summary));
     let severity = severity.map_or("off", Severity::name);
+    let home = match rule.level {
+        0 => format!("git medic {}", rule.check),
+        level => format!("level {level} ({})", rule.check),
+    };
     page.line(
         Role::Faint,
-        format!(
-            "level {} ({}), {severity}, fix: {}",
-            rule.level,
-            rule.check,
-            fix_name(rule).unwrap_or("none")
-        ),
+        format!("{home}, {severity}, fix: {}", fix_name(rule).unwrap_or("none")),
     );
     for paragraph in rule.explanation.split("\n\n") {
         page.gap();
@@ -45,16 +44,18 @@ pub fn explain(page: &mut Page, rule: &RuleInfo, severity: Option<Severity>) {
     page.line(Role::Strong, "Example");
     rule.example.lines().for_each(|line| page.line(Role::Plain, format!("    {line}")));
     page.gap();
-    if rule.repair.is_some() {
+    if rule.repair.is_some() && rule.level > 0 {
         page.line(
             Role::Faint,
             format!("Include fixes that need review:  git medic --fix {}", rule.name),
         );
     }
-    page.line(
-        Role::Faint,
-        format!("Waive it in one record:          medic_ignore: [{}]", rule.name),
-    );
+    if rule.level > 0 {
+        page.line(
+            Role::Faint,
+            format!("Waive it in one record:          medic_ignore: [{}]", rule.name),
+        );
+    }
     page.line(
         Role::Faint,
         format!(

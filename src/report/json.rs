@@ -326,6 +326,15 @@ impl<'a> From<Report<'a>> for Delivered<'a> {
     }
 }
 
+/// A companion's own facts beside its findings.
+#[derive(Serialize)]
+pub struct Beside<'a, T> {
+    #[serde(flatten)]
+    pub facts: &'a T,
+    #[serde(flatten)]
+    pub report: Report<'a>,
+}
+
 /// A command's own plan beside what became of its series.
 #[derive(Serialize)]
 pub struct Planned<'a, T> {

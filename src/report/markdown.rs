@@ -20,12 +20,9 @@ pub fn report(
     outcome: Option<(&Manifest, &Examination)>,
     time: DateTime<Utc>,
 ) -> String {
-    let mut page = format!(
-        "# git medic, level {}\n\n{}. Found {}.\n",
-        found.level,
-        time.format("%F %T UTC"),
-        tally(found)
-    );
+    let level = if found.level > 0 { format!(", level {}", found.level) } else { String::new() };
+    let mut page =
+        format!("# git medic{level}\n\n{}. Found {}.\n", time.format("%F %T UTC"), tally(found));
     for board in &found.boards {
         page += &format!("\n## {}\n\n- mode {}\n", text(&title(board)), board.mode.name());
         page.extend(facts(board).iter().map(|fact| format!("- {fact}\n")));

@@ -7,10 +7,12 @@ pub mod findings;
 pub mod gate;
 pub mod github;
 pub mod graph;
+pub mod harden;
 pub mod json;
 pub mod markdown;
 mod page;
 pub mod sarif;
+pub mod scope;
 pub mod series;
 
 pub use page::{Page, Role};

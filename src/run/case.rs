@@ -1,6 +1,6 @@
 //! The boards of one snapshot, under one request's choice of rules. Never touches the disk.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::time::Instant;
 
 use rayon::prelude::*;
@@ -9,7 +9,7 @@ use super::{BoardSummary, Examination, Occasion, Request};
 use crate::board::gald3r::Layout;
 use crate::board::{self, Board};
 use crate::error::{Error, Result};
-use crate::finding::{BlindSpot, Fault, Finding, NotChecked, RuleInfo, Safety};
+use crate::finding::{BlindSpot, Fault, NotChecked, RuleInfo, Safety};
 use crate::path::RepoPath;
 use crate::rules::{self, Context, Outcome, Rule, Surroundings};
 use crate::series::Patient;
@@ -163,24 +163,19 @@ impl<'a> Case<'a> {
             .collect();
         let (boards, findings, not_checked, blind_spots) = Default::default();
         let mut all = Examination { level, boards, findings, not_checked, blind_spots };
+        let mut faults = Vec::new();
         for (rule, outcome) in rules.into_iter().map(|rule| &rule.info).zip(outcomes) {
             let skipped = |reason| NotChecked { rule: rule.name, reason };
             let Some((severity, outcome)) = outcome else {
                 all.not_checked.push(skipped("left out by an option or a setting".into()));
                 continue;
             };
-            let mut occurrences = HashMap::<_, usize>::new();
-            all.findings.extend(outcome.faults.into_iter().map(|fault| {
-                let occurrence =
-                    *occurrences.entry(fault.identity()).and_modify(|n| *n += 1).or_default();
-                Finding { rule, severity, fault, occurrence, commit: None }
-            }));
+            faults.extend(outcome.faults.into_iter().map(|fault| (rule, severity, fault)));
             all.not_checked.extend(outcome.not_checked.into_iter().map(skipped));
             all.blind_spots.extend(outcome.blind_spots.into_iter().map(|spot| (rule.name, spot)));
         }
 
-        all.findings
-            .sort_by_key(|finding| (std::cmp::Reverse(finding.severity), finding.rule.name));
+        all.findings = super::ranked(faults.into_iter());
         tracing::info!(findings = all.findings.len(), "ran the rules");
         all
     }

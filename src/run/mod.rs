@@ -9,7 +9,7 @@ pub mod reports;
 mod summary;
 mod visits;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use chrono::{DateTime, Utc};
 pub use compare::Comparison;
@@ -21,7 +21,9 @@ use crate::board::Board;
 use crate::board::gald3r::harness;
 use crate::config::Settings;
 use crate::error::{Error, Result};
-use crate::finding::{BlindSpot, Finding, NotChecked, RuleInfo, Safety, Severity};
+use crate::finding::{
+    BlindSpot, Fault, Finding, NotChecked, Observations, RuleInfo, Safety, Severity,
+};
 use crate::git::Repository;
 
 use crate::path::RepoPath;
@@ -78,6 +80,25 @@ pub struct Examination {
 }
 
 impl Examination {
+    /// A companion's findings. `severity` is `None` for a rule that is left out.
+    pub fn of(
+        observations: Observations,
+        severity: impl Fn(&RuleInfo) -> Option<Severity>,
+    ) -> Self {
+        let weighed = observations
+            .faults
+            .into_iter()
+            .filter_map(|(rule, fault)| Some((rule, severity(rule)?, fault)));
+        let (boards, blind_spots) = Default::default();
+        Self {
+            level: 0,
+            boards,
+            findings: ranked(weighed),
+            not_checked: observations.not_checked,
+            blind_spots,
+        }
+    }
+
     pub fn count(&self, severity: Severity) -> usize {
         self.findings.iter().filter(|finding| finding.severity == severity).count()
     }
@@ -210,6 +231,19 @@ impl Request<'_> {
     pub fn validate(&self) -> Result<()> {
         self.settings.invalid.clone().map_or(Ok(()), Err)
     }
+}
+
+/// Heaviest first, then by rule.
+fn ranked(faults: impl Iterator<Item = (&'static RuleInfo, Severity, Fault)>) -> Vec<Finding> {
+    let mut occurrences = HashMap::<_, usize>::new();
+    let findings = faults.map(|(rule, severity, fault)| {
+        let occurrence =
+            *occurrences.entry((rule.name, fault.identity())).and_modify(|n| *n += 1).or_default();
+        Finding { rule, severity, fault, occurrence, commit: None }
+    });
+    let mut findings: Vec<_> = findings.collect();
+    findings.sort_by_key(|finding| (std::cmp::Reverse(finding.severity), finding.rule.name));
+    findings
 }
 
 fn is_in(rule: &RuleInfo, rules: &[&Rule]) -> bool {

@@ -112,7 +112,7 @@ fn write(
 }
 
 /// Asks from inside the board, which may be a submodule with an exclude file of its own.
-fn exclude(repository: &Repository, board: &Path, pattern: &str) -> Result<()> {
+pub fn exclude(repository: &Repository, board: &Path, pattern: &str) -> Result<()> {
     let git = if board.join(".git").exists() {
         Git::isolated(board)
     } else {

@@ -84,6 +84,11 @@ fn shown(content: &Content) -> String {
     let bytes = content.as_deref().unwrap_or_default();
     match Text::decode(bytes.to_vec()) {
         Some(Text { string, encoding: Encoding::Utf16 { .. } | Encoding::Windows1252 }) => string,
+        None => format!(
+            "(binary, {} bytes, SHA-256 {})\n",
+            bytes.len(),
+            crate::digest::Digest::of(bytes).short(16)
+        ),
         _ => String::from_utf8_lossy(bytes).into_owned(),
     }
 }

@@ -62,10 +62,32 @@ pub struct Authorship {
 pub struct Series {
     /// No patch may write outside these folders.
     pub roots: Vec<RepoPath>,
+    pub target: Target,
     pub patches: Vec<Patch>,
 }
 
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Target {
+    /// Wherever git tracks the files.
+    #[default]
+    Commits,
+    /// Nothing is ever staged or committed.
+    Worktree,
+}
+
 impl Series {
+    pub fn new(roots: Vec<RepoPath>) -> Self {
+        Self { roots, ..Self::default() }
+    }
+
+    /// Adds a patch of whole files, which alone it may write.
+    pub fn push_files(&mut self, words: [&str; 3], mut changes: Vec<Change>) {
+        changes.sort_by(|one, other| one.path.cmp(&other.path));
+        self.roots.extend(changes.iter().map(|change| change.path.clone()));
+        self.push(words, Patch { changes, ..Patch::default() });
+    }
+
     /// Adds a patch under these words, unless it changes nothing.
     pub fn push(&mut self, [rule, subject, reason]: [&str; 3], patch: Patch) {
         if !patch.changes.is_empty() {

@@ -48,7 +48,7 @@ pub fn plan<P: Patient>(
     roots: Vec<RepoPath>,
 ) -> Result<Plan<P>> {
     let mut plan = Plan {
-        series: Series { roots, patches: Vec::new() },
+        series: Series::new(roots),
         result: patient,
         withheld: HashMap::new(),
         made: HashMap::new(),

@@ -45,6 +45,6 @@ impl Series {
         if patches.is_empty() {
             return Err(Error::new("no patch is left to apply").hint("`git medic show` lists them"));
         }
-        Ok(Self { roots: self.roots.clone(), patches })
+        Ok(Self { target: self.target, roots: self.roots.clone(), patches })
     }
 }

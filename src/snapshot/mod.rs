@@ -12,7 +12,7 @@ use std::ops::Bound;
 use std::sync::{Arc, OnceLock};
 
 pub use objects::Blobs;
-pub use worktree::read_file;
+pub use worktree::{read_document, read_file};
 
 use crate::path::RepoPath;
 use crate::syntax::{Document, Text};

@@ -10,8 +10,14 @@ use rayon::prelude::*;
 
 use super::{File, Interest, MAX_FILE_BYTES, Opaque, Scope, Snapshot};
 use crate::path::RepoPath;
+use crate::syntax::Document;
 
 impl Snapshot {
+    /// Everything within `roots`.
+    pub fn of_folders(root: &Path, roots: Vec<RepoPath>) -> Self {
+        Self::of_worktree(root, &Scope { roots, interest: &|_| Interest::Content })
+    }
+
     pub fn of_worktree(root: &Path, scope: &Scope<'_>) -> Self {
         let mut walk = Walk { root, scope, found: Vec::new(), empty_folders: BTreeSet::new() };
         for path in &scope.roots {
@@ -46,6 +52,14 @@ pub fn read_file(path: &Path) -> File {
         Ok(File::from_bytes(bytes))
     };
     read().unwrap_or_else(|error| File::Opaque(failed(error)))
+}
+
+/// For a file that the user has named.
+pub fn read_document(path: &Path) -> crate::error::Result<Arc<Document>> {
+    match read_file(path) {
+        File::Text(document) => Ok(document),
+        File::Opaque(why) => Err(crate::error::Error::new(format!("{} {why}", path.display()))),
+    }
 }
 
 fn failed(cause: impl ToString) -> Opaque {

@@ -99,6 +99,10 @@ impl Phrase {
         words.windows(self.0.len()).position(|window| window.iter().zip(&self.0).all(is_same))
     }
 
+    pub fn is_in(&self, text: &str) -> bool {
+        self.position(&words(text)).is_some()
+    }
+
     /// Whether the clause names it, other than to rule it out.
     pub fn is_affirmed_in(&self, clause: &str) -> bool {
         let words = words(clause);

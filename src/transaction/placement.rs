@@ -7,7 +7,7 @@ use std::collections::{BTreeSet, HashMap};
 use crate::error::{Error, Result};
 use crate::git::Repository;
 use crate::path::RepoPath;
-use crate::series::Series;
+use crate::series::{Series, Target};
 
 #[derive(Debug, Default)]
 pub struct Placement {
@@ -17,6 +17,9 @@ pub struct Placement {
 
 impl Placement {
     pub fn of(repository: &Repository, series: &Series) -> Result<Self> {
+        if series.target == Target::Worktree {
+            return Ok(Self::default());
+        }
         let root = repository.root()?;
         let entries = repository.git.index_entries(&series.roots)?;
         let overlooked: HashMap<_, _> =

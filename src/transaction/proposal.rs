@@ -16,7 +16,7 @@ use crate::digest::Digest;
 use crate::error::{Error, Result};
 use crate::git::{RefUpdate, Repository};
 use crate::path::RepoPath;
-use crate::series::{Change, Move, Patch, Series};
+use crate::series::{Change, Move, Patch, Series, Target};
 
 const REFS: &str = "refs/medic/proposals/";
 const KEPT_PER_WORKTREE: usize = 20;
@@ -40,6 +40,8 @@ struct Manifest {
     worktree: String,
     origin: String,
     roots: Vec<RepoPath>,
+    #[serde(default)]
+    target: Target,
     patches: Vec<PatchRecord>,
     uncommitted: Vec<Source>,
 }
@@ -175,7 +177,7 @@ impl Proposals {
             id: manifest.id.clone(),
             time: manifest.time,
             origin: manifest.origin.clone(),
-            series: Series { roots: manifest.roots.clone(), patches },
+            series: Series { roots: manifest.roots.clone(), target: manifest.target, patches },
             uncommitted: manifest.uncommitted.clone(),
         })
     }
@@ -226,6 +228,7 @@ impl Session<'_> {
             worktree: existing.worktree.clone(),
             origin: origin.to_owned(),
             roots: series.roots.clone(),
+            target: series.target,
             patches,
             uncommitted,
         };

@@ -190,7 +190,7 @@ impl<'a> Review<'a> {
             .into_iter()
             .chain(self.repository.head()?.map(|head| head.to_string()));
         let call = self.git.call(&["rev-list", "--reverse", "--parents", &self.head, "--not"]);
-        let mut series = Series { roots: proposal.series.roots.clone(), patches: Vec::new() };
+        let mut series = Series::new(proposal.series.roots.clone());
         for line in call.args(known).text()?.lines() {
             let [commit, parent] = line.split(' ').collect::<Vec<_>>()[..] else {
                 return Err(Error::new("the review holds a merge, which cannot become a patch")

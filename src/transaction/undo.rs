@@ -50,7 +50,7 @@ impl Session<'_> {
                 .collect(),
             ..Patch::default()
         };
-        let series = Series { roots: run.roots.clone(), patches: vec![patch] };
+        let series = Series { patches: vec![patch], ..Series::new(run.roots.clone()) };
         self.transact(&series, Purpose::Undo(run), options)
     }
 

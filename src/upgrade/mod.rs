@@ -16,7 +16,7 @@ use crate::board::gald3r::identity::Identity;
 use crate::error::{Context, Error, Result};
 use crate::path::RepoPath;
 use crate::series::{self, Edit, Series};
-use crate::snapshot::{File, Interest, Opaque, Scope, Snapshot};
+use crate::snapshot::{File, Opaque, Snapshot};
 use crate::syntax::{Document, Text};
 
 /// Top-level names of the board, in any letter case.
@@ -69,10 +69,6 @@ enum Step {
     Nothing,
 }
 
-fn everything(root: &Path, roots: Vec<RepoPath>) -> Snapshot {
-    Snapshot::of_worktree(root, &Scope { roots, interest: &|_| Interest::Content })
-}
-
 impl Release {
     fn is_binary(&self, name: &str) -> bool {
         self.folder.child(name).is_ok_and(|path| {
@@ -86,7 +82,8 @@ impl Release {
         let directory =
             inner.as_deref().unwrap_or(directory).canonicalize().cannot("open", directory)?;
         let folder = RepoPath::new(&directory.file_name().unwrap_or_default().to_string_lossy())?;
-        let snapshot = everything(directory.parent().unwrap_or(&directory), vec![folder.clone()]);
+        let snapshot =
+            Snapshot::of_folders(directory.parent().unwrap_or(&directory), vec![folder.clone()]);
         // An empty release would retire every file.
         if snapshot.below(&folder).next().is_none() {
             return Err(Error::new(format!("{} holds no release's board", directory.display())));
@@ -140,7 +137,7 @@ pub fn plan(
         )));
     }
     let folder = &board.layout.folder;
-    let local = everything(root, vec![folder.clone()]);
+    let local = Snapshot::of_folders(root, vec![folder.clone()]);
     let mut upgrade = Upgrade {
         from_dir: from.map(|from| from.directory.clone()),
         to_dir: to.directory.clone(),
@@ -174,7 +171,7 @@ pub fn plan(
         names.push(name.into());
         edits.push(edit);
     }
-    let mut series = Series { roots: vec![folder.clone()], patches: Vec::new() };
+    let mut series = Series::new(vec![folder.clone()]);
     for (words, edits) in [(ADD, added), (MERGE, merged), (DEPRECATE, retired)] {
         series.push(words, series::make(&local, edits)?.0);
     }

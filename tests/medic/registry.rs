@@ -17,8 +17,12 @@ fn every_rule_is_explained_fires_stays_quiet_converges_and_is_undone() {
         .flatten()
         .collect();
     let catalogue = Repo::empty(&[]).json("rules");
-    let names: BTreeSet<_> = column(&catalogue["rules"], "name").into_iter().collect();
+    let mut names: BTreeSet<_> = column(&catalogue["rules"], "name").into_iter().collect();
     assert_eq!(names.len(), items(&catalogue["rules"]).len(), "a name is used twice");
+    // A companion's rules are tested with its commands.
+    for rule in items(&catalogue["rules"]).iter().filter(|rule| rule["level"] == 0) {
+        names.remove(text(&rule["name"]));
+    }
     assert_eq!(names, cases.iter().map(|case| case.rule).collect(), "each rule needs a case");
 
     std::thread::scope(|scope| {

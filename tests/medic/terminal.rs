@@ -8,7 +8,7 @@ use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
 use crate::support::{Ran, Repo};
 
 /// The keyboard's end, and the program's.
-fn terminal() -> (File, File) {
+pub fn terminal() -> (File, File) {
     let keyboard = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
     grantpt(&keyboard).and_then(|()| unlockpt(&keyboard)).unwrap();
     let name = ptsname(&keyboard, Vec::new()).unwrap().into_string().unwrap();

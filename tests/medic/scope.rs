@@ -1,0 +1,206 @@
+//! A worker against its contract.
+
+use serde_json::json;
+
+use crate::support::{Repo, column, items, text};
+
+const TASK: &str = "Round the tax (S2).\n\n## Allowed edit surfaces\n\n- `src/cart.ts`\n- tests/*.ts\n\n## Verification (exact)\n\n- `test -f src/cart.ts` first\n```sh\n# slow\nexit 3\n```\n\n## Known environmental failures\n\n- `exit 3`\n";
+const HANDOFF: &str = "```text\nstatus: completed\nsummary: Rounded\n  the tax (S2).\nfiles_changed:\n  - src/cart.ts: round half up\ntdd_evidence:\n  - RED: cart test failed\n  - GREEN: cart test passed\nvalidation:\n  - test -f src/cart.ts: 3 passed, 0 failed\n  - `exit 3`: failed\nrisks:\n  - none\nreview_focus:\n  - rounding\nskill_resolution: none\n```\n";
+
+fn shop() -> Repo {
+    let repo = Repo::empty(&[]);
+    for (path, content) in [
+        ("TASK.md", TASK),
+        ("src/cart.ts", "cart\n"),
+        ("src/tax.ts", "tax\n"),
+        ("README.md", "Shop\n"),
+        ("old.txt", "old\n"),
+        (".gitignore", ".env\nbuild/\n"),
+    ] {
+        repo.write(path, content);
+    }
+    repo.committed()
+}
+
+fn started() -> Repo {
+    let repo = shop();
+    repo.json("scope start TASK.md");
+    repo
+}
+
+fn found(repo: &Repo, args: &str) -> Vec<String> {
+    items(&repo.json(args)["findings"])
+        .iter()
+        .map(|finding| {
+            format!("{} {}", text(&finding["rule"]), text(&finding["path"])).trim().to_owned()
+        })
+        .collect()
+}
+
+#[test]
+fn paths_outside_are_put_back_as_they_were_at_the_start() {
+    let repo = shop();
+    repo.append("README.md", "Mine, uncommitted\n");
+    repo.write("notes.txt", "Mine, untracked\n");
+    repo.write("build/out.js", "Ignored\n");
+    repo.json("scope start TASK.md");
+    let before = repo.files();
+    assert_eq!(found(&repo, "scope check"), [""; 0]);
+    repo.refuses("scope start TASK.md", &["open"]);
+
+    repo.edit("TASK.md", "- tests", "- README.md\n- tests");
+    repo.write("README.md", "Shop\n");
+    repo.remove("notes.txt");
+    repo.rename("old.txt", "docs/new.txt");
+    repo.write(".gitignore", "");
+    repo.write("logo.png", [0, 159, 146]);
+    repo.write("src/cart.ts", "rounded\n");
+    repo.write("tests/cart.ts", "test\n");
+    let (worked, report) = (repo.files(), repo.json("scope check"));
+    assert_eq!(
+        column(&report["findings"], "path"),
+        [".gitignore", "README.md", "TASK.md", "docs/new.txt", "logo.png", "notes.txt", "old.txt"]
+    );
+    assert_eq!(column(&report["findings"], "rule"), ["outside-scope"; 7]);
+    assert_eq!(report["findings"][6]["message"], "was renamed to docs/new.txt");
+
+    repo.json("apply");
+    assert!(
+        before.iter().all(|(path, bytes)| path == "src/cart.ts" || repo.files()[path] == *bytes)
+            && !repo.path("logo.png").exists()
+    );
+    assert_eq!(
+        (repo.read("src/cart.ts"), repo.git("diff --cached")),
+        ("rounded\n".into(), String::new())
+    );
+    assert_eq!(repo.medic("scope finish").status, Some(0));
+    repo.refuses("scope check", &["no scope is open"]);
+    repo.json("undo");
+    assert!(repo.files() == worked);
+    assert!(!repo.git("cat-file --batch-all-objects --batch").contains("Mine"));
+}
+
+#[test]
+fn commits_staging_caches_secrets_and_lost_work_are_named() {
+    let repo = shop();
+    repo.append("src/cart.ts", "half done\n");
+    repo.write(".env", "KEY=old-secret\n");
+    repo.json("scope start TASK.md");
+    repo.write("src/tax.ts", "hidden in a commit\n");
+    repo.git("commit -qm Mine src/tax.ts");
+    repo.write("src/cart.ts", "cart\nrounded\n");
+    repo.git("add src/cart.ts");
+    repo.write("src/__pycache__/a.pyc", "");
+    repo.write("build/out.js", "");
+    repo.write(".env", "KEY=new-secret\n");
+    assert_eq!(
+        found(&repo, "scope check"),
+        [
+            "outside-scope .env",
+            "outside-scope src/tax.ts",
+            "worker-commit",
+            "worker-staging src/cart.ts",
+            "leftover-cache src/__pycache__",
+            "prior-work-altered src/cart.ts",
+            "sensitive-file .env"
+        ]
+    );
+    assert!(!repo.medic("scope check").stdout.contains("-secret"));
+    assert!(
+        !repo.git("-C .git/medic/store cat-file --batch-all-objects --batch").contains("-secret")
+    );
+    assert!(repo.medic("scope check --format github").stdout.contains("::error file=src/tax.ts"));
+}
+
+#[test]
+fn a_branch_is_checked_against_the_task_that_it_was_given() {
+    let repo = shop();
+    repo.git("checkout -qb work");
+    repo.write("src/cart.ts", "rounded\n");
+    repo.commit("Round");
+    let check = "scope check --task TASK.md --since main -n";
+    assert_eq!(found(&repo, check), [""; 0]);
+    repo.edit("TASK.md", "- tests", "- src\n- tests");
+    repo.write("src/tax.ts", "more\n");
+    repo.commit("Widen");
+    assert_eq!(found(&repo, check), ["outside-scope TASK.md", "outside-scope src/tax.ts"]);
+}
+
+#[test]
+fn commands_run_only_when_asked_and_only_listed_failures_are_excused() {
+    let repo = shop();
+    repo.edit("TASK.md", "# slow\n", "touch ../ran\nsleep 30\nexit 3 \\\n && true\n");
+    repo.json("scope start TASK.md");
+    assert_eq!(found(&repo, "scope check"), [""; 0]);
+    assert!(!repo.beside("ran").exists());
+    let report = repo.json("scope check --run --timeout 2");
+    assert_eq!(
+        column(&report["verification"], "result"),
+        ["passed", "passed", "timed_out", "failed", "failed"]
+    );
+    assert_eq!(
+        column(&report["findings"], "message"),
+        ["`sleep 30` timed out", "`exit 3 && true` failed"]
+    );
+}
+
+#[test]
+fn a_handoff_is_held_against_the_facts() {
+    let repo = started();
+    repo.write("src/cart.ts", "rounded\n");
+    for (old, new, expected) in [
+        ("", "", &[][..]),
+        (
+            "RED: cart test failed\n  - GREEN: cart test passed",
+            "RED: not applicable, documentation only",
+            &[],
+        ),
+        ("risks:", "dangers:", &["handoff-schema"]),
+        ("completed", "done", &["handoff-schema"]),
+        ("resolution: none", "resolution: paths-invalid", &["handoff-schema"]),
+        (
+            "resolution: none",
+            "resolution: none\ninteraction_required:\n  question: Why?",
+            &["handoff-schema"],
+        ),
+        ("src/cart.ts: round", "src/tax.ts: round", &["handoff-files"; 2]),
+        ("src/cart.ts: 3", "src/cart.ts:unit: 3", &["handoff-validation"]),
+        ("RED: cart test failed", "RED: n/a", &["handoff-evidence"]),
+        ("(S2)", "(S22)", &["handoff-specs"]),
+        ("0 failed", "1 failed", &["false-completion"]),
+    ] {
+        repo.write("../handoff.txt", HANDOFF.replacen(old, new, 1));
+        assert_eq!(found(&repo, "scope check --handoff ../handoff.txt"), expected, "{new}");
+    }
+    repo.remove("src/cart.ts");
+    repo.write("../handoff.txt", HANDOFF);
+    assert_eq!(
+        found(&repo, "scope check --run --handoff ../handoff.txt"),
+        ["false-completion", "verification-failed"]
+    );
+}
+
+#[test]
+fn unclear_surfaces_yield_a_question_with_the_paths_found() {
+    let repo = shop();
+    for surfaces in [
+        "",
+        "## Allowed edit surfaces\n- *.md\n",
+        "## Allowed edit surfaces\nWhatever is needed.\n",
+        "## Allowed edit surfaces\n- src/../..\n",
+    ] {
+        repo.write(
+            "../task.md",
+            format!("Change `src/cart.ts` and/or README.md, e.g. add src/round.ts.\n{surfaces}"),
+        );
+        let report = repo.json("scope start ../task.md");
+        assert_eq!(
+            json!([report["status"], report["interaction_required"]["options"]]),
+            json!(["interaction_required", ["README.md", "src/cart.ts", "src/round.ts"]]),
+            "{surfaces}"
+        );
+        repo.refuses("scope check", &["no scope is open"]);
+    }
+    repo.write("../task.md", "## allowed edit surfaces\n* `src/a.ts`, `b.ts` (new; not `c.ts`)\n\nLeave `src/tax.ts` alone.\n");
+    assert_eq!(repo.json("scope start ../task.md")["surfaces"], json!(["src/a.ts", "b.ts"]));
+}
