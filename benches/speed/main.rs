@@ -4,6 +4,7 @@
 
 mod boards;
 mod timing;
+mod transcript;
 
 use self::boards::{Kind, board};
 use self::timing::{Cost, Job, race, shell};
@@ -11,8 +12,14 @@ use self::timing::{Cost, Job, race, shell};
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 type Group = (&'static str, fn() -> Result);
 
-const GROUPS: [Group; 5] =
-    [("check", check), ("rivals", rivals), ("hook", hook), ("apply", apply), ("dates", dates)];
+const GROUPS: [Group; 6] = [
+    ("check", check),
+    ("rivals", rivals),
+    ("hook", hook),
+    ("apply", apply),
+    ("dates", dates),
+    ("context", context),
+];
 const CHECK: &str = "git-medic check --level 2";
 const GREP: &str = "git grep -c status HEAD";
 
@@ -147,5 +154,25 @@ fn dates() -> Result {
         ],
     )?;
     time("`created_date` for 10,000 files over 5,000 commits", own, ("`git log`", log), Some(2.0));
+    Ok(())
+}
+
+fn context() -> Result {
+    let folder = transcript::write()?;
+    let input = serde_json::json!({"transcript_path": folder.join("talk.jsonl"), "hook_event_name": "PostToolUse"});
+    let hook = Job::new(&folder, "git-medic context --hook").input(input.to_string());
+    // The program itself, without any launcher in front of it.
+    let python = shell(&folder, "python3 -c 'import sys; print(sys.executable)'")?;
+    let [own, python, again] = race(
+        5,
+        [
+            Job::new(&folder, "git-medic context talk.jsonl"),
+            Job::new(&folder, &format!("{python} parse.py")),
+            hook,
+        ],
+    )?;
+    time("Grade a 100 MB transcript", own, ("Python parsing it", python), Some(1.5));
+    memory("", own, ("the limit", 64.0), 1.0);
+    time("A further hook call on it", again, ("grading it", own), Some(0.05));
     Ok(())
 }

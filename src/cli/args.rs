@@ -70,6 +70,10 @@ pub enum Command {
     Harden(super::harden::Harden),
     /// Hold a worker to the files, checks and handoff that its task names
     Scope(super::scope::Scope),
+    /// Keep a Grid executor's books, and check its claims against git
+    Grid(super::grid::Grid),
+    /// Grade a long agent conversation from its transcript
+    Context(super::context::ContextArgs),
     /// List the rules
     Rules,
     /// Explain one rule
@@ -339,23 +343,29 @@ impl From<Prefer> for Side {
 }
 
 impl Cli {
-    /// Exits with status 2 on a usage error.
-    pub fn from_process() -> Self {
+    pub fn from_process() -> Result<Self, clap::Error> {
         let command = Self::command();
-        let matches = command.clone().get_matches_from(respelled(std::env::args_os()));
+        let matches = command.clone().try_get_matches_from(respelled(std::env::args_os()))?;
         // Clap would accept `--dry-run apply`, and apply.
-        let mut own = command.get_arguments().filter(|arg| !arg.is_global_set());
-        let stray = own.find(|arg| {
-            matches.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine)
+        let levels = std::iter::successors(Some((&command, &matches)), |(command, matches)| {
+            let (name, inner) = matches.subcommand()?;
+            Some((command.find_subcommand(name)?, inner))
         });
-        if let Some((name, option)) =
-            matches.subcommand_name().zip(stray.and_then(|arg| arg.get_long()))
-        {
-            let message =
-                format!("`--{option}` cannot come before `{name}`; see `git medic {name} -h`");
-            command.clone().error(ErrorKind::ArgumentConflict, message).exit();
+        for (level, matches) in levels {
+            let mut own = level.get_arguments().filter(|arg| !arg.is_global_set());
+            let stray = own.find(|arg| {
+                matches.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine)
+            });
+            if let Some((name, option)) =
+                matches.subcommand_name().zip(stray.and_then(|arg| arg.get_long()))
+            {
+                return Err(command.clone().error(
+                    ErrorKind::ArgumentConflict,
+                    format!("`--{option}` cannot come before `{name}`"),
+                ));
+            }
         }
-        Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+        Self::from_arg_matches(&matches)
     }
 }
 

@@ -7,6 +7,7 @@ use super::args::{Action, FailOn, parse_rule_name};
 use super::examine::Delivery;
 use super::origin::Origin;
 use super::{App, Verdict};
+use crate::config::Settings;
 use crate::error::Result;
 use crate::finding::{Observations, RuleInfo, Severity};
 use crate::report::{Page, findings, json, markdown};
@@ -27,13 +28,32 @@ pub struct Judging {
 }
 
 impl Judging {
-    fn severity(&self, app: &App<'_>, rule: &RuleInfo) -> Option<Severity> {
+    fn severity(&self, settings: Option<&Settings>, rule: &RuleInfo) -> Option<Severity> {
         let is_in = |rules: &[&RuleInfo]| rules.iter().any(|listed| listed.name == rule.name);
         let is_wanted = !is_in(&self.skip) && (self.only.is_empty() || is_in(&self.only));
-        app.settings
-            .severity(rule)
+        settings
+            .map_or(Some(rule.severity), |settings| settings.severity(rule))
             .or(is_in(&self.only).then_some(rule.severity))
             .filter(|_| is_wanted)
+    }
+
+    /// Outside a repository there are no settings.
+    pub fn examination(
+        &self,
+        settings: Option<&Settings>,
+        observations: Observations,
+    ) -> Result<Examination> {
+        settings.and_then(|settings| settings.invalid.clone()).map_or(Ok(()), Err)?;
+        Ok(Examination::of(observations, |rule| self.severity(settings, rule)))
+    }
+
+    pub fn verdict(&self, settings: Option<&Settings>, found: &Examination) -> Verdict {
+        let usual = settings.map_or(Some(Severity::Error), |settings| settings.fail_on);
+        if found.fails(self.fail_on.map_or(usual, FailOn::severity)) {
+            Verdict::Findings
+        } else {
+            Verdict::Pass
+        }
     }
 
     /// Prints what `header` writes, the findings and the series. JSON gets the keys of `facts` too.
@@ -44,12 +64,12 @@ impl Judging {
         facts: &impl Serialize,
         header: impl FnOnce(&mut Page),
     ) -> Result<Verdict> {
-        app.settings.invalid.clone().map_or(Ok(()), Err)?;
-        let mut found = Examination::of(observations, |rule| self.severity(app, rule));
+        let settings = Some(&app.settings);
+        let mut found = self.examination(settings, observations)?;
         let repair = repair.map(|(mut series, action)| {
             series.patches.retain(|patch| {
                 crate::catalogue::find(&patch.rule)
-                    .is_none_or(|rule| self.severity(app, rule).is_some())
+                    .is_none_or(|rule| self.severity(settings, rule).is_some())
             });
             (series, action)
         });
@@ -87,7 +107,17 @@ impl Judging {
         })?;
         delivery.iter().zip(&repair).for_each(|(delivery, (_, action))| delivery.hint(app, action));
         found.findings = remaining;
-        let threshold = self.fail_on.map_or(app.settings.fail_on, FailOn::severity);
-        Ok(if found.fails(threshold) { Verdict::Findings } else { Verdict::Pass })
+        Ok(self.verdict(settings, &found))
     }
+}
+
+/// For a series that comes without findings.
+pub fn propose(app: &App<'_>, series: &Series, action: &Action, if_empty: &str) -> Result<()> {
+    let delivery = Delivery::of(app, series, action, action.apply, &Origin::Other)?;
+    app.console.result(
+        || json::Delivered::from(delivery.json(json::Report::default())),
+        |page| delivery.text(page, if_empty),
+    )?;
+    delivery.hint(app, action);
+    Ok(())
 }

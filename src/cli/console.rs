@@ -180,7 +180,7 @@ fn print_annotations(text: &str) -> Result<()> {
     quietly(io::stdout().write_all(text.as_bytes()))
 }
 
-fn print_json(value: &impl Serialize) -> Result<()> {
+pub fn print_json(value: &impl Serialize) -> Result<()> {
     progress::stop();
     let mut out = BufWriter::new(io::stdout().lock());
     let written = serde_json::to_writer_pretty(&mut out, value).map_err(io::Error::from);

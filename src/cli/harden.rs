@@ -8,16 +8,14 @@ use clap::{Args, Subcommand, ValueEnum};
 use serde::Serialize;
 
 use super::args::{Action, Format};
-use super::companion::Judging;
-use super::examine::Delivery;
-use super::origin::Origin;
+use super::companion::{self, Judging};
 use super::{App, Verdict, console};
 use crate::error::{Context, Error, Result};
 use crate::harden::{
     self, Approval, Class, Form, Harness, Ledger, Recurrence, Sightings, Standing, Tally,
 };
 use crate::path::RepoPath;
-use crate::report::{Role, harden as text, json};
+use crate::report::{Role, harden as text};
 
 #[derive(Args)]
 pub struct Harden {
@@ -214,13 +212,7 @@ fn propose(
 ) -> Result<()> {
     app.settle(action.dry_run)?;
     let series = harden::series(app.repository.root()?, harness, approvals)?;
-    let delivery = Delivery::of(app, &series, action, action.apply, &Origin::Other)?;
-    app.console.result(
-        || json::Delivered::from(delivery.json(json::Report::default())),
-        |page| delivery.text(page, ""),
-    )?;
-    delivery.hint(app, action);
-    Ok(())
+    companion::propose(app, &series, action, "")
 }
 
 fn decline(

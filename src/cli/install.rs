@@ -32,6 +32,9 @@ pub struct Install {
     /// Put man pages under DIR/share/man [default: beside this program's bin folder]
     #[arg(long, value_name = "DIR")]
     prefix: Option<PathBuf>,
+    /// Propose running `git medic context --hook` in this project's Claude Code settings
+    #[arg(long, conflicts_with_all = ["hook", "merge_driver", "man", "completions", "uninstall"])]
+    pub context_hook: bool,
     /// Remove instead; with no other choice, everything that was installed
     #[arg(long)]
     uninstall: bool,
@@ -94,6 +97,12 @@ pub fn run(console: &Console, board: Option<&Path>, args: &Install) -> Result<()
         console.hint("zsh finds its completions once their folder is on `fpath`");
     }
     Ok(())
+}
+
+/// The settings are the project's and not ours, so this alone is a proposal.
+pub fn propose_context_hook(app: &super::App<'_>) -> Result<()> {
+    let series = crate::context::settings_series(app.repository.root()?)?;
+    super::companion::propose(app, &series, &Default::default(), "The hook is there already.")
 }
 
 fn describe(page: &mut Page, effects: &[Effect]) {

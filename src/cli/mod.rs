@@ -6,10 +6,12 @@ mod check;
 mod choose;
 mod companion;
 mod console;
+mod context;
 mod curate;
 mod demo;
 mod examine;
 mod graph;
+mod grid;
 mod harden;
 mod heal;
 mod hook;
@@ -50,7 +52,25 @@ enum Verdict {
 }
 
 pub fn main() -> ExitCode {
-    let cli = Cli::from_process();
+    // Claude Code erases the user's prompt if its hook exits with status 2, so this one never fails.
+    if ["context", "--hook"].iter().all(|word| {
+        std::env::args_os()
+            .any(|argument| argument.to_string_lossy().split('=').next() == Some(word))
+    }) {
+        std::panic::catch_unwind(run).ok();
+        return ExitCode::SUCCESS;
+    }
+    run()
+}
+
+fn run() -> ExitCode {
+    let cli = match Cli::from_process() {
+        Ok(cli) => cli,
+        Err(error) => {
+            error.print().ok();
+            return ExitCode::from(if error.use_stderr() { 2 } else { 0 });
+        }
+    };
     if cli.global.verbose > 0 {
         let level =
             if cli.global.verbose == 1 { tracing::Level::INFO } else { tracing::Level::DEBUG };
@@ -78,8 +98,9 @@ fn dispatch(cli: &Cli, console: &Console) -> Result<Verdict> {
     let has_format = match console.format {
         Format::Text | Format::Json => true,
         Format::Sarif | Format::Github | Format::Markdown => match &cli.command {
-            None | Some(Command::Check(_) | Command::Scope(_)) => true,
+            None | Some(Command::Check(_) | Command::Scope(_) | Command::Context(_)) => true,
             Some(Command::Harden(args)) => args.has_findings(),
+            Some(Command::Grid(args)) => args.has_findings(),
             _ => false,
         },
         Format::Mermaid | Format::Dot => matches!(cli.command, Some(Command::Graph(_))),
@@ -98,6 +119,11 @@ fn dispatch(cli: &Cli, console: &Console) -> Result<Verdict> {
         Some(Command::MergeDriver(args)) => return merge_driver::run(args),
         Some(Command::Harden(args)) => return harden::run(&app()?, args),
         Some(Command::Scope(args)) => return scope::run(&app()?, args),
+        Some(Command::Grid(args)) => return grid::run(&app()?, args),
+        Some(Command::Context(args)) => return context::run(console, &cli.global, args),
+        Some(Command::Install(args)) if args.context_hook => {
+            install::propose_context_hook(&app()?)?
+        }
         Some(Command::Show(args)) => proposals::show(&app()?, args)?,
         Some(Command::Apply(args)) => apply::run(&app()?, args)?,
         Some(Command::Drop(args)) => proposals::drop(&app()?, args)?,

@@ -7,6 +7,7 @@ pub mod findings;
 pub mod gate;
 pub mod github;
 pub mod graph;
+pub mod grid;
 pub mod harden;
 pub mod json;
 pub mod markdown;

@@ -107,6 +107,10 @@ impl Snapshot {
         self.file(path)?.document()
     }
 
+    pub fn files(&self) -> impl Iterator<Item = (&RepoPath, &File)> {
+        self.files.iter()
+    }
+
     /// Every file below `folder`, in path order.
     pub fn below<'a>(
         &'a self,

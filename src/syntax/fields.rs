@@ -4,7 +4,7 @@
 
 use super::frontmatter::{Fields, Frontmatter};
 use super::yaml::{Entry, Node, Style};
-use super::{Document, Splice, apply_splices, markdown};
+use super::{Document, Span, Splice, apply_splices, markdown};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Value {
@@ -99,7 +99,7 @@ pub fn append_line(document: &Document, fields: &Fields, line: &str) -> Splice {
     Splice::insert(fields.block.end, format!("{indent}{line}{line_end}"))
 }
 
-fn replace(source: &str, entry: &Entry, value: &Value) -> Result<Splice, String> {
+pub fn replace(source: &str, entry: &Entry, value: &Value) -> Result<Splice, String> {
     let in_place = match &entry.value {
         Node::Scalar(scalar) if scalar.style == Style::Fixed => None,
         Node::Scalar(scalar) if !scalar.span.is_empty() => {
@@ -114,6 +114,23 @@ fn replace(source: &str, entry: &Entry, value: &Value) -> Result<Splice, String>
     };
     in_place
         .ok_or_else(|| format!("`{}` is not a simple value that can be edited in place", entry.key))
+}
+
+/// A key's line and the lines that hold its value, without the last line end.
+pub fn extent(source: &str, entry: &Entry) -> Span {
+    let start =
+        source.get(..entry.key_span.start).unwrap_or_default().rfind('\n').map_or(0, |at| at + 1);
+    let (indent, mut lines) = (
+        entry.key_span.start - start,
+        markdown::lines(source, start).filter(|line| !line.is_blank()),
+    );
+    let first = lines.next();
+    let belongs = |line: &markdown::Line<'_>| {
+        line.indent() > indent
+            || (line.indent() == indent
+                && (line.list_item().is_some() || line.text.trim_start().starts_with([']', '}'])))
+    };
+    start..lines.take_while(belongs).last().or(first).map_or(start, markdown::Line::end)
 }
 
 /// The rest of the key's line.

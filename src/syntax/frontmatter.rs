@@ -74,6 +74,20 @@ impl Fields {
         self.entry(key).map(|entry| &entry.value)
     }
 
+    /// The entry at the end of a path of keys.
+    pub fn nested(&self, keys: &[&str]) -> Option<&Entry> {
+        keys.get(1..)?.iter().try_fold(self.entry(keys.first()?)?, |entry, key| {
+            match &entry.value {
+                Node::Map(entries) => yaml::find(entries, key),
+                _ => None,
+            }
+        })
+    }
+
+    pub fn nested_text(&self, keys: &[&str]) -> Option<&str> {
+        self.nested(keys)?.value.text()
+    }
+
     pub fn text(&self, key: &str) -> Option<&str> {
         self.get(key)?.text()
     }

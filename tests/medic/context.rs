@@ -1,0 +1,336 @@
+//! Conversations, written line by line, and what is made of them.
+
+use std::io::Write;
+use std::process::Stdio;
+
+use serde_json::{Value, json};
+
+use crate::support::{Ran, Repo, column, text};
+
+#[derive(Clone, Default)]
+struct Talk {
+    lines: Vec<Value>,
+}
+
+impl Talk {
+    /// A prompt and 15 different calls.
+    fn healthy() -> Self {
+        Self::default().user("Round the tax in the cart").work(15)
+    }
+
+    fn line(mut self, line: Value) -> Self {
+        self.lines.push(line);
+        self
+    }
+
+    fn user(self, text: &str) -> Self {
+        self.line(json!({"type": "user", "timestamp": "2026-02-01T00:00:00Z", "message": {"content": text}}))
+    }
+
+    fn reply(self, block: Value) -> Self {
+        self.line(json!({"type": "assistant", "message": {"content": [block], "usage": {"input_tokens": 4, "cache_read_input_tokens": 41000}}}))
+    }
+
+    fn say(self, text: &str) -> Self {
+        self.reply(json!({"type": "text", "text": text}))
+    }
+
+    fn call(self, name: &str, input: Value, result: &str) -> Self {
+        let id = format!("t{}", self.lines.len());
+        self.reply(json!({"type": "tool_use", "id": id, "name": name, "input": input})).line(json!({"type": "user", "toolUseResult": {"task": {"id": "1"}}, "message": {"content": [{"type": "tool_result", "tool_use_id": id, "content": result}]}}))
+    }
+
+    fn times(self, count: usize, step: impl Fn(Self, usize) -> Self) -> Self {
+        (0..count).fold(self, step)
+    }
+
+    fn work(self, calls: usize) -> Self {
+        self.times(calls, |talk, _| {
+            let file = talk.lines.len();
+            talk.call("Read", json!({"file_path": file}), "text")
+        })
+    }
+
+    fn waste(self) -> Self {
+        self.times(3, |talk, n| {
+            talk.call("Bash", json!({"command": "ls", "description": n}), "same")
+        })
+    }
+
+    fn edit(self, path: &str) -> Self {
+        self.call("Edit", json!({"file_path": path}), "done")
+    }
+
+    fn plan(self, first: &str, second: &str) -> Self {
+        self.call("TodoWrite", json!({"todos": [{"content": "Parse", "status": first}, {"content": "Round", "status": second}]}), "ok")
+    }
+
+    fn text(&self) -> String {
+        self.lines.iter().map(|line| format!("{line}\n")).collect()
+    }
+
+    fn graded(&self, repo: &Repo) -> Value {
+        repo.write("../talk.jsonl", self.text());
+        repo.json("context ../talk.jsonl")
+    }
+
+    /// What the hook adds, or nothing.
+    fn hooked(&self, repo: &Repo, event: &str) -> String {
+        repo.write("../talk.jsonl", self.text());
+        let (name, source) = event.split_once(' ').unwrap_or((event, ""));
+        let ran = hook(repo, "", &json!({"transcript_path": repo.beside("talk.jsonl"), "cwd": repo.root, "hook_event_name": name, "source": source}).to_string());
+        assert_eq!(ran.stderr, "");
+        let Ok(output) = serde_json::from_str::<Value>(&ran.stdout) else { return ran.stdout };
+        assert_eq!(output["hookSpecificOutput"]["hookEventName"], name);
+        text(&output["hookSpecificOutput"]["additionalContext"]).into()
+    }
+}
+
+fn hook(repo: &Repo, args: &str, input: &str) -> Ran {
+    let mut child = repo
+        .medic_command(&format!("context --hook {args}"))
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    child.stdin.take().unwrap().write_all(input.as_bytes()).ok();
+    let ran = Ran::from(child.wait_with_output().unwrap());
+    assert_eq!(ran.status, Some(0), "{ran}");
+    ran
+}
+
+fn words(stem: &str, count: usize) -> String {
+    (0..count).map(|n| format!("{stem}{n} ")).collect()
+}
+
+type Step = fn(Talk) -> Talk;
+
+/// Each indicator, what sets it off, and a near miss.
+const INDICATORS: [(&str, Step, Step); 10] = [
+    ("execution-waste", Talk::waste, |talk| {
+        talk.times(3, |talk, n| {
+            talk.call("Bash", json!({"command": "date"}), &n.to_string())
+                .call("Grep", json!({}), "same")
+                .edit("/r/cart.ts")
+        })
+    }),
+    (
+        "position-loss",
+        |talk| talk.plan("completed", "pending").plan("pending", "pending"),
+        |talk| talk.plan("pending", "pending").plan("completed", "pending"),
+    ),
+    (
+        "position-loss",
+        |talk| talk.plan("in_progress", "pending").work(40),
+        |talk| talk.plan("in_progress", "pending").work(39),
+    ),
+    (
+        "position-loss",
+        |talk| {
+            ["completed", "in_progress"].iter().fold(
+                talk.call("TaskCreate", json!({"subject": "Parse"}), ""),
+                |talk, status| {
+                    talk.call("TaskUpdate", json!({"taskId": "1", "status": status}), "")
+                },
+            )
+        },
+        |talk| talk.call("TaskCreate", json!({"subject": "Parse"}), ""),
+    ),
+    (
+        "token-bloat",
+        |talk| {
+            talk.times(6, |talk, n| {
+                talk.user("Why?").say(&words(&format!("w{n}x"), n / 3 * 300 + 9))
+            })
+        },
+        |talk| talk.times(6, |talk, n| talk.user("Why?").say(&words(&format!("w{n}x"), 300))),
+    ),
+    (
+        "scope-creep",
+        |talk| talk.times(4, |talk, n| talk.edit(&format!("/r/d{n}/a.ts"))),
+        |talk| talk.times(4, |talk, n| talk.edit(&format!("/r/d{n}/cart.ts"))),
+    ),
+    (
+        "context-drift",
+        |talk| talk.times(3, |talk, _| talk.say(&words("same", 40))),
+        |talk| talk.times(3, |talk, _| talk.say(&words("same", 39))),
+    ),
+    (
+        "output-entropy",
+        |talk| {
+            talk.times(2, |talk, n| {
+                talk.say(&(words(&format!("h{n}x"), 40) + "maybe might perhaps"))
+            })
+        },
+        |talk| {
+            talk.times(2, |talk, n| {
+                talk.say(&(words(&format!("h{n}x"), 200) + "maybe might perhaps"))
+            })
+        },
+    ),
+    (
+        "memory-fragmentation",
+        |talk| talk.user("I already said to use cents"),
+        |talk| talk.user("<system-reminder>I already said</system-reminder>Go on"),
+    ),
+    (
+        "target-inversion",
+        |talk| talk.user("No, the other one").work(1).user("[Request interrupted by user]"),
+        |talk| {
+            talk.user("[Request interrupted by user]").user("No, the other one").user("No problem")
+        },
+    ),
+];
+
+#[test]
+fn each_indicator_fires_and_has_a_near_miss() {
+    let repo = Repo::empty(&[]);
+    for (name, fires, quiet) in INDICATORS {
+        let report = fires(Talk::healthy()).graded(&repo);
+        assert_eq!(
+            (column(&report["indicators"], "name"), text(&report["grade"])),
+            (vec![name], "L1")
+        );
+        assert_eq!(quiet(Talk::healthy()).graded(&repo)["grade"], "healthy", "{name}");
+    }
+    let evidence = &Talk::healthy().waste().graded(&repo)["indicators"][0]["evidence"][0];
+    assert_eq!(*evidence, json!({"line": 34, "text": "Bash ls repeats line 32"}));
+}
+
+#[test]
+fn the_grade_needs_fifteen_calls_forgets_after_forty_and_caps_proxies() {
+    let repo = Repo::empty(&[]);
+    let short = Talk::default().work(11).waste().graded(&repo);
+    assert_eq!(
+        json!([short["grade"], short["tool_calls"], short["indicators"]]),
+        json!([null, 14, []])
+    );
+    assert_eq!(Talk::default().work(12).waste().graded(&repo)["grade"], "L1");
+    assert_eq!(Talk::healthy().waste().work(40).graded(&repo)["grade"], "healthy");
+    let proxies = INDICATORS[5..].iter().fold(Talk::healthy(), |talk, (_, fires, _)| fires(talk));
+    assert_eq!(proxies.graded(&repo)["grade"], "L2");
+    assert_eq!(proxies.waste().graded(&repo)["grade"], "L3");
+    for (window, band) in
+        [(51256, "normal"), (51255, "warning"), (45560, "compress"), (43162, "emergency")]
+    {
+        assert_eq!(
+            repo.json(&format!("context ../talk.jsonl --window {window}"))["pressure"]["band"],
+            band
+        );
+    }
+}
+
+#[test]
+fn the_newest_transcript_of_either_agent_is_found_and_odd_lines_are_counted() {
+    let repo = Repo::empty(&[]);
+    repo.refuses("context", &["no transcript"]);
+    let slug = repo.root.to_string_lossy().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+    let talk = Talk::healthy()
+        .line(json!({"type": "progress", "message": "x"}))
+        .line(json!({"type": "user", "isSidechain": true, "message": {"content": "I told you"}}));
+    let claude = format!("../home/.claude/projects/{slug}/a.jsonl");
+    repo.write(&claude, talk.text() + "{\"type\": \"assis");
+    std::fs::File::open(repo.path(&claude)).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    let report = repo.json("context");
+    assert_eq!(
+        json!([report["agent"], report["grade"], report["skipped"]]),
+        json!(["claude", "healthy", {"unknown": 1, "broken": 1, "sidechain": 1}])
+    );
+
+    let item = |payload: Value| json!({"type": "response_item", "payload": payload});
+    let rollout = |cwd: Value| {
+        let start = Talk::default().line(json!({"type": "session_meta", "payload": {"cwd": cwd}}));
+        let calls = start.times(15, |talk, n| {
+talk.line(item(json!({"type": "function_call", "name": "exec_command", "call_id": n.to_string(), "arguments": format!("{{\"cmd\": \"cat {}\"}}", n.min(12))})))
+.line(item(json!({"type": "function_call_output", "call_id": n.to_string(), "output": format!("Chunk ID: {n}\nOutput:\ntext")})))
+});
+        calls.line(json!({"type": "event_msg", "payload": {"type": "token_count", "info": {"model_context_window": 100, "last_token_usage": {"input_tokens": 91}}}})).text()
+    };
+    repo.write("../home/.codex/sessions/2026/03/01/rollout-a.jsonl", rollout(json!(repo.root)));
+    repo.write("../home/.codex/sessions/2026/03/02/rollout-b.jsonl", rollout(json!("/elsewhere")));
+    let report = repo.json("context");
+    assert!(text(&report["transcript"]).ends_with("rollout-a.jsonl"));
+    assert_eq!(
+        json!([report["agent"], report["grade"], report["pressure"]["band"]]),
+        json!(["codex", "L1", "compress"])
+    );
+}
+
+#[test]
+fn the_state_block_draws_on_the_transcript_and_git() {
+    let repo = Repo::empty(&[]).committed();
+    repo.write("cart.ts", "");
+    Talk::healthy().plan("completed", "in_progress").waste().graded(&repo);
+    insta::assert_snapshot!(repo.medic("context ../talk.jsonl --state").stdout);
+}
+
+#[test]
+fn the_hook_briefs_once_and_escalates_only_if_that_did_not_help() {
+    let (repo, prompt) = (Repo::empty(&[]), "UserPromptSubmit");
+    let before = repo.everything();
+    let talk = Talk::healthy().plan("completed", "in_progress");
+    assert_eq!(talk.hooked(&repo, prompt), "");
+    let talk = talk.waste();
+    let brief = talk.hooked(&repo, "PostToolUse");
+    assert!(
+        brief.contains("L1") && brief.contains("Round the tax") && !brief.contains("Finalized"),
+        "{brief}"
+    );
+    assert_eq!(talk.hooked(&repo, prompt), "");
+    let talk = talk.user("Go on").waste();
+    assert_eq!(talk.hooked(&repo, prompt), "");
+    let talk = talk.user("Go on").waste();
+    assert!(talk.hooked(&repo, prompt).contains("Finalized: Parse."));
+    let talk = talk.user("Go on").work(2).user("Go on").work(2);
+    assert_eq!(talk.hooked(&repo, prompt), "");
+
+    assert!(talk.hooked(&repo, "SessionStart compact").ends_with("Open items: Round."));
+    let talk = talk.line(json!({"type": "system", "subtype": "compact_boundary"}));
+    assert_eq!(talk.hooked(&repo, prompt), "");
+    assert!(repo.everything() == before);
+    // Another conversation under the same name starts afresh.
+    assert!(Talk::healthy().waste().hooked(&repo, prompt).contains("L1"));
+}
+
+#[test]
+fn the_hook_resumes_and_never_fails() {
+    let repo = Repo::empty(&[]);
+    let mut talk = Talk::healthy();
+    talk.hooked(&repo, "PostToolUse");
+    talk.lines[0]["message"]["content"] = "Round the TAX in the cart".into();
+    assert!(
+        talk.waste().hooked(&repo, "PostToolUse").contains("the tax"),
+        "it read the start again"
+    );
+    for (args, input) in [
+        ("--no-such-flag", "{}"),
+        ("--format dot", ""),
+        ("", "not JSON"),
+        ("", r#"{"transcript_path": "/", "hook_event_name": "PostToolUse"}"#),
+    ] {
+        assert_eq!(hook(&repo, args, input).stdout, "");
+    }
+}
+
+#[test]
+fn install_proposes_the_entry_and_keeps_the_rest_of_the_settings() {
+    let (repo, file) = (Repo::empty(&[]), ".claude/settings.json");
+    let own =
+        "{\n\t\"zeta\":   [1,2],\n\t\"hooks\": {\n\t\t\"PostToolUse\": [{\"matcher\": \"Edit\"}";
+    repo.write(file, format!("{own}]\n\t}}\n}}\n"));
+    let before = repo.files();
+    repo.json("install --context-hook");
+    assert!(repo.files() == before);
+    repo.json("apply");
+    let settings: Value = serde_json::from_str(&repo.read(file)).unwrap();
+    assert_eq!(
+        settings["hooks"]["PostToolUse"][1]["hooks"][0]["command"],
+        "git medic context --hook"
+    );
+    assert!(
+        repo.read(file).starts_with("{\n\t\"zeta\":   [1,2],\n")
+            && repo.read(file).contains("{\"matcher\": \"Edit\"}")
+    );
+    assert_eq!(repo.json("install --context-hook")["patches"], json!([]));
+}
