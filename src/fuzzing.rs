@@ -6,7 +6,7 @@ use chrono::DateTime;
 use serde_yaml::Mapping;
 
 use crate::board::gald3r::Layout;
-use crate::board::{self, Board};
+use crate::board::{self, Board, Kind};
 use crate::finding::{Fault, RuleInfo};
 use crate::history::{CommitId, Elsewhere, Genealogy, Pedigree, Unknown, Unread, Visit};
 use crate::neighbours::Unvisited;
@@ -16,6 +16,7 @@ use crate::series::{self, Patient};
 use crate::snapshot::{File, Snapshot};
 use crate::syntax::fields::{self, Value};
 use crate::syntax::{Document, Text, apply_splices, dates, quoting};
+use crate::{context, grid, scope};
 
 /// Each file of the input starts with this and its path.
 const FILE: &[u8] = b"\n@@ ";
@@ -33,6 +34,10 @@ pub fn frontmatter(bytes: &[u8]) {
     let last_line = document.source().lines().last().unwrap_or_default();
     dates::Moment::parse(last_line).ok();
     for key in fields.entries.iter().map(|entry| &*entry.key).take(4).chain(["added"]) {
+        // The two parsers end an anchor's name at different characters, and so may see different keys.
+        if key != "added" && !before.contains_key(key) {
+            continue;
+        }
         let Ok(edit) = fields::set(&document, &[(key, Value::text(last_line))]) else { continue };
         let edited = document.revised(apply_splices(document.source(), &edit.splices).unwrap());
         let Some(after) = values(&edited) else { continue };
@@ -89,6 +94,27 @@ pub fn board(bytes: &[u8]) {
     series::plan(patient, &repairs, vec![folder]).unwrap();
 }
 
+/// The readers that go by line: an index and its ids, a task's contract, Grid's books, a transcript.
+pub fn lines(bytes: &[u8]) {
+    context::Assessment::of(&context::Reader::of_bytes(bytes), None);
+    let File::Text(document) = File::from_bytes(bytes.to_vec()) else { return };
+    let path = RepoPath::root().join("TASKS.md");
+    for kind in Kind::ALL {
+        let index = board::gald3r::read_index(kind, &path, &document);
+        for row in &index.rows {
+            assert!([&row.digits, &row.title].iter().all(|span| {
+                document.source().get((*span).clone()).is_some()
+                    && span.start >= row.span.start
+                    && span.end <= row.span.end
+            }));
+        }
+    }
+    let contract = scope::Contract::read(&document);
+    contract.interaction(&document, |_| true);
+    scope::Handoff::read(None, &document).judge(&contract, &[], &[], &mut Default::default());
+    grid::exercise(&document);
+}
+
 struct Sample<'a> {
     board: Board,
     around: &'a Surroundings<'a>,
@@ -134,7 +160,9 @@ impl Genealogy for Unread {
 /// The seeds, and each input that once found a fault.
 #[test]
 fn the_kept_cases_pass() {
-    for (target, run) in [("frontmatter", frontmatter as fn(&[u8])), ("board", board)] {
+    for (target, run) in
+        [("frontmatter", frontmatter as fn(&[u8])), ("board", board), ("lines", lines)]
+    {
         let folder =
             std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/cases").join(target);
         std::fs::read_dir(folder)

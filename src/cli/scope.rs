@@ -47,7 +47,7 @@ enum Command {
 #[derive(Args)]
 struct Checks {
     /// Run the task's verification commands
-    #[arg(long)]
+    #[arg(long, conflicts_with = "apply")]
     run: bool,
     /// How long each of them may take
     #[arg(long, value_name = "SECONDS", default_value_t = 1800)]
@@ -162,17 +162,19 @@ fn check(app: &App<'_>, baseline: &Baseline, args: &Checks) -> Result<Verdict> {
                 .map(read_document)
                 .transpose()?
                 .map(|text| Handoff::read(handoff_file.clone(), &text));
-            let mut touches = scope::touches(repository, baseline)?;
-            touches.retain(|touch| {
-                Some(&touch.path) != handoff_file.as_ref() || touch.change != "created"
-            });
-            let series = scope::judge(repository, (baseline, contract), &touches, &mut found)?;
+            // First, so that what a formatter or a test leaves behind is judged too.
             let verified = scope::verify(
                 repository.root()?,
                 contract,
                 args.run.then(|| Duration::from_secs(args.timeout)),
                 &mut found,
             )?;
+            let mut touches = scope::touches(repository, baseline)?;
+            touches.retain(|touch| {
+                Some(&touch.path) != handoff_file.as_ref() || touch.change != "created"
+            });
+            let series = scope::judge(repository, (baseline, contract), &touches, &mut found)?;
+
             handoff
                 .iter()
                 .for_each(|handoff| handoff.judge(contract, &touches, &verified, &mut found));

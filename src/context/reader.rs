@@ -82,6 +82,13 @@ impl Reader {
         Ok(reader)
     }
 
+    #[cfg(any(test, fuzzing))]
+    pub fn of_bytes(bytes: &[u8]) -> Self {
+        let mut reader = Self::default();
+        reader.consume(bytes, true).ok();
+        reader
+    }
+
     /// Reads the lines that were added since. Returns whether it had to start again.
     pub(super) fn catch_up(&mut self, path: &Path) -> io::Result<bool> {
         let mut file = File::open(path)?;

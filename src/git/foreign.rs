@@ -29,18 +29,21 @@ impl Foreign {
     }
 
     /// Submodules are passed over, since each has a config of its own.
-    pub fn status(&self) -> Result<ForeignStatus> {
+    pub fn listing(&self) -> Result<String> {
         let options = [
             "--no-renames",
             "--ignore-submodules=all",
             "--untracked-files=normal",
             "--ahead-behind",
         ];
-        let listing = self
-            .without_filters()?
+        self.without_filters()?
             .call(&["status", "--porcelain=v2", "--branch", "-z"])
             .args(options)
-            .text()?;
+            .text()
+    }
+
+    pub fn status(&self) -> Result<ForeignStatus> {
+        let listing = self.listing()?;
         let header = |name| {
             split_records(&listing)
                 .find_map(|record| record.strip_prefix("# branch.")?.strip_prefix(name))

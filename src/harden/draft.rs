@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::form::{PROVENANCE, RULE_FOLDER};
+use super::form::{PROVENANCE, RULE_FOLDER, is_scoped};
 use super::{Form, Harness, Recurrence};
 use crate::error::{Error, Result};
 use crate::path::RepoPath;
@@ -76,8 +76,10 @@ impl Approval<'_> {
                 );
                 let own =
                     RepoPath::root().join(RULE_FOLDER).child(&format!("{}.md", class.slug()))?;
-                let path = self.existing().unwrap_or(&own);
-                if let Some(rule) = harness.0.document(path) {
+                let path = self.existing().filter(|_| self.paths.is_empty()).unwrap_or(&own);
+                if let Some(rule) =
+                    harness.0.document(path).filter(|rule| is_scoped(rule) && self.paths.is_empty())
+                {
                     let edit = Edit::splice(path, rule, vec![Splice::append_block(rule, &body)])
                         .map_err(Error::new)?;
                     return Ok(series::make(&harness.0, vec![edit])?.0.changes);

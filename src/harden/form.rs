@@ -148,7 +148,8 @@ impl Harness {
         };
         let hooks = self.within(HOOKS).map(|file| (Form::Check, file));
         let skills = self.within(SKILLS).map(|file| (Form::Skill, file));
-        let rules = self.rules().map(|(path, file)| (Form::Rule, (path.clone(), file)));
+        let scoped = self.rules().filter(|(_, rule)| is_scoped(rule));
+        let rules = scoped.map(|(path, file)| (Form::Rule, (path.clone(), file)));
         if let Some((form, (path, _))) =
             hooks.chain(skills).chain(rules).find(|(_, (path, file))| is_about(path, file))
         {
@@ -177,4 +178,9 @@ impl Harness {
         };
         Judgement { form, edit: None, reason }
     }
+}
+
+/// Whether a rule loads only for some paths.
+pub fn is_scoped(rule: &Document) -> bool {
+    rule.fields().is_some_and(|fields| fields.has("paths"))
 }

@@ -7,10 +7,10 @@ use std::sync::Arc;
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
-use super::kinds::is_sensitive;
+use super::kinds::{cache, is_sensitive};
 use crate::digest::Digest;
 use crate::error::{Context, Error, Result};
-use crate::git::{ObjectId, Repository, parse_id};
+use crate::git::{Foreign, ObjectId, Repository, parse_id};
 use crate::path::RepoPath;
 use crate::series::Content;
 use crate::transaction::{FORMAT, Keepsake, Session, read_bytes, require_no_links};
@@ -26,8 +26,8 @@ pub enum State {
         is_executable: bool,
     },
     Link(String),
-    /// A folder, such as a submodule.
-    Other,
+    /// A submodule or a nested repository, by a hash of its commit and status.
+    Repository(Option<Digest>),
 }
 
 impl State {
@@ -53,7 +53,14 @@ impl State {
                 let content = read_bytes(&file)?;
                 (Self::of(content.as_deref().unwrap_or_default(), is_executable), content)
             }
-            Some(_) => (Self::Other, None),
+            Some(_) if file.join(".git").exists() => (
+                Self::Repository(
+                    Foreign::at(&file).listing().ok().map(|status| Digest::of(status.as_bytes())),
+                ),
+                None,
+            ),
+            // A folder is only where files are.
+            Some(_) => (Self::Absent, None),
         })
     }
 }
@@ -169,7 +176,17 @@ pub fn suspects(
         .into_iter()
         .filter(|entry| entry.overlooked && entry.path.on_disk(root).exists());
     paths.extend(overlooked.map(|entry| entry.path));
-    paths.extend(ignored.iter().filter(|path| is_sensitive(path)).cloned());
+    let secrets: Vec<_> = ignored.iter().filter(|path| is_sensitive(path)).cloned().collect();
+    if !secrets.is_empty() {
+        paths.extend(git.ignored_files(&secrets)?);
+    }
+    // A new ignore file can hide itself along with its folder.
+    paths.extend(
+        ignored
+            .iter()
+            .filter(|path| path.file_name() == ".gitignore" && cache(path).is_none())
+            .cloned(),
+    );
     Ok(paths)
 }
 

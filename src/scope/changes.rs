@@ -33,11 +33,14 @@ pub struct Touch {
     /// The file in the baseline's commit, if it was dirty at the start.
     #[serde(skip)]
     committed: Option<Content>,
+    /// Whether a commit since the baseline has changed it.
+    #[serde(skip)]
+    is_committed: bool,
 }
 
 impl Touch {
     pub fn cache(&self) -> Option<RepoPath> {
-        cache(&self.path).filter(|_| self.change == "created")
+        cache(&self.path).filter(|_| self.change == "created" && !self.is_committed)
     }
 }
 
@@ -48,7 +51,8 @@ pub fn touches(repository: &Repository, baseline: &Baseline) -> Result<Vec<Touch
     let tracked: BTreeMap<_, _> =
         git.tree_entries(base, &[])?.into_iter().map(|entry| (entry.path.clone(), entry)).collect();
     let mut paths = suspects(repository, &git.ignored_places()?)?;
-    paths.extend(git.differing_files(base, head, &[])?);
+    let in_commits = git.differing_files(base, head, &[])?;
+    paths.extend(in_commits.iter().cloned());
     // A file that was ignored at the start, and is no longer, was not created by the worker.
     let was_ignored = |path: &RepoPath| {
         path.ancestors().chain([path.clone()]).any(|part| baseline.ignored.contains(&part))
@@ -69,12 +73,11 @@ pub fn touches(repository: &Repository, baseline: &Baseline) -> Result<Vec<Touch
             .get(&path)
             .map(|state| (state.clone(), baseline.contents.get(&path).cloned()));
         let before = was_dirty.map_or_else(committed, Ok)?;
-        // Git lists a submodule only if it has changed, and a folder is only where a file used to be.
-        let is_submodule = before.0 == State::Other && !baseline.dirty.contains_key(&path);
-        if after.0 == State::Other && !is_submodule && !path.on_disk(root).join(".git").exists() {
-            after.0 = State::Absent;
+        if path.as_str().contains(char::REPLACEMENT_CHARACTER) && after.0 == State::Absent {
+            // Git has listed a name that is not UTF-8, and so cannot be opened by it.
+            after.0 = State::Link(String::new());
         }
-        if before.0 != after.0 || is_submodule {
+        if before.0 != after.0 {
             let change = match (&before.0, &after.0) {
                 (State::Absent, _) => "created",
                 (_, State::Absent) => "deleted",
@@ -86,7 +89,15 @@ pub fn touches(repository: &Repository, baseline: &Baseline) -> Result<Vec<Touch
                 .then(committed)
                 .transpose()?
                 .map(|(_, content)| content);
-            touches.push(Touch { path, change, counterpart: None, before, after, committed });
+            touches.push(Touch {
+                is_committed: in_commits.contains(&path),
+                path,
+                change,
+                counterpart: None,
+                before,
+                after,
+                committed,
+            });
         }
     }
     pair_renames(&mut touches);
@@ -106,7 +117,8 @@ fn checked_out(repository: &Repository, entry: &Entry) -> Result<(State, Content
         EntryKind::Symlink => {
             (State::Link(String::from_utf8_lossy(&read(&["blob"])?).into()), None)
         }
-        _ => (State::Other, None),
+        // Git lists a submodule only if it has changed, and this equals no state of it.
+        _ => (State::Repository(None), None),
     })
 }
 
@@ -151,11 +163,22 @@ pub fn judge(
                 &OUTSIDE_SCOPE,
                 fault(describe(touch)).fixed_by(change.as_ref().map(drop).map_err(Clone::clone)),
             );
+            // A file that was moved out of the scope goes back, and does not just go.
+            let origin = touches.iter().find(|origin| {
+                Some(&origin.path) == touch.counterpart.as_ref()
+                    && origin.after.0 == State::Absent
+                    && contract.allows(&origin.path)
+            });
+            restored.extend(
+                origin
+                    .filter(|_| change.is_ok())
+                    .and_then(|origin| restoration(repository, origin).ok()),
+            );
             restored.extend(change);
         } else if let lost @ 1.. = lost_lines(touch) {
             out.add(
                 &PRIOR_WORK_ALTERED,
-                fault(format!("has lost {}", count(lost, "uncommitted line"))),
+                fault(format!("has lost the uncommitted change to {}", count(lost, "line"))),
             );
         }
     }
@@ -224,10 +247,10 @@ fn lost_lines(touch: &Touch) -> usize {
         return 0;
     };
     let (committed, after) = (lines(committed), lines(&touch.after.1));
-    lines(&touch.before.1)
-        .iter()
-        .filter(|line| !committed.contains(*line) && !after.contains(*line))
-        .count()
+    let before = lines(&touch.before.1);
+    // Where the earlier work only removed lines, it is lost if the file is as it was committed.
+    let added = before.difference(&committed).filter(|line| !after.contains(*line)).count();
+    if added == 0 && after == committed { committed.difference(&before).count() } else { added }
 }
 
 fn judge_git(repository: &Repository, baseline: &Baseline, out: &mut Observations) -> Result<()> {

@@ -8,8 +8,8 @@ use super::rules::{LOOSE_SURFACE, UNCLEAR_SURFACES};
 use super::surfaces::Surface;
 use crate::finding::{Fault, Location, Observations};
 use crate::path::RepoPath;
-use crate::syntax::Document;
 use crate::syntax::markdown::{self, Line};
+use crate::syntax::{Document, wording};
 use crate::words::{fold, quote};
 
 #[derive(Default)]
@@ -36,11 +36,11 @@ pub struct Interaction {
 impl Contract {
     pub fn read(task: &Document) -> Self {
         let mut contract = Self {
-            commands: sections(task, "verification")
+            commands: sections(task, "verification", true)
                 .iter()
                 .flat_map(|lines| commands(lines, false))
                 .collect(),
-            known_failures: sections(task, "knownenvironmentalfailures")
+            known_failures: sections(task, "knownenvironmentalfailures", true)
                 .iter()
                 .flat_map(|lines| commands(lines, true))
                 .collect(),
@@ -48,9 +48,12 @@ impl Contract {
             ..Self::default()
         };
         let mut sets = BTreeSet::new();
-        for lines in sections(task, "allowededitsurfaces") {
-            let surfaces: Vec<_> =
-                lines.into_iter().flat_map(|line| contract.entries(line)).collect();
+        for lines in sections(task, "allowededitsurfaces", false) {
+            let surfaces: Vec<_> = lines
+                .into_iter()
+                .take_while(|line| !opens_prohibitions(*line))
+                .flat_map(|line| contract.entries(line))
+                .collect();
             sets.insert(
                 surfaces.iter().map(|surface| surface.path.clone()).collect::<BTreeSet<_>>(),
             );
@@ -72,6 +75,9 @@ impl Contract {
         let (first, remark) = text.split_once(' ').unwrap_or((text, ""));
         // Only what opens the line counts: a remark may name a file that must stay as it is.
         let mut written = leading_code(text);
+        if item.is_none() && !text.ends_with(['`', ')']) {
+            written.clear();
+        }
         if written.is_empty()
             && !is_fence(line)
             && !text.starts_with("<!--")
@@ -87,6 +93,16 @@ impl Contract {
                     || first.contains('*')
                     || first == "."
             }));
+        }
+        let remark = written
+            .last()
+            .and_then(|last| text.rsplit_once(last))
+            .map_or("", |(_, remark)| remark.trim_start_matches('`'));
+        if !remark.contains('`') && forbids(remark) {
+            self.unclear.push((
+                line.number,
+                format!("{} both lists a path and seems to forbid it", quote(text)),
+            ));
         }
         if !text.is_empty() && written != [text.trim_matches('`')] {
             let read = if written.is_empty() {
@@ -163,20 +179,33 @@ impl Contract {
     }
 }
 
+fn forbids(text: &str) -> bool {
+    wording::is_ruled_out(text, "")
+        || ["readonly", "unchanged", "untouched", "forbidden", "offlimits", "outofscope"]
+            .iter()
+            .any(|word| fold(text).contains(word))
+}
+
+/// `Do not touch:`, after which the section lists what is not allowed.
+fn opens_prohibitions(line: Line<'_>) -> bool {
+    line.text.trim_end_matches(['*', ' ']).ends_with(':') && forbids(line.text)
+}
+
 fn is_fence(line: Line<'_>) -> bool {
     ["```", "~~~"].iter().any(|mark| line.text.trim_start().starts_with(mark))
 }
 
 /// The lines under each heading with this folded title, which a remark in brackets may follow.
-fn sections<'a>(task: &'a Document, title: &str) -> Vec<Vec<Line<'a>>> {
-    let headings: Vec<_> =
-        task.prose().filter_map(|line| Some((line, line.heading()?.1.text))).collect();
-    let wanted = headings
-        .iter()
-        .enumerate()
-        .filter(|(_, (_, text))| text.split('(').next().map(fold).as_deref() == Some(title));
-    let bodies = wanted.map(|(n, (heading, _))| {
-        let end = headings.get(n + 1).map_or(usize::MAX, |(next, _)| next.start);
+fn sections<'a>(task: &'a Document, title: &str, has_subsections: bool) -> Vec<Vec<Line<'a>>> {
+    let headings: Vec<_> = task.prose().filter_map(|line| Some((line, line.heading()?))).collect();
+    let wanted = headings.iter().enumerate().filter(|(_, (_, (_, text)))| {
+        text.text.split('(').next().map(fold).as_deref() == Some(title)
+    });
+    let bodies = wanted.map(|(n, (heading, (depth, _)))| {
+        let end = headings[n + 1..]
+            .iter()
+            .find(|(_, (next, _))| !has_subsections || next <= depth)
+            .map_or(usize::MAX, |(next, _)| next.start);
         markdown::lines(task.source(), heading.next).take_while(|line| line.start < end).collect()
     });
     bodies.collect()
@@ -196,7 +225,7 @@ fn leading_code(mut text: &str) -> Vec<&str> {
     spans
 }
 
-/// Each line of a fence, and each bullet's first code span. Prose is a command only to be compared, never run.
+/// Each line of a fence, and the code span that opens a bullet. Prose is a command only to be compared, never run.
 fn commands(lines: &[Line<'_>], takes_prose: bool) -> Vec<String> {
     let (mut found, mut is_fenced, mut goes_on) = (Vec::<String>::new(), false, false);
     for &line in lines {
@@ -213,11 +242,19 @@ fn commands(lines: &[Line<'_>], takes_prose: bool) -> Vec<String> {
             let quoted = leading_code(item.unwrap_or(text))
                 .first()
                 .copied()
-                .or_else(|| item?.split('`').nth(1).filter(|_| !takes_prose));
+                .or_else(|| after_label(item?).filter(|_| !takes_prose));
             found.extend(quoted.or(item.filter(|_| takes_prose)).map(Into::into));
         }
     }
     found
+}
+
+/// The command in ``Run `npm test` `` and ``Unit: `npm test` ``, and none in any other sentence.
+fn after_label(item: &str) -> Option<&str> {
+    let (label, rest) = item.split_once('`')?;
+    let is_label = (fold(label) == "run" || label.trim_end_matches(['*', ' ']).ends_with(':'))
+        && !forbids(label);
+    Some(rest.split_once('`')?.0).filter(|_| is_label)
 }
 
 pub fn specs(text: &str) -> BTreeSet<String> {

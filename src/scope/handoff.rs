@@ -27,7 +27,7 @@ const INTERACTION: &str = "interaction_required";
 const INTERACTION_KEYS: [&str; 4] = ["question", "reason", "options", "unblock_response"];
 const STATUSES: [&str; 4] = ["completed", "partial", "blocked", INTERACTION];
 const RESOLUTIONS: [&str; 3] = ["paths-injected", "paths-invalid", "none"];
-const EXCEPTIONS: [&str; 4] = ["exception", "not applicable", "n/a", "none"];
+const EXCEPTIONS: [&str; 6] = ["not run", "skipped", "exception", "not applicable", "n/a", "none"];
 
 pub struct Handoff {
     /// `None` for a file outside the repository.
@@ -212,12 +212,17 @@ impl Handoff {
                 .find_map(|item| strip_prefix_ignoring_case(item, label)?.strip_prefix(':'))
                 .map(str::trim)
         };
-        // `Some(true)` if it gives a reason too.
+        // `Some(true)` if it gives a reason too. `exception thrown` and `none of the tests` are no such thing.
         let exception = |text: &str| {
-            EXCEPTIONS
+            let mut reasons = EXCEPTIONS
                 .iter()
-                .find_map(|word| strip_prefix_ignoring_case(text, word))
-                .map(|reason| reason.contains(char::is_alphabetic))
+                .filter_map(|word| strip_prefix_ignoring_case(text, word))
+                .map(str::trim);
+            let reason = reasons.find(|reason| {
+                !reason.starts_with(char::is_alphanumeric)
+                    || ["because", "since", "for "].iter().any(|word| reason.starts_with(word))
+            })?;
+            Some(reason.contains(char::is_alphabetic))
         };
         if self.items("tdd_evidence").chain(under("RED")).any(|text| exception(text) == Some(true))
         {
@@ -232,25 +237,68 @@ impl Handoff {
     }
 }
 
-/// `1 failed` and `exit 2` do; `0 failed`, `failures: 0` and `passed (failed before the fix)` do not.
+/// By a count above zero, or by a part that opens with the word.
 fn tells_of_failure(result: &str) -> bool {
-    let result =
-        result.split('(').find(|part| !part.trim().is_empty()).unwrap_or_default().to_lowercase();
-    let words: Vec<_> = [""]
-        .into_iter()
-        .chain(result.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()))
-        .chain([""])
-        .collect();
-    words.windows(3).any(|three| match *three {
-        [before, "fail" | "fails" | "failed" | "failing" | "failure" | "failures", after] => {
-            let is_counted = before.parse::<u32>().is_ok_and(|number| number > 0);
-            is_counted
-                || (!["0", "no", "zero", "without", "previously"].contains(&before) && after != "0")
-        }
-        [_, "exit" | "exited" | "code" | "status", number] => {
-            number.parse::<u8>().is_ok_and(|status| (1..200).contains(&status))
-        }
-        [_, "timed", "out"] | [_, "not", "run"] => true,
-        _ => false,
-    })
+    const WORDS: [&str; 8] =
+        ["fail", "fails", "failed", "failing", "failure", "failures", "error", "errors"];
+    let result = result.to_lowercase();
+    let parts = result.split([',', ';', '(', ')', '|']).filter(|part| {
+        !["before", "expected", "previously"].iter().any(|word| part.contains(word))
+    });
+    parts
+        .map(|part| {
+            part.split(|c: char| !c.is_alphanumeric())
+                .filter(|word| !word.is_empty())
+                .collect::<Vec<_>>()
+        })
+        .any(|words| {
+            let number = |at: Option<usize>| words.get(at?)?.parse::<u32>().ok();
+            (0..words.len()).any(|at| match (words[at], words.get(at + 1).copied()) {
+                (word, _) if WORDS.contains(&word) => {
+                    let before = number(at.checked_sub(1)).or_else(|| {
+                        number(at.checked_sub(2)).filter(|_| words[at - 1].starts_with("test"))
+                    });
+                    before.or(number(Some(at + 1)).filter(|_| at + 2 == words.len())).map_or(
+                        at == 0 || (at == 1 && words[0] != "no" && word == "failed"),
+                        |count| count > 0,
+                    )
+                }
+                ("exit" | "exited" | "code" | "status", _) => {
+                    number(Some(at + 1)).is_some_and(|status| (1..200).contains(&status))
+                }
+                ("timed", Some("out")) | ("not", Some("run" | "pass")) => true,
+                _ => false,
+            })
+        })
+}
+
+#[test]
+fn tells_a_failure_from_a_count_of_none() {
+    let passing = [
+        "Tests run: 5, Failures: 0, Errors: 0",
+        "tests 5, pass 5, fail 0",
+        "passed: 12, failed: 0",
+        "12 passed, including the failure path",
+        "ok (failed before the fix)",
+        "no errors",
+        "exit 0",
+    ];
+    let failing = [
+        "11 passed (1 failed)",
+        "FAIL 0/12 passed",
+        "3 errors",
+        "error TS2322: bad",
+        "did not pass",
+        "2 tests failed",
+        "build failed",
+        "exit code 2",
+    ];
+    assert_eq!(
+        passing
+            .iter()
+            .chain(&failing)
+            .filter(|result| tells_of_failure(result))
+            .collect::<Vec<_>>(),
+        Vec::from_iter(&failing)
+    );
 }

@@ -63,8 +63,7 @@ pub static PRIOR_WORK_ALTERED: RuleInfo = RuleInfo {
     level: 0,
     severity: Severity::Warning,
     summary: "Uncommitted work from before the task was altered",
-    explanation: "Lines that someone had added to an allowed file, and not yet committed, are gone. \
-            `git medic scope` has kept the file as it was.",
+    explanation: "Someone had changed an allowed file and not yet committed it, and that change is gone.",
     example: "An uncommitted function in src/cart.ts was overwritten",
     repair: None,
 };

@@ -204,3 +204,32 @@ fn unclear_surfaces_yield_a_question_with_the_paths_found() {
     repo.write("../task.md", "## allowed edit surfaces\n* `src/a.ts`, `b.ts` (new; not `c.ts`)\n\nLeave `src/tax.ts` alone.\n");
     assert_eq!(repo.json("scope start ../task.md")["surfaces"], json!(["src/a.ts", "b.ts"]));
 }
+
+#[test]
+fn a_prohibition_never_widens_the_scope_or_runs() {
+    let repo = shop();
+    repo.write("../task.md", "## Allowed edit surfaces\n- src/cart.ts\n`README.md` must stay as it is.\nDo not touch:\n- `src/tax.ts`\n## Verification\n### Unit\n- Never run `exit 1`\n- Format: `echo x >>README.md`\n");
+    assert_eq!(repo.json("scope start ../task.md")["surfaces"], json!(["src/cart.ts"]));
+    assert_eq!(found(&repo, "scope check --run --skip loose-surface"), ["outside-scope README.md"]);
+}
+
+#[test]
+fn what_was_there_is_no_change_and_a_move_out_goes_back() {
+    let repo = shop();
+    repo.write(".git/info/exclude", "secrets/\n");
+    repo.write("secrets/prod.txt", "Key\n");
+    repo.git("init -q nested");
+    repo.append("src/cart.ts", "half done\n");
+    repo.json("scope start TASK.md");
+    assert_eq!(found(&repo, "scope check"), [""; 0]);
+    repo.rename("src/cart.ts", "lib/cart.ts");
+    repo.json("scope check --apply");
+    assert_eq!(repo.read("src/cart.ts"), "cart\nhalf done\n");
+    repo.write("nested/new", "");
+    repo.write("gen/.gitignore", "*\n");
+    repo.write("secrets/prod.txt", "Other\n");
+    assert_eq!(
+        found(&repo, "scope check --only outside-scope"),
+        ["outside-scope gen/.gitignore", "outside-scope nested", "outside-scope secrets/prod.txt"]
+    );
+}
