@@ -118,7 +118,7 @@ struct Agent {
 
 #[derive(Args)]
 struct Current {
-    /// [default: the checkpoint's, or else STATE.md's]
+    /// [default: STATE.md's, or else the checkpoint's]
     #[arg(long, value_parser = Block::parse)]
     block: Option<Block>,
 }

@@ -149,6 +149,22 @@ fn said(text: &str, emit: &mut dyn FnMut(Event<'_>)) {
     }
     match text.trim() {
         text if text.starts_with(INTERRUPT) => emit(Event::Interrupt),
+        text if text.starts_with("<command-") => {
+            let tagged = |tag: &str| {
+                Some(
+                    text.split_once(&format!("<command-{tag}>"))?
+                        .1
+                        .split_once("</command-")?
+                        .0
+                        .trim(),
+                )
+            };
+            // `/model opus` is a setting, and says nothing of the work.
+            let command = tagged("name").zip(tagged("args").filter(|args| args.contains(' ')));
+            command
+                .into_iter()
+                .for_each(|(name, args)| emit(Event::Command(&format!("{name} {args}"))));
+        }
         text if text.is_empty() || NOT_HUMAN.iter().any(|opening| text.starts_with(opening)) => {}
         text => emit(Event::Prompt(text)),
     }

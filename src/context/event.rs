@@ -11,6 +11,8 @@ use serde_json::value::RawValue;
 pub enum Event<'a> {
     /// From the human.
     Prompt(&'a str),
+    /// A slash command with arguments, which is no prompt but may state the objective.
+    Command(&'a str),
     Interrupt,
     Text(&'a str),
     Call {

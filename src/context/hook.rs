@@ -74,6 +74,8 @@ pub fn respond(input: &[u8], window: Option<u64>) -> Result<Option<Output>> {
         return Ok(None);
     }
     let file = memory_file(&input.transcript_path)?;
+    // Parallel tool calls run their hooks at once, and only one of them is to speak.
+    let _turn = lock(&file).cannot("lock", &file)?;
     // It is only a cache of the transcript, so a damaged one is read again.
     let mut memory: Memory =
         read_bytes(&file)?.and_then(|bytes| parse_versioned(&bytes, "").ok()).unwrap_or_default();
@@ -114,7 +116,7 @@ impl Memory {
                 && session.tool_calls - session.compacted_at <= 1);
         self.restored_compactions =
             session.compactions.max(self.restored_compactions + usize::from(is_announced));
-        is_new && session.objective.is_some()
+        is_new && (session.objective.is_some() || !session.plan.is_empty())
     }
 
     /// Old evidence stays in the window for 40 calls, so only new evidence shows that a brief has not worked.
@@ -160,11 +162,16 @@ fn memory_file(transcript: &Path) -> Result<PathBuf> {
         .join(Digest::of(transcript.as_os_str().as_encoded_bytes()).short(32) + ".json"))
 }
 
+fn lock(file: &Path) -> std::io::Result<std::fs::File> {
+    std::fs::create_dir_all(file.parent().unwrap_or(file))?;
+    let lock = std::fs::File::create(file.with_extension("lock"))?;
+    lock.lock().map(|()| lock)
+}
+
 /// Readable by its owner alone, and not synced: losing it costs one reading.
 fn remember(file: &Path, memory: &Memory) -> std::io::Result<()> {
     let folder = file.parent().unwrap_or(file);
     if !file.exists() {
-        std::fs::create_dir_all(folder)?;
         let is_old = |entry: &std::fs::DirEntry| {
             entry
                 .metadata()

@@ -35,6 +35,8 @@ pub struct Session {
     texts: VecDeque<Vec<u32>>,
     /// How many calls there had been at the plan's last update.
     planned_at: usize,
+    /// The line at which that came to lie [`WINDOW`] calls back.
+    unplanned_line: usize,
     /// The words of the prompts, and the folders that were edited.
     named: BTreeSet<u32>,
     folders: BTreeSet<u32>,
@@ -74,6 +76,7 @@ impl Session {
     pub fn take(&mut self, line: usize, event: Event<'_>) {
         match event {
             Event::Prompt(text) => self.prompt(line, text),
+            Event::Command(text) => drop(self.objective.get_or_insert_with(|| excerpt(text, 400))),
             Event::Interrupt => self.see(Indicator::TargetInversion, line, "the user interrupted"),
             Event::Text(text) => self.reply(line, text),
             Event::Call { id, action } => self.call(line, id, action),
@@ -157,6 +160,9 @@ impl Session {
                     .collect(),
             ),
             Action::Other => {}
+        }
+        if self.tool_calls - self.planned_at == WINDOW {
+            self.unplanned_line = line;
         }
         keep(
             &mut self.calls,
@@ -245,10 +251,10 @@ impl Session {
             .iter()
             .find(|item| item.status == Status::InProgress)
             .filter(|_| self.tool_calls - self.planned_at >= WINDOW);
-        let stuck = stuck.zip(self.calls.back()).map(|(item, last)| {
+        let stuck = stuck.map(|item| {
             now(
                 Indicator::PositionLoss,
-                last.line,
+                self.unplanned_line,
                 format!(
                     "in progress for {} calls: {}",
                     self.tool_calls - self.planned_at,

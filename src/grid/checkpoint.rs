@@ -38,6 +38,10 @@ impl<'a> Checkpoint<'a> {
         Reason::from_str(self.field(&["reason"])?, true).ok()
     }
 
+    pub fn time(self) -> Option<DateTime<Utc>> {
+        Moment::parse(self.field(&["created_at"])?).ok().map(Moment::start)
+    }
+
     pub fn block(self) -> Option<Block> {
         Block::parse(self.field(&["position", "block"])?).ok()
     }
@@ -49,9 +53,8 @@ impl<'a> Checkpoint<'a> {
     }
 
     pub fn flaws(self) -> Vec<String> {
-        let is_time = |text: &str| Moment::parse(text).is_ok();
         let checks = [
-            (&["created_at"][..], self.field(&["created_at"]).is_some_and(is_time), "a time"),
+            (&["created_at"][..], self.time().is_some(), "a time"),
             (&["reason"], self.reason().is_some(), "a known reason"),
             (&["position", "block"], self.block().is_some(), "a block"),
         ];

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::books::{Books, CHECKPOINT};
 use super::rules::{
     GRID_COMMIT_SCOPE, GRID_MISSING_COMMIT, GRID_THREAD_COMMIT, GRID_UNLISTED_FILE,
     GRID_UNTOUCHED_FILE,
@@ -13,10 +14,13 @@ use crate::git::{ObjectId, Repository, split_records};
 use crate::path::RepoPath;
 use crate::words::{list, quote};
 
+/// Stands for the old name in a rename, which a thread may list and need not.
+const RENAMED_FROM: char = 'r';
+
 pub struct Cited {
     pub id: ObjectId,
     pub subject: String,
-    /// Git's status letter for each path. A rename has its new name alone.
+    /// Git's status letter for each path.
     pub changes: Vec<(char, RepoPath)>,
 }
 
@@ -37,19 +41,43 @@ impl Cited {
         let output = call.arg(id.to_string()).text()?;
         let mut records = split_records(&output).map(|record| record.trim_start_matches('\n'));
         let subject = records.next().unwrap_or_default().trim_start_matches('\x01').to_owned();
-        let changes = std::iter::from_fn(|| {
-            let letter = records.next()?.chars().next()?;
-            Some((letter, RepoPath::new(records.nth(usize::from(letter == 'R'))?).ok()?))
-        });
-        Ok(Some(Self { id, subject, changes: changes.collect() }))
+        let mut changes = Vec::new();
+        while let Some(letter) = records.next().and_then(|status| status.chars().next()) {
+            let letters = if letter == 'R' { &[RENAMED_FROM, letter][..] } else { &[letter] };
+            changes.extend(
+                letters
+                    .iter()
+                    .filter_map(|&letter| Some((letter, RepoPath::new(records.next()?).ok()?))),
+            );
+        }
+        Ok(Some(Self { id, subject, changes }))
     }
 
     /// Without the executor's own books.
     pub fn files(&self) -> impl Iterator<Item = &RepoPath> {
         self.changes
             .iter()
+            .filter(|(letter, _)| *letter != RENAMED_FROM)
             .map(|(_, path)| path)
             .filter(|path| !path.as_str().starts_with(".grid/"))
+    }
+
+    /// A commit that was reset away lingers for weeks, and is no part of the work.
+    fn is_reachable(&self, repository: &Repository) -> Result<bool> {
+        let is_on_head = repository
+            .head()?
+            .map_or(Ok(false), |head| repository.git.is_ancestor(self.id, head))?;
+        Ok(is_on_head
+            || !repository
+                .git
+                .refs(&[
+                    "--count=1",
+                    &format!("--contains={}", self.id),
+                    "refs/heads",
+                    "refs/remotes",
+                    "refs/tags",
+                ])?
+                .is_empty())
     }
 
     pub fn short(&self) -> String {
@@ -69,7 +97,22 @@ fn scope(subject: &str) -> Option<(Block, &str)> {
 }
 
 /// The threads that history shows for a block, oldest first.
-pub fn committed_threads(repository: &Repository, block: &Block) -> Result<Vec<Thread>> {
+pub fn committed_threads(
+    repository: &Repository,
+    books: &Books,
+    block: &Block,
+) -> Result<Vec<Thread>> {
+    // An earlier phase had a block of this number too.
+    let others = books.summaries().into_iter().filter(|summary| summary.block != *block);
+    let taken: Vec<_> = others
+        .flat_map(|summary| {
+            [
+                summary.listed_commits(),
+                summary.threads.into_iter().flat_map(|thread| thread.commits).collect(),
+            ]
+        })
+        .flatten()
+        .collect();
     let Some(head) = repository.head()? else { return Ok(Vec::new()) };
     let log = repository
         .git
@@ -86,7 +129,7 @@ pub fn committed_threads(repository: &Repository, block: &Block) -> Result<Vec<T
         Some((hash, scope(subject).filter(|(scope, _)| scope == block)?.1))
     });
     let mut threads = Vec::new();
-    for (hash, name) in own {
+    for (hash, name) in own.filter(|(hash, _)| !taken.iter().any(|cited| hash.starts_with(cited))) {
         if let Some(commit) =
             Cited::find(repository, hash)?.filter(|commit| commit.files().next().is_some())
         {
@@ -130,6 +173,14 @@ impl Claims<'_> {
         let (mut found, mut missing) = (Vec::<(Cited, Vec<_>)>::new(), BTreeSet::new());
         for (hash, thread) in by_thread.chain(self.others.iter().map(|hash| (hash, None))) {
             match Cited::find(repository, hash)? {
+                Some(commit) if !commit.is_reachable(repository)? => {
+                    let fault = self.fault(
+                        thread.map_or(1, |thread| thread.line),
+                        format!("no branch has commit {hash}"),
+                    );
+                    out.faults
+                        .extend(missing.insert(hash).then_some((&GRID_MISSING_COMMIT, fault)));
+                }
                 Some(commit) => match found.iter_mut().find(|(known, _)| known.id == commit.id) {
                     Some((_, threads)) => threads.extend(thread),
                     None => found.push((commit, Vec::from_iter(thread))),
@@ -152,6 +203,15 @@ impl Claims<'_> {
 
     pub fn judge(&self, repository: &Repository, out: &mut Observations) -> Result<()> {
         let commits = self.commits(repository, out)?;
+        let is_vague = |thread: &Thread| thread.commits.is_empty() || thread.files.is_empty();
+        if self.threads.iter().any(is_vague)
+            || (self.threads.is_empty() && self.path.as_str() != CHECKPOINT)
+        {
+            out.skip(
+                &GRID_UNLISTED_FILE,
+                format!("{} does not give each thread's commit and files", self.path),
+            );
+        }
         // A thread that lists no file, such as a human's check, needs no commit.
         for thread in self.threads.iter().filter(|thread| {
             thread.commits.len() > 1 || (thread.commits.is_empty() && !thread.files.is_empty())

@@ -222,9 +222,7 @@ impl Examiner<'_> {
 
     fn heartbeat(&mut self) -> Result<()> {
         let books = self.books;
-        let Some(state) = books.state().filter(|state| {
-            state.is_in_progress() && !books.checkpoint().is_some_and(|stop| stop.is_pause())
-        }) else {
+        let Some(state) = books.state().filter(|state| state.is_in_progress()) else {
             return Ok(());
         };
         let pad = books.scratchpad();
@@ -239,6 +237,12 @@ impl Examiner<'_> {
             );
             return Ok(());
         };
+        if books
+            .checkpoint()
+            .is_some_and(|stop| stop.is_pause() && stop.time().is_none_or(|paused| paused >= time))
+        {
+            return Ok(());
+        }
         let age = self.now - time;
         let message = format!(
             "{} was last heard {} ago",
@@ -267,7 +271,7 @@ impl Examiner<'_> {
                     let text = stop.text(
                         &block,
                         Some(state),
-                        (&committed_threads(self.repository, &block)?, &Default::default()),
+                        (&committed_threads(self.repository, books, &block)?, &Default::default()),
                         self.now,
                     );
                     Edit::create(&books.0, path(CHECKPOINT), Text::plain(text))

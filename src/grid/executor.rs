@@ -39,9 +39,10 @@ impl Executor<'_> {
         let books = self.books()?;
         let current = || {
             books
-                .checkpoint()
-                .and_then(|stop| stop.block())
-                .or_else(|| books.state().filter(|state| !state.calls_block_complete())?.block())
+                .state()
+                .filter(|state| !state.calls_block_complete())
+                .and_then(|state| state.block())
+                .or_else(|| books.checkpoint()?.block())
         };
         let block = named.cloned().or_else(|| current().map(|block| books.spelled(block)));
         block.ok_or_else(|| {
@@ -81,11 +82,24 @@ impl Executor<'_> {
 
     pub fn checkpoint(&self, block: &Block, stop: &Stop) -> Result<RepoPath> {
         let (books, file) = (self.books()?, path(CHECKPOINT));
+        // It may hold a question for the user, or the answer.
+        if let Some(old) = books
+            .checkpoint()
+            .filter(|old| old.is_pause() || old.0.fields().is_none())
+            .filter(|old| !old.block().is_some_and(|own| own.is_named_by(block)))
+        {
+            let whose = old.block().map_or("cannot be read".into(), |other| {
+                format!("records a pause of block {other}")
+            });
+            return Err(
+                Error::new(format!("{CHECKPOINT} {whose}")).hint("resume from it, or delete it")
+            );
+        }
         let warmth = books.checkpoint().map(|old| old.warmth()).unwrap_or_default();
         let text = Text::plain(stop.text(
             block,
             books.state(),
-            (&committed_threads(self.repository, block)?, &warmth),
+            (&committed_threads(self.repository, &books, block)?, &warmth),
             self.now,
         ));
         let edit = if books.0.document(&file).is_some() {
@@ -113,7 +127,11 @@ impl Executor<'_> {
         let failed = |error: Error| {
             error.hint(format!("the commit {} was made, and stays", id.to_hex_with_len(7)))
         };
-        self.advance(block, id, &subject).map_err(failed).map(|()| (id, subject))
+        // Committing the books themselves is no thread.
+        if !files.iter().all(|file| file.is_within(&path(".grid"))) {
+            self.advance(block, id, &subject).map_err(failed)?;
+        }
+        Ok((id, subject))
     }
 
     fn commit_only(&self, files: &[RepoPath], message: &str) -> Result<()> {
@@ -147,7 +165,8 @@ impl Executor<'_> {
     fn advance(&self, block: &Block, commit: ObjectId, subject: &str) -> Result<()> {
         let books = self.books()?;
         let is_ours = |other: Option<Block>| other.is_none_or(|other| other.is_named_by(block));
-        if books.checkpoint().is_some_and(|stop| is_ours(stop.block())) {
+        if books.checkpoint().is_some_and(|stop| stop.0.fields().is_some() && is_ours(stop.block()))
+        {
             let file = path(CHECKPOINT).on_disk(self.repository.root()?);
             std::fs::remove_file(&file).cannot("remove", &file)?;
         }

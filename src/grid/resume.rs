@@ -57,7 +57,7 @@ pub fn resume(repository: &Repository, books: &Books) -> Result<(Resume, Observa
         let is_new = |thread: &Thread| {
             !commits.iter().any(|(commit, _)| thread.commits.contains(&commit.short()))
         };
-        let later = committed_threads(repository, block)?
+        let later = committed_threads(repository, books, block)?
             .into_iter()
             .filter(is_new)
             .filter(|_| done.len() == threads.len())

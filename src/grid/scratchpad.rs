@@ -96,11 +96,10 @@ impl<'a> Entry<'a> {
 
     /// Its own words, on one line.
     pub fn gist(&self) -> String {
-        let lines = self
-            .text
-            .lines()
-            .skip(1)
-            .filter(|line| !line.starts_with("**") && line.trim() != "---");
+        let lines = self.text.lines().skip(1).filter(|line| {
+            !["**Topic", "**Tags", "**Relevance"].iter().any(|field| line.starts_with(field))
+                && line.trim() != "---"
+        });
         markdown::inline(&lines.collect::<Vec<_>>().join(" "), false)
     }
 

@@ -213,7 +213,10 @@ impl<'a> State<'a> {
     }
 
     pub fn with_status(self, status: &str) -> Result<Vec<Splice>, String> {
-        self.set(&["status"], &Value::text(status)).into_iter().collect()
+        let words = status.get(..1).unwrap_or_default().to_uppercase()
+            + &status.get(1..).unwrap_or_default().replace('_', " ");
+        let in_body = self.line("status").map(|(_, old)| Ok(Splice::replace(old.span(), words)));
+        self.set(&["status"], &Value::text(status)).into_iter().chain(in_body).collect()
     }
 }
 

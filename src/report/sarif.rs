@@ -3,8 +3,8 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 
+use crate::catalogue;
 use crate::finding::{self, Finding, NotChecked, RuleInfo, Severity};
-use crate::rules;
 
 const NOT_IN_A_PATH: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
@@ -123,7 +123,7 @@ pub fn log(findings: &[Finding], uncovered: &[Finding], not_checked: &[NotChecke
     let driver = Driver {
         name: "git-medic",
         version: env!("CARGO_PKG_VERSION"),
-        rules: rules::all().map(|rule| describe(&rule.info)).collect(),
+        rules: catalogue::all().map(describe).collect(),
     };
     let invocation =
         Invocation { execution_successful: true, tool_execution_notifications: skipped.collect() };

@@ -101,7 +101,7 @@ fn without_handles<'a>(source: &'a str, keys: &[&str]) -> Cow<'a, str> {
     if keys.is_empty() {
         return source.into();
     }
-    let masked = source.split_inclusive('\n').map(|line| match line.split_once(':') {
+    let masked = source.split_inclusive(['\n', '\r']).map(|line| match line.split_once(':') {
         Some((key, _)) if keys.contains(&key) => line.replace('@', "_"),
         _ => line.to_owned(),
     });

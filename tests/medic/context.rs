@@ -334,3 +334,17 @@ fn install_proposes_the_entry_and_keeps_the_rest_of_the_settings() {
     );
     assert_eq!(repo.json("install --context-hook")["patches"], json!([]));
 }
+
+#[test]
+fn one_long_step_gets_one_brief_and_a_command_can_be_the_objective() {
+    let repo = Repo::empty(&[]);
+    let mut talk = Talk::default()
+        .user("<command-name>/fix</command-name><command-args>the tax</command-args>")
+        .plan("in_progress", "pending")
+        .work(40);
+    assert!(talk.hooked(&repo, "PostToolUse").contains("first request was: /fix the tax"));
+    for _ in 0..3 {
+        talk = talk.work(20);
+        assert_eq!(talk.hooked(&repo, "PostToolUse"), "");
+    }
+}

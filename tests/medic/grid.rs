@@ -272,3 +272,30 @@ fn a_block_is_verified_at_its_last_commit_beside_its_self_assessment() {
     assert_eq!([tested("cat<tests/cart.ts"), tested("false")], ["pass", "fail"]);
     assert_eq!(repo.git("worktree list").lines().count(), 1);
 }
+
+#[test]
+fn the_books_survive_renames_resets_and_other_blocks() {
+    let repo = cart();
+    repo.json("grid checkpoint --block 03 --reason decision");
+    repo.refuses("grid checkpoint", &["a pause of block 03"]);
+    repo.git("mv src/old.ts src/new.ts");
+    repo.json("grid commit -m Move src/old.ts src/new.ts");
+    assert!(repo.read(CHECKPOINT).contains("decision"));
+    repo.write(
+        ".grid/02-SUMMARY.md",
+        format!(
+            "| Thread | Commit | Files |\n|---|---|---|\n| 1 | {} | src/old.ts, src/new.ts |\n",
+            repo.head()
+        ),
+    );
+    let state = repo.read(STATE);
+    repo.json("grid commit --type docs -m Books .grid/STATE.md");
+    assert_eq!(repo.read(STATE), state);
+    let claims = "--skip grid-progress,grid-missing-lessons";
+    assert_eq!(
+        [rules(&repo, &format!("grid {claims}")), rules(&repo, "grid verify")],
+        [[""; 0]; 2]
+    );
+    repo.git("reset -q HEAD~2");
+    assert_eq!(rules(&repo, &format!("grid {claims}")), ["missing-commit"]);
+}

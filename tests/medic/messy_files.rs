@@ -1,6 +1,6 @@
 //! Fixes change only their own bytes, however a file was saved; and broken is never empty.
 
-use crate::support::{Repo, TASK_2, TASK_3, TASKS, items};
+use crate::support::{IDENTITY, Repo, TASK_2, TASK_3, TASKS, items, task};
 
 const SICK_FILES: [&str; 4] = [TASKS, TASK_2, TASK_3, ".gald3r/tasks/task004_bulb.md"];
 
@@ -123,4 +123,46 @@ fn mangled_boards_never_panic_and_always_converge() {
         repo.json("--apply --no-report-files --prefer file");
         assert!(items(&repo.json("--dry-run --prefer file")["patches"]).is_empty(), "seed {seed}");
     }
+}
+
+#[test]
+fn what_people_type_gives_the_clean_files_result() {
+    let model = Repo::empty(&[]).with("sick").with("backlog");
+    model.edit(TASK_3, "subsystems:", "dependencies: [1, 9]\nsubsystems:");
+    model.append(TASKS, "- [⏸️] **Task 006**: Paint\n");
+    model.write(".gald3r/tasks/task006_paint.md", task("6", "Paint", "pending"));
+    let result = |repo: &Repo| repo.findings("check --level 2 --skip bom,encoding");
+    let (model, config) = (model.committed(), "backlog/config.yml");
+    let clean = result(&model);
+    for (path, old, new) in [
+        (TASK_3, "\ntype: feature\n", "\r\ntype: feature\r\n"),
+        (TASK_3, "status: in-progress", "STATUS: In-Progress"),
+        (TASK_3, "## Objective", "## OBJECTIVE"),
+        (TASK_3, "[1, 9]", "1, 9"),
+        (TASK_3, "[1, 9]", "\"T1,Task 009\""),
+        (TASK_3, "2026-02-17T06:00:00Z", "Feb 17, 2026 6:00 AM"),
+        (TASK_3, "2026-02-17T06:00:00Z", "17.02.2026 06:00"),
+        (TASKS, "- [✅]", "- [x]"),
+        (TASKS, "- [✅]", "* [X]"),
+        (TASKS, "[⏸️]", "[⏸]"),
+        (TASKS, "## Backlog", "## BACKLOG"),
+        (IDENTITY, "\nproject_name=", " # made by init\r\nPROJECT_NAME = "),
+        (config, "task_prefix: \"lamp\"", "Task_Prefix: LAMP  # short"),
+        (
+            config,
+            "[\"To Do\", \"In Progress\", \"Done\"]",
+            "\r\n- to do\r\n- in progress\r\n- done",
+        ),
+    ] {
+        let repo = model.copy();
+        repo.edit(path, old, new);
+        assert_eq!(result(&repo), clean, "{new}");
+    }
+    let repo = model.copy();
+    [IDENTITY, config].iter().for_each(|path| repo.write(path, utf16(&repo.read(path))));
+    repo.rename(TASK_3, ".gald3r/tasks/task003_журнал é.md");
+    assert_eq!(result(&repo), clean);
+
+    model.edit(TASK_3, "2026-02-17T06:00:00Z", "03/04/2026");
+    assert!(model.medic("check").stdout.contains("ambiguous"));
 }

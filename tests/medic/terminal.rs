@@ -39,3 +39,22 @@ fn long_output_is_coloured_and_goes_through_gits_pager() {
     Ran::of(repo.medic_command("--dry-run").env("TERM", "xterm").stdout(screen));
     assert!(repo.read("../paged").starts_with("FRX\n\x1b[1mgit medic"));
 }
+
+#[test]
+fn long_work_says_what_it_is_doing_and_clears_the_line() {
+    let repo = Repo::sick();
+    repo.hook("reference-transaction", "sleep 0.5");
+    let (mut keyboard, screen) = terminal();
+    assert_eq!(
+        Ran::of(repo.medic_command("--apply").env("TERM", "xterm").stderr(screen)).status,
+        Some(1)
+    );
+    let mut shown = Vec::new();
+    // Reading ends with an error once the program's end is closed.
+    std::io::Read::read_to_end(&mut keyboard, &mut shown).ok();
+    let shown = String::from_utf8(shown).unwrap();
+    assert!(
+        shown.rsplit_once("Updating files…").is_some_and(|(_, rest)| rest.contains("\x1b[2K")),
+        "{shown:?}"
+    );
+}

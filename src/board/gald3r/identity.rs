@@ -24,7 +24,15 @@ impl Identity {
                 .piece()
                 .split_once('=')
                 .filter(|(key, _)| !key.text.trim().starts_with('#'))?;
-            let value = value.trim().skip(&['"', '\'']);
+            // As in a shell, a comment may follow a value.
+            let remark =
+                [" # ", " ; ", "\t#"].iter().filter_map(|mark| value.text.find(mark)).min();
+            let remark = remark
+                .filter(|at| value.text[..*at].matches(['"', '\'']).count().is_multiple_of(2));
+            let value = value
+                .prefix(&value.text[..remark.unwrap_or(value.text.len())])
+                .trim()
+                .skip(&['"', '\'']);
             let value = value.prefix(value.text.trim_end_matches(['"', '\'']));
             let key = key.text.trim().to_ascii_lowercase().replace("galdr_", "gald3r_");
             Some(Entry { key, value: value.text.to_owned(), line: line.number, span: value.span() })

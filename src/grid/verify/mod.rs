@@ -75,7 +75,7 @@ pub fn verify(
         .map(|summary| &summary.block)
         .or(named)
         .ok_or_else(|| Error::new("no block has a summary yet").hint("name the block to verify"))?;
-    let logged = committed_threads(repository, block)?;
+    let logged = committed_threads(repository, books, block)?;
     let cited = summary
         .map(|summary| summary.claims())
         .filter(|claims| !claims.threads.is_empty() || !claims.others.is_empty());

@@ -13,27 +13,11 @@ const OTHER_CODE: [&str; 16] = [
 const TEST_FOLDERS: [&str; 6] = ["test", "tests", "__tests__", "spec", "e2e", "__mocks__"];
 const ENTRY_FOLDERS: [&str; 9] =
     ["pages", "routes", "bin", "scripts", "examples", "benches", "migrations", "public", "docs"];
-const ENTRY_STEMS: [&str; 19] = [
-    "main",
-    "lib",
-    "build",
-    "server",
-    "cli",
-    "setup",
-    "manage",
-    "conftest",
-    "__init__",
-    "__main__",
-    "page",
-    "route",
-    "layout",
-    "loading",
-    "error",
-    "not-found",
-    "middleware",
-    "wsgi",
+const ENTRY_STEMS: [&str; 11] = [
+    "main", "lib", "build", "cli", "setup", "manage", "conftest", "__init__", "__main__", "wsgi",
     "asgi",
 ];
+const ROUTE_STEMS: [&str; 6] = ["page", "route", "layout", "loading", "error", "not-found"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Language {
@@ -84,7 +68,9 @@ pub fn loads_itself(path: &RepoPath, source: &str) -> bool {
     is_test(path)
         || lies_in(path, &ENTRY_FOLDERS)
         || ENTRY_STEMS.contains(&stem)
-        || (["index", "app"].contains(&stem) && ["", "src"].contains(&path.parent().as_str()))
+        || (ROUTE_STEMS.contains(&stem) && lies_in(path, &["app"]))
+        || (["index", "app", "server", "middleware"].contains(&stem)
+            && ["", "src"].contains(&path.parent().as_str()))
         || stem.starts_with(['.', '+'])
         || [".config", ".d", ".stories", "content/config"]
             .iter()

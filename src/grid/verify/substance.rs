@@ -9,19 +9,22 @@ use crate::syntax::markdown;
 use crate::syntax::yaml::Node;
 use crate::words::quote;
 
-const TODO: &str = r"(?://|#|/\*|^\s*\*|<!--|--).*\b(?:TODO|FIXME|XXX|HACK|PLACEHOLDER)\b";
-const STUBS: [&str; 5] = [
-    r"(?i)lorem ipsum|not (?:yet )?implemented\b|coming soon",
+const TODO: &str =
+    r"(?:(?:^|\s)(?://|#|--)|/\*|^\s*\*|<!--).*\b(?:TODO|FIXME|XXX|HACK|PLACEHOLDER)\b";
+const STUBS: [&str; 6] = [
+    r"(?i)lorem ipsum|(?:throw|raise|panic!|//|#).*not (?:yet )?implemented\b",
     r"\b(?:todo|unimplemented)!\(",
     r"(?://|#|/\*)\s*(?:\.\.\.|…)\s*(?:\*/\}?)?\s*$",
-    r"(?:\bfunction\b[^{};\n]*|=>\s*)\{\s*return\s+(?:null|undefined|\[\]|\{\})\s*;?\s*\}|\bon[A-Z]\w*=\{\(\)\s*=>\s*\{\s*\}\}",
-    r"^(?:async )?def \w+\(.*:\s*(?:pass|\.\.\.|return None|raise NotImplementedError.*)\s*$",
+    r"(?:\bfunction\s+\w[^{};\n]*|\bconst \w+[^=\n]*=[^=\n]*=>\s*)\{\s*(?:return\s+(?:null|undefined|\[\]|\{\})\s*;?\s*)?\}\s*;?\s*$",
+    r"\bexport const \w+[^=\n]*=[^=\n]*=>\s*(?:null|undefined)\s*;?\s*$|\bon[A-Z]\w*=\{\(\)\s*=>\s*\{\s*\}\}",
+    // A method may be abstract, so only functions count.
+    r"^(?:async )?def \w+\(.*:\s*(?:pass|\.\.\.|return (?:None|\[\]|\{\})|raise NotImplementedError.*)\s*$",
 ];
 const HOLLOW: [&str; 4] = [
     r"\b(?:it|test|describe)\.(?:skip|todo)\b|\bx(?:it|describe|test)\(|@(?:pytest\.mark|unittest)\.skip\b|#\[ignore\b",
     r"expect\((?:true|1)\)\.to\w+\((?:true|1)?\)|\bassert True\s*$|\bassert!\(true\)",
-    r"\b(?:it|test)\(.*=>\s*\{\s*\}\s*\)|#\[test\]\s*fn \w+\(\)\s*\{\s*\}",
-    r"def test\w*\(.*:\s*(?:pass|\.\.\.)\s*$",
+    r"\b(?:it|test)\(.*(?:=>|function\s*\(\))\s*\{\s*\}\s*\)|#\[test\]\s*fn \w+\(\)\s*\{\s*\}",
+    r#"def test\w*\(.*:\s*(?:(?:pass|\.\.\.)\s*$|"""[^"]*"""\s*(?:\z|\n\S))"#,
 ];
 
 pub(super) fn judge(work: &Work<'_>, out: &mut Observations) {

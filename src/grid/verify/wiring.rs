@@ -151,7 +151,13 @@ impl Imports {
                     && format!("/{}", module(path)).ends_with(&format!("/{}", module(&rest)))
             }),
         };
-        let own = self.script.captures(text).filter(|found| leads_here(&found[3]));
+        let is_comment = |at: usize| {
+            text[..at].rsplit('\n').next().is_some_and(|line| line.trim_start().starts_with("//"))
+        };
+        let own = self
+            .script
+            .captures(text)
+            .filter(|found| leads_here(&found[3]) && !is_comment(found.get_match().start()));
         own.map(|found| {
             usage(
                 text,
