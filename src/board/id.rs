@@ -210,6 +210,24 @@ impl RecordId {
     }
 }
 
+/// What stays the same when a record's file is renamed, in either format.
+pub fn lineage_key(path: &str) -> Option<String> {
+    let name = path.rsplit('/').next()?;
+    // `task-7 - Title.md` is Backlog.md's way, where the prefix is part of the id.
+    let plain = Kind::ALL
+        .into_iter()
+        .filter(|_| {
+            !name
+                .split_once(" - ")
+                .is_some_and(|(id, _)| RecordId::parse_prefixed("", id).is_some())
+        })
+        .find_map(|kind| Some(kind.subject(&RecordId::in_file_name(kind, name)?)));
+    let prefixed = || {
+        Some(Kind::Task.subject(&RecordId::leading_prefixed(Piece { text: name, start: 0 })?.id))
+    };
+    plain.or_else(prefixed).map(|subject| subject.to_string())
+}
+
 fn word(text: &str) -> (&str, &str) {
     text.split_at(text.find(|c: char| !c.is_ascii_alphanumeric()).unwrap_or(text.len()))
 }

@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 pub use claims::Claim;
 pub use dialect::Dialect;
-pub use id::{Kind, RecordId};
+pub use id::{Kind, RecordId, lineage_key};
 pub use index::{Index, Mark, Notation, Row, Says, Section, Shape, Table};
 pub use ledger::{Holding, Ledger};
 pub use mentions::Mention;

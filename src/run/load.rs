@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 use super::case::Case;
 use super::visits::Visits;
 use super::{Occasion, Request, Source};
-use crate::board::backlog;
 use crate::board::gald3r::{self, Layout, harness};
+use crate::board::{self, backlog};
 use crate::error::{Error, Result};
 use crate::git::{GitHistory, ObjectId, parse_id};
 use crate::history::Unread;
@@ -116,7 +116,7 @@ fn load<T>(
         repository,
         tip,
         distinct(layouts.iter().flat_map(Layout::historic_roots)),
-        gald3r::lineage_key,
+        board::lineage_key,
     );
     let is_here = matches!(request.source, Source::Worktree);
     let home_config =

@@ -86,6 +86,8 @@ pub fn install(repository: &Repository, stage: &Stage) -> Result<()> {
 }
 
 pub fn restore(repository: &Repository, stage: &Stage, commits: &Commits) -> Result<()> {
+    // A git that was killed while it wrote the draft has left its lock.
+    fs::remove_file(stage.folder.join(DRAFT).with_added_extension("lock")).ok();
     let backup = stage.folder.join(BACKUP);
     let was_installed = backup.exists() && !stage.folder.join(DRAFT).exists();
     if !was_installed {

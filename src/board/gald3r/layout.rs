@@ -2,10 +2,9 @@
 
 use chrono::{DateTime, Utc};
 
-use crate::board::{Kind, RecordId, backlog, mcp};
+use crate::board::{Kind, backlog, mcp};
 use crate::path::RepoPath;
 use crate::snapshot::{Interest, Snapshot};
-use crate::syntax::markdown::Piece;
 
 /// The present name first.
 pub const NAMES: [&str; 3] = [".gald3r", ".galdr", ".trent"];
@@ -153,19 +152,4 @@ pub fn is_report(path: &RepoPath) -> bool {
         "reports" => name.contains("_MEDIC_L") || name.starts_with("medic_curate_"),
         _ => name == BACKLOG,
     }
-}
-
-/// What stays the same when a record's file is renamed.
-pub fn lineage_key(path: &str) -> Option<String> {
-    let name = path.rsplit('/').next()?;
-    let is_ours =
-        path.split('/').any(|folder| NAMES.contains(&folder) || folder.starts_with(".fstrent"))
-            || !name.contains(" - ");
-    let ours = Kind::ALL
-        .into_iter()
-        .find_map(|kind| Some(kind.subject(&RecordId::in_file_name(kind, name)?)));
-    let prefixed = || {
-        Some(Kind::Task.subject(&RecordId::leading_prefixed(Piece { text: name, start: 0 })?.id))
-    };
-    ours.filter(|_| is_ours).or_else(prefixed).map(|subject| subject.to_string())
 }

@@ -19,7 +19,7 @@ pub mod stubs;
 pub mod subsystems;
 mod vocabulary;
 
-pub use layout::{LINKING, Layout, NAMES, RULE_FOLDERS, is_report, lineage_key};
+pub use layout::{LINKING, Layout, NAMES, RULE_FOLDERS, is_report};
 
 use std::sync::Arc;
 

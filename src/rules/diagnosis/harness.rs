@@ -2,9 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::board::Record;
 use crate::board::gald3r::harness::{self, Part};
-use crate::board::gald3r::lineage_key;
+use crate::board::{Record, lineage_key};
 use crate::finding::{Fault, Location, RuleInfo, Severity, Subject};
 use crate::history::PastCommit;
 use crate::rules::{Context, Outcome, Rule};

@@ -1,0 +1,227 @@
+//! The JSON of the commands that do not examine a board.
+
+use std::path::{Path, PathBuf};
+
+use chrono::{DateTime, Utc};
+use serde::Serialize;
+
+use super::{Finding, Patch, Report, findings};
+use crate::curate::Survey;
+use crate::finding::{RuleInfo, Severity};
+use crate::install::Effect;
+use crate::path::RepoPath;
+use crate::publish::Movement;
+use crate::report::catalogue::fix_name;
+use crate::series::Move;
+use crate::transaction::{Id, Manifest};
+use crate::{gate, heal};
+
+#[derive(Serialize)]
+pub struct Rulings<'a> {
+    rulings: Vec<Ruling<'a>>,
+}
+
+#[derive(Serialize)]
+struct Ruling<'a> {
+    #[serde(rename = "ref")]
+    name: Option<&'a str>,
+    rejected: bool,
+    findings: Vec<Finding<'a>>,
+    uncovered: Vec<Finding<'a>>,
+    notices: &'a [String],
+}
+
+pub fn rulings(rulings: &[gate::Ruling]) -> Rulings<'_> {
+    let rulings = rulings.iter().map(|gate::Ruling { name, comparison, blocks }| Ruling {
+        name: name.as_deref(),
+        rejected: *blocks,
+        findings: findings(&comparison.examination.findings),
+        uncovered: findings(&comparison.uncovered),
+        notices: &comparison.notices,
+    });
+    Rulings { rulings: rulings.collect() }
+}
+
+#[derive(Serialize)]
+pub struct Shown<'a> {
+    pub proposal: &'a Id,
+    pub time: DateTime<Utc>,
+    pub patches: Vec<Patch<'a>>,
+}
+
+#[derive(Serialize)]
+pub struct Reviewed<'a> {
+    pub proposal: &'a Id,
+    pub worktree: &'a Path,
+    pub base: &'a str,
+}
+
+#[derive(Default, Serialize)]
+pub struct Published<'a> {
+    pub proposal: Option<&'a Id>,
+    pub patches: Vec<Patch<'a>>,
+    pub branch: Option<Moved<'a>>,
+    pub commit: Option<String>,
+    pub remote: Option<Moved<'a>>,
+    pub pull_request: Option<PullRequest<'a>>,
+    pub files: &'a [PathBuf],
+}
+
+#[derive(Serialize)]
+pub struct Moved<'a> {
+    pub name: &'a str,
+    pub action: Movement,
+}
+
+#[derive(Serialize)]
+pub struct PullRequest<'a> {
+    pub url: &'a str,
+    pub action: Movement,
+}
+
+#[derive(Serialize)]
+pub struct Healed<'a> {
+    pub mode: &'static str,
+    pub heal: &'static str,
+    pub root: PathBuf,
+    pub results: &'a [heal::Report],
+    #[serde(flatten)]
+    pub series: Delivered<'a>,
+}
+
+#[derive(Serialize)]
+pub struct Delivered<'a> {
+    patches: Vec<Patch<'a>>,
+    proposal: Option<&'a Id>,
+    run: Option<&'a Manifest>,
+}
+
+impl<'a> From<Report<'a>> for Delivered<'a> {
+    fn from(Report { patches, proposal, run, .. }: Report<'a>) -> Self {
+        Self { patches, proposal, run }
+    }
+}
+
+/// A companion's own facts beside its findings.
+#[derive(Serialize)]
+pub struct Beside<'a, T> {
+    #[serde(flatten)]
+    pub facts: &'a T,
+    #[serde(flatten)]
+    pub report: Report<'a>,
+}
+
+/// A command's own plan beside what became of its series.
+#[derive(Serialize)]
+pub struct Planned<'a, T> {
+    #[serde(flatten)]
+    pub plan: &'a T,
+    #[serde(flatten)]
+    pub series: Delivered<'a>,
+    pub reports: &'a [RepoPath],
+}
+
+#[derive(Serialize)]
+pub struct Surveyed<'a> {
+    #[serde(flatten)]
+    pub survey: &'a Survey,
+    pub reports: &'a [RepoPath],
+}
+
+#[derive(Serialize)]
+pub struct Moves<'a> {
+    pub moves: Vec<&'a Move>,
+    pub unpatched: &'a [RepoPath],
+}
+
+#[derive(Serialize)]
+pub struct CurationManifest<'a> {
+    #[serde(rename = "schemaVersion")]
+    schema_version: u32,
+    applied: DateTime<Utc>,
+    source_proposal: &'a str,
+    moves: &'a [Move],
+    /// The run's ref, which holds each file as it was.
+    backup_directory: String,
+    patched_files: Vec<&'a RepoPath>,
+}
+
+impl<'a> CurationManifest<'a> {
+    pub fn of(run: &'a Manifest, source_proposal: &'a str) -> Self {
+        let is_only_moved = |path: &RepoPath, after| {
+            let source = run.moves.iter().find(|step| step.to == *path).map(|step| &step.from);
+            run.files.iter().any(|file| Some(&file.path) == source && &file.before == after)
+        };
+        let patched = run
+            .files
+            .iter()
+            .filter(|file| file.after.is_some() && !is_only_moved(&file.path, &file.after));
+        Self {
+            schema_version: 1,
+            applied: run.time,
+            source_proposal,
+            moves: &run.moves,
+            backup_directory: run.ref_name(),
+            patched_files: patched.map(|file| &file.path).collect(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Installed<'a> {
+    pub files: &'a [Effect],
+}
+
+#[derive(Serialize)]
+pub struct Dropped<'a> {
+    pub dropped: &'a Id,
+}
+
+#[derive(Serialize)]
+pub struct Applied<'a> {
+    pub run: &'a Manifest,
+    pub reports: &'a [RepoPath],
+}
+
+#[derive(Serialize)]
+pub struct Log<'a> {
+    pub runs: Vec<LoggedRun<'a>>,
+}
+
+#[derive(Serialize)]
+pub struct LoggedRun<'a> {
+    #[serde(flatten)]
+    pub manifest: &'a Manifest,
+    pub undone_by: Option<&'a Id>,
+}
+
+#[derive(Serialize)]
+pub struct Catalogue {
+    pub rules: Vec<Rule>,
+}
+
+#[derive(Serialize)]
+pub struct Rule {
+    name: &'static str,
+    level: u8,
+    check: &'static str,
+    severity: &'static str,
+    fix: Option<&'static str>,
+    summary: &'static str,
+    explanation: &'static str,
+    example: &'static str,
+}
+
+pub fn rule(rule: &RuleInfo, severity: Option<Severity>) -> Rule {
+    let RuleInfo { name, check, level, summary, explanation, example, .. } = *rule;
+    Rule {
+        name,
+        level,
+        check,
+        severity: severity.map_or("off", Severity::name),
+        fix: fix_name(rule),
+        summary,
+        explanation,
+        example,
+    }
+}
