@@ -29,6 +29,7 @@ pub enum Ending {
 impl Session<'_> {
     /// Returns whether that took something back: a repair rolled back, or an undo completed.
     pub(super) fn recover(&self) -> Result<bool> {
+        super::shelf::clear_draft(self.repository);
         let mut took_back = false;
         for stage in Stage::all(self.repository) {
             let Some(Journal { run, undoes, .. }) = stage.journal()? else {

@@ -119,8 +119,7 @@ impl Shelf {
         let store = store_of(repository);
         if !store.exists() {
             // Made beside its place, so that a kill leaves no half of one.
-            let draft = store.with_extension("new");
-            fs::remove_dir_all(&draft).ok();
+            let draft = clear_draft(repository);
             let init = Git::isolated(&repository.common_dir).call(&[
                 "init",
                 "--quiet",
@@ -197,6 +196,13 @@ impl Shelf {
         let ids: HashMap<_, _> = entries.into_iter().map(|entry| (entry.path, entry.id)).collect();
         Ok(move |path: &str| ids.get(path).map(|&id| Ok(self.objects.read(id)?.into())).transpose())
     }
+}
+
+/// Removes a store that a killed run had begun to make, and returns its place.
+pub(super) fn clear_draft(repository: &Repository) -> PathBuf {
+    let draft = store_of(repository).with_extension("new");
+    fs::remove_dir_all(&draft).ok();
+    draft
 }
 
 fn store_of(repository: &Repository) -> PathBuf {
