@@ -214,13 +214,11 @@ impl RecordId {
 pub fn lineage_key(path: &str) -> Option<String> {
     let name = path.rsplit('/').next()?;
     // `task-7 - Title.md` is Backlog.md's way, where the prefix is part of the id.
+    let is_prefixed =
+        name.split_once(" - ").is_some_and(|(id, _)| RecordId::parse_prefixed("", id).is_some());
     let plain = Kind::ALL
         .into_iter()
-        .filter(|_| {
-            !name
-                .split_once(" - ")
-                .is_some_and(|(id, _)| RecordId::parse_prefixed("", id).is_some())
-        })
+        .filter(|_| !is_prefixed)
         .find_map(|kind| Some(kind.subject(&RecordId::in_file_name(kind, name)?)));
     let prefixed = || {
         Some(Kind::Task.subject(&RecordId::leading_prefixed(Piece { text: name, start: 0 })?.id))
