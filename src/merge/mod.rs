@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use self::lines::{Chunk, Markers, Three, pick};
 use self::rows::{TOKEN, Versions, token};
-use crate::board::{Index, Kind, gald3r};
+use crate::board::{Index, Kind, Shape, gald3r};
 use crate::error::Result;
 use crate::path::RepoPath;
 use crate::syntax::{Document, Text};
@@ -151,6 +151,11 @@ impl Merge<'_> {
                             chunks.push(Chunk::Line(line.clone()));
                         }
                         Some((n, None)) if !self.is_displaced(n, &section) => {
+                            let is_crowded = matches!(chunks.last(), Some(Chunk::Line(above)) if !above.trim().is_empty());
+                            chunks.extend(
+                                (is_crowded && self.is_set_apart(n))
+                                    .then(|| Chunk::Line(line_end(line).into())),
+                            );
                             chunks.extend(self.merged_row(n, line)?)
                         }
                         Some((_, Some(first))) if first == section => {}
@@ -181,6 +186,18 @@ impl Merge<'_> {
             chunks.push(Chunk::Conflict([0, 1, 2].map(|side| vec![self.as_seen_by(side, &line)])));
         }
         Ok(chunks)
+    }
+
+    /// Whether it is a record under a heading of its own, with a blank line above it on every side.
+    fn is_set_apart(&self, n: usize) -> bool {
+        let mut rows =
+            self.indexes.iter().zip(self.rows[n]).filter_map(|(index, row)| Some((index, row?)));
+        rows.all(|(index, row)| {
+            row.shape == Shape::Inline
+                && ["\n\n", "\n\r\n"]
+                    .iter()
+                    .any(|gap| index.text(&(0..row.span.start)).ends_with(gap))
+        })
     }
 
     /// Whether a row whose heading is its status has come to stand under one that no side gave it.

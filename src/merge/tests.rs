@@ -108,3 +108,14 @@ fn a_footer_stays_one_and_a_feature_keeps_its_status() {
     let merged = by_row(Kind::Feature, versions.map(Text::plain), 7, false).unwrap().unwrap();
     assert!(merged.has_conflicts || merged.bytes.starts_with(b"### Committed\n- **feat-002** B\n"));
 }
+
+#[test]
+fn bugs_that_are_written_out_stay_apart() {
+    let index = |bugs: &[&str]| {
+        bugs.iter().map(|bug| format!("### BUG-{bug}\n- **Status**: Open\n\n")).collect::<String>()
+            + "**Next Bug ID**: BUG-009\n"
+    };
+    let versions = [index(&["1: A"]), index(&["1: A", "2: B"]), index(&["1: A", "3: C"])];
+    let merged = by_row(Kind::Bug, versions.map(Text::plain), 7, false).unwrap().unwrap();
+    assert_eq!(String::from_utf8(merged.bytes).unwrap(), index(&["1: A", "2: B", "3: C"]));
+}

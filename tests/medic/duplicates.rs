@@ -262,3 +262,25 @@ fn a_reference_under_the_old_prefix_follows_too() {
     repo.json(FIX);
     assert!(repo.read(DAWN).contains("  - LAMP-5\n"));
 }
+
+#[test]
+fn so_are_features() {
+    let work = |repo: &Repo, title: &str, user: &str| {
+        repo.write(
+            &format!(".gald3r/features/feat002_{title}.md"),
+            format!("---\nid: feat-002\ntitle: {title}\nstatus: staging\n---\n"),
+        );
+        repo.edit(user, "title:", "features: [feat-002]\ntitle:");
+    };
+    let repo = merged(
+        Repo::healthy(),
+        |repo| work(repo, "horn", crate::support::TASK_2),
+        |repo| work(repo, "bell", TASK_3),
+    );
+    repo.json(FIX);
+    assert!(repo.read(".gald3r/features/feat003_bell.md").contains("id: feat-003\n"));
+    assert!(
+        repo.read(TASK_3).contains("[feat-003]")
+            && repo.read(crate::support::TASK_2).contains("[feat-002]")
+    );
+}

@@ -211,3 +211,25 @@ fn a_manifest_that_does_not_parse_is_one_error_and_a_commit_visits_nobody() {
     repo.edit(MANIFEST, "[buoy]", "[buoy");
     assert_eq!(repo.findings("check --ecosystem"), ["invalid-manifest"]);
 }
+
+#[test]
+fn a_manifest_with_one_path_twice_or_a_one_word_policy_is_invalid() {
+    let repo = Repo::healthy();
+    let entry = |id: &str, policy: &str| {
+        format!(
+            "  - {{id: {id}, local_path: ../a, workspace_role: controlled_member, lifecycle_status: active, allowed_write_policy: {policy}}}\n"
+        )
+    };
+    repo.write(
+        ".gald3r/linking/workspace_manifest.yaml",
+        format!("repositories:\n{}{}", entry("a", "{write_allowed: true}"), entry("b", "banana")),
+    );
+    let report = repo.json("check --only invalid-manifest");
+    assert_eq!(
+        crate::support::column(&report["findings"], "message"),
+        [
+            "b's `allowed_write_policy` is one word, and has no `write_allowed`",
+            "b has the same path as a"
+        ]
+    );
+}

@@ -182,6 +182,12 @@ impl Reader<'_> {
         {
             self.flaw(entry, format!("{id} has no `{key}`"));
         }
+        if entry.text_at("allowed_write_policy").is_some() {
+            self.flaw(
+                entry,
+                format!("{id}'s `allowed_write_policy` is one word, and has no `write_allowed`"),
+            );
+        }
         self.one_of(&format!("{id}'s role"), items(entry, &["workspace_role"]), &ROLES);
         self.one_of(
             &format!("{id}'s lifecycle status"),
@@ -201,6 +207,9 @@ impl Reader<'_> {
 
         let is_gone = is("lifecycle_status", "retired") || is("lifecycle_status", "deprecated");
         if let Some(path) = path.filter(|_| is_git && !is_gone) {
+            if let Some(twin) = self.manifest.members.iter().find(|other| other.path == path) {
+                self.flaw(entry, format!("{id} has the same path as {}", twin.id));
+            }
             self.manifest.members.push(Member {
                 id: id.into(),
                 location: self.location(entry),
