@@ -85,7 +85,15 @@ fn servers(source: &str) -> Result<Vec<Server>, (Option<usize>, String)> {
         serde_json::from_str(source).map_err(|error| (Some(error.line()), error.to_string()))?;
     let entries = match (&root, &root["mcpServers"]) {
         (_, Value::Object(entries)) => entries,
-        (Value::Object(_), Value::Null) => return Ok(Vec::new()),
+        (Value::Object(keys), Value::Null) => {
+            // The agent ignores such a key too, so its servers never start.
+            let miscased = keys
+                .keys()
+                .find(|key| *key != "mcpServers" && key.eq_ignore_ascii_case("mcpServers"));
+            return miscased.map_or(Ok(Vec::new()), |key| {
+                Err((None, format!("`{key}` has to be spelled `mcpServers`")))
+            });
+        }
         _ => return Err((None, "`mcpServers` is not an object".into())),
     };
     let mut launches = std::collections::HashMap::new();

@@ -127,6 +127,14 @@ fn proposal(app: &App<'_>, args: &Propose, request: &Request<'_>) -> Result<Opti
             if series.is_empty() {
                 return Ok(None);
             }
+            let latest = Proposals::load(&app.repository)?.open(None).ok();
+            let is_pending = |other: &Proposal| {
+                !matches!(Origin::of(other), Origin::Examine { .. })
+                    && !Proposal::is_stale(&app.repository, &other.series)
+            };
+            if let Some(Proposal { id, .. }) = latest.filter(is_pending) {
+                app.console.warn(&format!("this publishes the board's repair, and not proposal {id}; `git medic apply {id}` still takes that"));
+            }
             app.locked(|session| {
                 session.propose(
                     &series,

@@ -35,15 +35,15 @@ const DIAGRAM: [&str; 3] = [
 pub struct Approved {
     #[serde(rename = "schemaVersion")]
     schema_version: Option<u32>,
-    #[serde(default)]
+    #[serde(default, alias = "Moves")]
     moves: Vec<Written>,
 }
 
 #[derive(Deserialize)]
 struct Written {
-    #[serde(alias = "source")]
+    #[serde(alias = "source", alias = "From")]
     from: String,
-    #[serde(alias = "target")]
+    #[serde(alias = "target", alias = "To")]
     to: String,
 }
 

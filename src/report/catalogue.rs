@@ -2,7 +2,7 @@
 
 use super::page::wrap;
 use super::{Page, Role};
-use crate::finding::{RuleInfo, Safety, Severity};
+use crate::finding::{Repair, RuleInfo, Safety, Severity};
 
 pub fn fix_name(rule: &RuleInfo) -> Option<&'static str> {
     rule.repair.as_ref().map(|repair| match repair.safety {
@@ -44,7 +44,11 @@ pub fn explain(page: &mut Page, rule: &RuleInfo, severity: Option<Severity>) {
     page.line(Role::Strong, "Example");
     rule.example.lines().for_each(|line| page.line(Role::Plain, format!("    {line}")));
     page.gap();
-    if rule.repair.is_some() && rule.level > 0 {
+    let may_need_review = |repair: &Repair| {
+        repair.safety == Safety::Review
+            || ["review", "--prefer"].iter().any(|word| rule.explanation.contains(word))
+    };
+    if rule.repair.as_ref().is_some_and(may_need_review) && rule.level > 0 {
         page.line(
             Role::Faint,
             format!("Include fixes that need review:  git medic --fix {}", rule.name),

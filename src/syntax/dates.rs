@@ -29,6 +29,7 @@ impl Moment {
     pub fn parse(text: &str) -> Result<Self, String> {
         let text = text.trim();
         let not_a_date = || format!("{} is not a date", quote(text));
+        let text = &without_weekday(text);
         let (day, rest) = match slashed_day(text) {
             Some(day) => day?,
             None => DAY_FORMATS
@@ -46,6 +47,11 @@ impl Moment {
             .filter_map(|format| NaiveTime::parse_and_remainder(rest, format).ok())
             .find_map(|(time, zone)| Self::zoned(day.and_time(time), zone.trim()))
             .ok_or_else(not_a_date)
+    }
+
+    /// What is wrong with a day that has two readings, such as `03/04/2026`.
+    pub fn ambiguity(text: &str) -> Option<String> {
+        text.contains('/').then(|| slashed_day(text.trim()))??.err()
     }
 
     fn zoned(local: NaiveDateTime, zone: &str) -> Option<Self> {
@@ -77,6 +83,19 @@ impl Moment {
     pub fn proven_age(self, now: DateTime<Utc>) -> TimeDelta {
         let westmost_zone = if matches!(self, Self::Exact(_)) { 0 } else { 12 };
         self.age(now) - TimeDelta::hours(westmost_zone)
+    }
+}
+
+/// `date` and PowerShell open with the weekday, and `date` puts the year last.
+fn without_weekday(text: &str) -> String {
+    let rest =
+        text.split_once([' ', ',']).filter(|(first, _)| first.parse::<chrono::Weekday>().is_ok());
+    let Some((_, rest)) = rest else { return text.into() };
+    match rest.split_whitespace().collect::<Vec<_>>()[..] {
+        [month, day, time, ref zone @ .., year] if time.contains(':') => {
+            format!("{month} {day} {year} {time} {}", zone.join(" "))
+        }
+        _ => rest.trim().into(),
     }
 }
 

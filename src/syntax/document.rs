@@ -102,7 +102,9 @@ fn without_handles<'a>(source: &'a str, keys: &[&str]) -> Cow<'a, str> {
         return source.into();
     }
     let masked = source.split_inclusive(['\n', '\r']).map(|line| match line.split_once(':') {
-        Some((key, _)) if keys.contains(&key) => line.replace('@', "_"),
+        Some((key, _)) if keys.iter().any(|own| own.eq_ignore_ascii_case(key)) => {
+            line.replace('@', "_")
+        }
         _ => line.to_owned(),
     });
     masked.collect::<String>().into()

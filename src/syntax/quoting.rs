@@ -23,7 +23,7 @@ pub fn unquoted_values(document: &Document) -> Option<Vec<Unquoted<'_>>> {
     let broken: Vec<_> = markdown::lines(source, block.start)
         .take_while(|line| line.start < block.end)
         .filter_map(|line| Some((line, sentence(line)?)))
-        .filter(|(_, (key, _))| !document.handles().contains(key))
+        .filter(|(_, (key, _))| !document.handles().contains(&&*key.to_lowercase()))
         .filter(|(line, _)| yaml::parse(source, line.piece().span()).is_err())
         .collect();
     let values: Vec<_> = broken

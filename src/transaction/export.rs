@@ -12,6 +12,7 @@ use crate::error::{Error, Result};
 use crate::git::ObjectId;
 use crate::path::RepoPath;
 use crate::series::Series;
+use crate::series::Target;
 
 pub struct Export<'a> {
     pub proposal: &'a Proposal,
@@ -36,6 +37,13 @@ impl Session<'_> {
         checks::require_allowed(root, series)?;
         let changes = series.net_changes();
         checks::require_fresh(root, &changes, Some(&proposal.id), &Runs::load(repository)?)?;
+        if series.target == Target::Worktree {
+            return Err(Error::new(format!(
+                "proposal {} only writes the worktree, so it has no commits to review or publish",
+                proposal.id
+            ))
+            .hint(format!("`git medic apply {}` writes its files", proposal.id)));
+        }
         let placement = Placement::of(repository, series)?;
         let mut uncommitted = Dirt::find(repository, &series.roots, export.is_report)?.inside;
         uncommitted.extend(

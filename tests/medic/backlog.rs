@@ -127,3 +127,16 @@ fn a_root_config_names_the_folder_and_a_folder_without_one_is_no_board() {
     let ran = Ran::of(client.command("git").args(["push", "origin", "main"]));
     assert!(ran.status != Some(0) && ran.stderr.contains("missing-dependency"), "{ran}");
 }
+
+#[test]
+fn keys_in_another_case_are_lowered_in_tasks_and_in_the_config() {
+    let repo = Repo::backlog();
+    let clean = repo.files();
+    repo.edit(CONFIG, "task_prefix", "Task_Prefix");
+    repo.edit(DAWN, "assignee", "Assignee");
+    assert_eq!(
+        repo.findings("--apply --no-commit --no-report-files"),
+        ["misread-form", "misread-form lamp-2"]
+    );
+    assert!(repo.files() == clean);
+}

@@ -243,6 +243,11 @@ pub const CASES: &[Case] = &[
         quiet: |repo| repo.write(".gald3r/tasks/backup/task003_log.md", repo.read(TASK_3)),
     },
     Case {
+        rule: "ambiguous-date",
+        fires: |repo| repo.edit(TASK_3, "priority:", "due_date: 03/04/2026\npriority:"),
+        quiet: |repo| repo.edit(TASK_3, "priority:", "due_date: 23/04/2026\npriority:"),
+    },
+    Case {
         rule: "id-mismatch",
         fires: |repo| repo.edit(TASK_3, "id: 3", "id: 2"),
         quiet: |repo| repo.edit(TASK_3, "id: 3", "id: '003'"),

@@ -156,6 +156,7 @@ fn an_approved_rule_is_a_proposal_that_only_writes_the_worktree() {
     assert!(ran.stdout.contains("+Log it.") && repo.state() == before, "{ran}");
     assert_eq!(repo.medic("harden status").stdout, "Run git medic harden (1 recurring pattern)\n");
 
+    repo.refuses("review", &["only writes the worktree"]);
     repo.json("apply");
     assert!(repo.read(RULE).starts_with("---\npaths:\n  - 'web/forms/**/*'\n---\n<!-- gaia-harden: promoted from recurring finding_class holistic/swallowed-error; pruned by"));
     assert_eq!(

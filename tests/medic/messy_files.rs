@@ -142,12 +142,15 @@ fn what_people_type_gives_the_clean_files_result() {
         (TASK_3, "[1, 9]", "\"T1,Task 009\""),
         (TASK_3, "2026-02-17T06:00:00Z", "Feb 17, 2026 6:00 AM"),
         (TASK_3, "2026-02-17T06:00:00Z", "17.02.2026 06:00"),
+        (TASK_3, "2026-02-17T06:00:00Z", "Tue Feb 17 06:00:00 UTC 2026"),
+        (TASK_3, "2026-02-17T06:00:00Z", "Tuesday, February 17, 2026 6:00:00 AM"),
+        (TASK_3, "2026-02-17T06:00:00Z", "Tue, 17 Feb 2026 06:00:00 +0000"),
         (TASKS, "- [✅]", "- [x]"),
         (TASKS, "- [✅]", "* [X]"),
         (TASKS, "[⏸️]", "[⏸]"),
         (TASKS, "## Backlog", "## BACKLOG"),
         (IDENTITY, "\nproject_name=", " # made by init\r\nPROJECT_NAME = "),
-        (config, "task_prefix: \"lamp\"", "Task_Prefix: LAMP  # short"),
+        (config, "task_prefix: \"lamp\"", "task_prefix: LAMP  # short"),
         (
             config,
             "[\"To Do\", \"In Progress\", \"Done\"]",
@@ -164,5 +167,8 @@ fn what_people_type_gives_the_clean_files_result() {
     assert_eq!(result(&repo), clean);
 
     model.edit(TASK_3, "2026-02-17T06:00:00Z", "03/04/2026");
-    assert!(model.medic("check").stdout.contains("ambiguous"));
+    assert!(
+        crate::support::text(&model.finding("ambiguous-date")["message"])
+            .ends_with("it may mean 2026-04-03 or 2026-03-04")
+    );
 }

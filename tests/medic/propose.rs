@@ -208,3 +208,14 @@ fn a_branch_that_took_a_proposal_keeps_the_work_beneath_it() {
     repo.git("commit -q --amend -m Amended");
     assert_eq!(repo.json("propose")["branch"]["action"], "updated");
 }
+
+#[test]
+fn another_commands_pending_proposal_is_named_and_not_published() {
+    let repo = Repo::sick();
+    let pending = repo.json("install --context-hook")["proposal"].take();
+    assert!(
+        repo.medic("propose")
+            .stderr
+            .contains(&format!("git medic apply {}", crate::support::text(&pending)))
+    );
+}

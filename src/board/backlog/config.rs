@@ -5,7 +5,7 @@ use crate::board::{Part, trusted};
 use crate::path::RepoPath;
 use crate::snapshot::Snapshot;
 use crate::syntax::yaml::{self, Node};
-use crate::syntax::{Document, markdown};
+use crate::syntax::{Document, Span, markdown};
 
 pub const FOLDERS: [&str; 2] = ["backlog", ".backlog"];
 pub const CONFIGS: [&str; 2] = ["config.yml", "config.yaml"];
@@ -18,6 +18,8 @@ const DEFAULT_STATUSES: [&str; 3] = ["To Do", "In Progress", "Done"];
 pub struct Config {
     pub path: RepoPath,
     pub project: Option<String>,
+    /// The keys that we read in any letter case, and the tool only in lower case.
+    pub miscased: Vec<Span>,
     pub prefix: Part<String>,
     /// The last one means finished.
     pub statuses: Part<Vec<String>>,
@@ -53,6 +55,7 @@ impl Config {
             listed.unwrap_or(DEFAULT_STATUSES.into()).into_iter().map(str::to_owned).collect()
         });
         Some(Self {
+            miscased: snapshot.document(&path).map(miscased).unwrap_or_default(),
             project: text("project_name").ok().flatten(),
             prefix: text("task_prefix")
                 .map(|prefix| prefix.as_deref().unwrap_or(DEFAULT_PREFIX).to_lowercase()),
@@ -60,6 +63,17 @@ impl Config {
             path,
         })
     }
+}
+
+fn miscased(document: &Document) -> Vec<Span> {
+    let keys = markdown::lines(document.source(), 0)
+        .filter_map(|line| Some(line.piece().split_once(':')?.0));
+    let is_miscased = |text: &str| {
+        ["project_name", "statuses", "task_prefix", "backlog_directory"]
+            .iter()
+            .any(|key| *key != text && key.eq_ignore_ascii_case(text))
+    };
+    keys.filter(|key| is_miscased(key.text)).map(|key| key.span()).collect()
 }
 
 /// Reads one key alone. The tool does so too, and so tolerates invalid YAML under the others.

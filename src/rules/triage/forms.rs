@@ -13,7 +13,23 @@ use crate::syntax::yaml::{Node, Style};
 use crate::syntax::{Document, Splice};
 use crate::words::{list, quote};
 
-const KEYS: [&str; 6] = ["id", "title", "status", "dependencies", "parent_task_id", "created_date"];
+const KEYS: [&str; 15] = [
+    "id",
+    "title",
+    "status",
+    "assignee",
+    "reporter",
+    "created_date",
+    "updated_date",
+    "labels",
+    "milestone",
+    "dependencies",
+    "parent_task_id",
+    "subtasks",
+    "priority",
+    "type",
+    "ordinal",
+];
 
 pub const MALFORMED_CONFIG: Rule = Rule {
     info: RuleInfo {
@@ -58,6 +74,32 @@ pub const MISREAD_FORM: Rule = Rule {
 fn misread_form(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
     if !board.tasks.dialect.is_strict {
         return;
+    }
+    for (config, document) in board
+        .config
+        .iter()
+        .filter_map(|config| Some((config, board.snapshot.document(&config.path)?)))
+    {
+        for span in &config.miscased {
+            let key = &document.source()[span.clone()];
+            let fault = Fault::new(
+                Location::line(&config.path, document.line_at(span.start)),
+                format!("{} is not in lower case", quote(key)),
+            )
+            .aspect(key);
+            let edit = Edit::splice(
+                &config.path,
+                document,
+                vec![Splice::replace(span.clone(), key.to_lowercase())],
+            );
+            let is_inside = config.path.is_within(&board.layout.folder);
+            out.add(fault.fix(
+                Safety::Safe,
+                edit.and_then(|edit| {
+                    is_inside.then(|| vec![edit]).ok_or("it lies outside the board".into())
+                }),
+            ));
+        }
     }
     for (record, document, fields) in out.readable(&board.tasks.records) {
         let (forms, splices): (Vec<_>, Vec<_>) = misread(document, fields).into_iter().unzip();

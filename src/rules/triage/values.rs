@@ -5,7 +5,7 @@
 use super::validated::{self, Validated};
 use crate::board::RecordId;
 use crate::board::gald3r::schemas::Field;
-use crate::finding::{Repair, RuleInfo, Safety, Severity};
+use crate::finding::{Fault, Repair, RuleInfo, Safety, Severity};
 use crate::rules::{Context, Outcome, Rule};
 use crate::syntax::dates::Moment;
 use crate::syntax::fields::Value;
@@ -89,6 +89,7 @@ fn judge<'a>(file: &Validated<'a>, key: &str, node: &Node) -> Option<Verdict<'a>
     let is_id =
         || crate::board::Kind::ALL.into_iter().any(|kind| RecordId::parse(kind, text).is_some());
     match field.kind.as_str() {
+        "date" if file.record.is_some() && Moment::ambiguity(text).is_some() => None,
         "date" if !text.contains("YYYY") => Moment::parse(text)
             .err()
             .map(|cause| Verdict::Invalid(cause.replacen(&(quote(text) + " "), "", 1))),
@@ -216,5 +217,38 @@ fn invalid_value(context: &Context<'_>, out: &mut Outcome) {
         report(context, out, |verdict| {
             if let Verdict::Invalid(cause) = verdict { Some((cause, None)) } else { None }
         });
+    }
+}
+
+pub const AMBIGUOUS_DATE: Rule = Rule {
+    info: RuleInfo {
+        name: "ambiguous-date",
+        check: "L1-F",
+        level: 1,
+        severity: Severity::Warning,
+        summary: "A date can be read with the day or the month first",
+        explanation: "Nothing that depends on it is checked, since a guess could expire a live claim. \
+            Write it as year, month, day.",
+        example: "created_date: 03/04/2026",
+        repair: None,
+    },
+    check: ambiguous_date,
+};
+
+fn ambiguous_date(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
+    for (record, _, fields) in out.readable(board.records()) {
+        let dates = fields
+            .entries
+            .iter()
+            .filter(|entry| ["_date", "_at", "created"].iter().any(|end| entry.key.ends_with(end)));
+        for (key, ambiguity) in
+            dates.filter_map(|entry| Some((&*entry.key, Moment::ambiguity(entry.value.text()?)?)))
+        {
+            out.add(
+                Fault::new(record.location_of(key), format!("{key} {ambiguity}"))
+                    .about(record.subject())
+                    .aspect(key),
+            );
+        }
     }
 }
