@@ -154,7 +154,7 @@ fn schema_validation_maps_populates_migrates_and_leaves_the_rest() {
         ["ambiguous-date", "missing-field", "invalid-value", "newer-schema"]
     );
     assert!(
-        text(&applied["remaining"][1]["message"]).contains("may mean 2026-04-03 or 2026-03-04")
+        text(&applied["remaining"][0]["message"]).contains("may mean 2026-04-03 or 2026-03-04")
     );
 }
 

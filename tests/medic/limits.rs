@@ -16,7 +16,10 @@ fn a_file_past_a_limit_is_named_and_the_others_are_examined() {
         let repo = Repo::healthy();
         repo.write(TASK_2, format!("---\n{yaml}\n---\n"));
         repo.remove(TASK_3);
-        let ran = Ran::of(repo.command("sh").args(["-c", "ulimit -d 262144; git-medic check"]));
+        let ran = Ran::of(
+            repo.command("sh")
+                .args(["-c", "ulimit -d 262144; RAYON_NUM_THREADS=2 git-medic check"]),
+        );
         assert!(
             [TASK_2, words, "task 3 is listed"].iter().all(|part| ran.stdout.contains(part)),
             "{words}: {ran}"
