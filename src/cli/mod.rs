@@ -53,10 +53,11 @@ enum Verdict {
 
 pub fn main() -> ExitCode {
     // Claude Code erases the user's prompt if its hook exits with status 2, so this one never fails.
-    if ["context", "--hook"].iter().all(|word| {
+    let has = |word| {
         std::env::args_os()
             .any(|argument| argument.to_string_lossy().split('=').next() == Some(word))
-    }) {
+    };
+    if has("context") && has("--hook") && !has("install") {
         std::panic::catch_unwind(run).ok();
         return ExitCode::SUCCESS;
     }
