@@ -263,3 +263,13 @@ fn archival_inventory_is_listed_apart_with_its_origin() {
     assert_eq!(report["findings"], json!([]));
     assert_eq!(report["boards"][0]["archive"][0]["origin"], json!({"adopted_from": "harbour"}));
 }
+
+#[test]
+fn an_ambiguous_date_is_reported_under_any_key_that_the_schema_calls_a_date() {
+    let repo = Repo::healthy().with("framework");
+    let schema = ".gald3r_sys/schemas/task_file.v1.schema.yaml";
+    repo.edit(schema, "optional:\n", "optional:\n  due: {type: date}\n");
+    repo.edit(TASK_3, "\nstatus:", "\ndue: 03/04/2026\nstatus:");
+    let finding = repo.finding("invalid-value");
+    assert!(text(&finding["message"]).contains("ambiguous"), "{finding}");
+}

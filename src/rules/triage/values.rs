@@ -89,7 +89,11 @@ fn judge<'a>(file: &Validated<'a>, key: &str, node: &Node) -> Option<Verdict<'a>
     let is_id =
         || crate::board::Kind::ALL.into_iter().any(|kind| RecordId::parse(kind, text).is_some());
     match field.kind.as_str() {
-        "date" if file.record.is_some() && Moment::ambiguity(text).is_some() => None,
+        "date"
+            if file.record.is_some() && is_date_key(key) && Moment::ambiguity(text).is_some() =>
+        {
+            None
+        }
         "date" if !text.contains("YYYY") => Moment::parse(text)
             .err()
             .map(|cause| Verdict::Invalid(cause.replacen(&(quote(text) + " "), "", 1))),
@@ -235,12 +239,14 @@ pub const AMBIGUOUS_DATE: Rule = Rule {
     check: ambiguous_date,
 };
 
+/// The keys that `ambiguous-date` reads, and that `invalid-value` therefore leaves to it.
+fn is_date_key(key: &str) -> bool {
+    ["_date", "_at", "created"].iter().any(|end| key.ends_with(end))
+}
+
 fn ambiguous_date(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
     for (record, _, fields) in out.readable(board.records()) {
-        let dates = fields
-            .entries
-            .iter()
-            .filter(|entry| ["_date", "_at", "created"].iter().any(|end| entry.key.ends_with(end)));
+        let dates = fields.entries.iter().filter(|entry| is_date_key(&entry.key));
         for (key, ambiguity) in
             dates.filter_map(|entry| Some((&*entry.key, Moment::ambiguity(entry.value.text()?)?)))
         {
