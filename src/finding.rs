@@ -55,6 +55,11 @@ pub struct RuleInfo {
 }
 
 impl RuleInfo {
+    /// The rule, subject and reason of its patch.
+    pub fn patch_words(&self) -> [&'static str; 3] {
+        [self.name, self.repair.as_ref().map_or("", |repair| repair.subject), self.reason()]
+    }
+
     /// The explanation's first paragraph, which says why the rule matters.
     pub fn reason(&self) -> &'static str {
         self.explanation.split("\n\n").next().unwrap_or_default()

@@ -69,6 +69,11 @@ impl RepoPath {
         self.0.match_indices('/').map(|(end, _)| Self(self.0[..end].into()))
     }
 
+    /// The same, and then the path itself.
+    pub fn with_ancestors(&self) -> impl Iterator<Item = Self> {
+        self.ancestors().chain([self.clone()])
+    }
+
     /// What follows `folder/`, if this path lies below it.
     pub fn below(&self, folder: &Self) -> Option<&str> {
         if folder.0.is_empty() {

@@ -129,6 +129,11 @@ impl Ledger {
         (!is_in_use && id.prefix() != "draft-").then_some(own)
     }
 
+    /// Whether a reference reaches nothing, even under the board's own prefix.
+    pub fn lacks(&self, id: &RecordId) -> bool {
+        !self.knows(id) && self.under_own_prefix(id).is_none()
+    }
+
     /// The id that a reference means, whichever prefix it has.
     pub fn in_own_prefix(&self, id: &RecordId) -> RecordId {
         self.under_own_prefix(id).unwrap_or_else(|| id.clone())

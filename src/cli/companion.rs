@@ -43,7 +43,7 @@ impl Judging {
         settings: Option<&Settings>,
         observations: Observations,
     ) -> Result<Examination> {
-        settings.and_then(|settings| settings.invalid.clone()).map_or(Ok(()), Err)?;
+        settings.map_or(Ok(()), Settings::require_valid)?;
         Ok(Examination::of(observations, |rule| self.severity(settings, rule)))
     }
 

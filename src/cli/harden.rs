@@ -86,7 +86,7 @@ impl Harden {
 }
 
 pub fn run(app: &App<'_>, args: &Harden) -> Result<Verdict> {
-    app.settings.invalid.clone().map_or(Ok(()), Err)?;
+    app.settings.require_valid()?;
     let (repository, policy) = (&app.repository, &app.settings.harden);
     let harness = Harness::read(repository.root()?);
     let count = |sightings: &Sightings| {

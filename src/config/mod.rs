@@ -37,7 +37,7 @@ pub struct Settings {
     /// What was ignored, for the user to hear about.
     pub warnings: Vec<String>,
     /// The first setting that is wrong. It stops an examination, and never an undo.
-    pub invalid: Option<Error>,
+    invalid: Option<Error>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -94,6 +94,11 @@ impl Settings {
             settings.invalid = settings.invalid.or(outcome.err());
         }
         Ok(settings)
+    }
+
+    /// A wrong setting must not look like a pass.
+    pub fn require_valid(&self) -> Result<()> {
+        self.invalid.clone().map_or(Ok(()), Err)
     }
 
     pub fn guards(&self, name: &str) -> bool {

@@ -16,7 +16,7 @@ use crate::digest::Digest;
 use crate::error::{Context, Error, Result};
 use crate::git::Repository;
 use crate::path::RepoPath;
-use crate::series::{Change, Series, Target};
+use crate::series::{Change, Series};
 use crate::syntax::Text;
 use crate::transaction::{FORMAT, parse_versioned, read_bytes, require_no_links};
 
@@ -213,7 +213,7 @@ pub fn settings_series(root: &Path) -> Result<Series> {
     }
     let after =
         Some(Text { string: settings.to_string(), ..text }.encode().ok_or_else(unusable)?.into());
-    let mut series = Series { target: Target::Worktree, ..Series::default() };
+    let mut series = Series::for_worktree();
     let changes = (before != after).then_some(Change { path, before, after });
     series.push_files(
         [

@@ -27,7 +27,7 @@ pub struct Ruling {
 
 impl<'a> Gate<'a> {
     pub fn new(mut request: Request<'a>, threshold: Option<Severity>) -> Result<Self> {
-        request.validate()?;
+        request.settings.require_valid()?;
         request.occasion = Occasion::Hook;
         // Notes would be noise on every push, unless they are what the policy is about.
         if threshold != Some(Severity::Note) {

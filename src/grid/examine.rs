@@ -114,10 +114,11 @@ impl Examiner<'_> {
     ) {
         let patch = edits
             .and_then(|edits| series::make(&self.books.0, edits).map_err(|error| error.message));
-        let words =
-            [rule.name, rule.repair.as_ref().map_or("", |repair| repair.subject), rule.reason()];
-        self.found
-            .add(rule, fault.fixed_by(patch.map(|(patch, _)| self.series.push(words, patch))));
+
+        self.found.add(
+            rule,
+            fault.fixed_by(patch.map(|(patch, _)| self.series.push(rule.patch_words(), patch))),
+        );
     }
 
     fn readability(&mut self) {

@@ -6,7 +6,7 @@ use super::form::{PROVENANCE, RULE_FOLDER, is_scoped};
 use super::{Form, Harness, Recurrence};
 use crate::error::{Error, Result};
 use crate::path::RepoPath;
-use crate::series::{self, Change, Edit, Series, Target};
+use crate::series::{self, Change, Edit, Series};
 use crate::syntax::Splice;
 use crate::syntax::fields::{Value, single_quoted};
 use crate::transaction::require_no_links;
@@ -24,7 +24,7 @@ pub struct Approval<'a> {
 }
 
 pub fn series(root: &Path, harness: &Harness, approvals: &[Approval<'_>]) -> Result<Series> {
-    let mut series = Series { target: Target::Worktree, ..Series::default() };
+    let mut series = Series::for_worktree();
     for approval in approvals {
         let Recurrence { finding_class: class, judgement, .. } = approval.recurrence;
         let changes = approval.changes(root, harness)?;

@@ -121,12 +121,12 @@ impl Examination {
 
 impl Request<'_> {
     pub fn check(&self) -> Result<Examination> {
-        self.validate()?;
+        self.settings.require_valid()?;
         load::with_case(self, |case| Ok(case.require_boards()?.examine()))
     }
 
     pub fn plan(&self) -> Result<(Examination, Series)> {
-        self.validate()?;
+        self.settings.require_valid()?;
         load::with_case(self, |case| {
             let case = case.require_boards()?;
             let mut examination = case.examine();
@@ -157,7 +157,7 @@ impl Request<'_> {
 
     /// For the commands that work on one board: the first.
     pub fn with_board<T>(&self, work: impl FnOnce(&Board) -> Result<T>) -> Result<T> {
-        self.validate()?;
+        self.settings.require_valid()?;
         load::with_case(self, |case| work(&case.require_boards()?.boards[0]))
     }
 
@@ -225,11 +225,6 @@ impl Request<'_> {
         stray.map_or(Ok(()), |path| {
             Err(Error::new(format!("`--keep` names {path}, which holds no duplicated id")))
         })
-    }
-
-    /// A wrong setting must not look like a pass.
-    pub fn validate(&self) -> Result<()> {
-        self.settings.invalid.clone().map_or(Ok(()), Err)
     }
 }
 

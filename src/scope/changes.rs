@@ -15,7 +15,7 @@ use crate::error::Result;
 use crate::finding::{Fault, Location, Observations, Withheld};
 use crate::git::{Entry, EntryKind, Repository};
 use crate::path::RepoPath;
-use crate::series::{Change, Content, Series, Target};
+use crate::series::{Change, Content, Series};
 use crate::transaction::require_no_links;
 use crate::words::count;
 
@@ -54,9 +54,8 @@ pub fn touches(repository: &Repository, baseline: &Baseline) -> Result<Vec<Touch
     let in_commits = git.differing_files(base, head, &[])?;
     paths.extend(in_commits.iter().cloned());
     // A file that was ignored at the start, and is no longer, was not created by the worker.
-    let was_ignored = |path: &RepoPath| {
-        path.ancestors().chain([path.clone()]).any(|part| baseline.ignored.contains(&part))
-    };
+    let was_ignored =
+        |path: &RepoPath| path.with_ancestors().any(|part| baseline.ignored.contains(&part));
     paths.retain(|path| tracked.contains_key(path) || !was_ignored(path));
     paths.extend(baseline.dirty.keys().cloned());
 
@@ -192,9 +191,8 @@ pub fn judge(
     if baseline.started.is_some() {
         judge_git(repository, baseline, out)?;
     }
-    let mut series = Series { target: Target::Worktree, ..Series::default() };
-    let subject = OUTSIDE_SCOPE.repair.as_ref().map_or("", |repair| repair.subject);
-    series.push_files([OUTSIDE_SCOPE.name, subject, OUTSIDE_SCOPE.reason()], restored);
+    let mut series = Series::for_worktree();
+    series.push_files(OUTSIDE_SCOPE.patch_words(), restored);
     Ok(series)
 }
 

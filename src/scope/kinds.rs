@@ -43,8 +43,7 @@ const DATA_EXTENSIONS: [&str; 5] = ["json", "yaml", "yml", "toml", "txt"];
 
 /// The cache that the path is, or lies in.
 pub fn cache(path: &RepoPath) -> Option<RepoPath> {
-    let named =
-        path.ancestors().chain([path.clone()]).find(|part| CACHES.contains(&part.file_name()));
+    let named = path.with_ancestors().find(|part| CACHES.contains(&part.file_name()));
     named.or_else(|| {
         SCRATCH_EXTENSIONS
             .iter()

@@ -35,9 +35,10 @@ impl Surface {
 
     pub fn covers(&self, path: &RepoPath) -> bool {
         path.is_within(&self.path)
-            || self.glob.as_ref().is_some_and(|glob| {
-                path.ancestors().chain([path.clone()]).any(|part| glob.is_match(part.as_str()))
-            })
+            || self
+                .glob
+                .as_ref()
+                .is_some_and(|glob| path.with_ancestors().any(|part| glob.is_match(part.as_str())))
     }
 }
 

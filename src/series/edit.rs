@@ -103,7 +103,7 @@ impl Edit {
         Ok(Self { path, action: Action::Create(text.into()) })
     }
 
-    /// For a file that holds nothing of the user's.
+    /// Nothing is checked, so the caller vouches that `text` loses nothing of the user's.
     pub fn replace(path: &RepoPath, text: Text) -> Self {
         Self { path: path.clone(), action: Action::Replace(text.into()) }
     }

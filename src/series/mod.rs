@@ -81,6 +81,10 @@ impl Series {
         Self { roots, ..Self::default() }
     }
 
+    pub fn for_worktree() -> Self {
+        Self { target: Target::Worktree, ..Self::default() }
+    }
+
     /// Adds a patch of whole files, which alone it may write.
     pub fn push_files(&mut self, words: [&str; 3], mut changes: Vec<Change>) {
         changes.sort_by(|one, other| one.path.cmp(&other.path));

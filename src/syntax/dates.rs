@@ -2,6 +2,8 @@
 //!
 //! Never guesses between day and month.
 
+use std::borrow::Cow;
+
 use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, Utc};
 
 use crate::words::quote;
@@ -29,7 +31,7 @@ impl Moment {
     pub fn parse(text: &str) -> Result<Self, String> {
         let text = text.trim();
         let not_a_date = || format!("{} is not a date", quote(text));
-        let text = &without_weekday(text);
+        let text = &*without_weekday(text);
         let (day, rest) = match slashed_day(text) {
             Some(day) => day?,
             None => DAY_FORMATS
@@ -87,13 +89,13 @@ impl Moment {
 }
 
 /// `date` and PowerShell open with the weekday, and `date` puts the year last.
-fn without_weekday(text: &str) -> String {
+fn without_weekday(text: &str) -> Cow<'_, str> {
     let rest =
         text.split_once([' ', ',']).filter(|(first, _)| first.parse::<chrono::Weekday>().is_ok());
     let Some((_, rest)) = rest else { return text.into() };
     match rest.split_whitespace().collect::<Vec<_>>()[..] {
         [month, day, time, ref zone @ .., year] if time.contains(':') => {
-            format!("{month} {day} {year} {time} {}", zone.join(" "))
+            format!("{month} {day} {year} {time} {}", zone.join(" ")).into()
         }
         _ => rest.trim().into(),
     }

@@ -10,7 +10,7 @@ use crate::path::RepoPath;
 use crate::series::Content;
 
 pub fn require_no_links(root: &Path, path: &RepoPath) -> Result<()> {
-    match path.ancestors().chain([path.clone()]).find(|part| part.on_disk(root).is_symlink()) {
+    match path.with_ancestors().find(|part| part.on_disk(root).is_symlink()) {
         Some(link) => Err(Error::new(format!(
             "{link} is a symbolic link, and nothing is written through one"
         ))

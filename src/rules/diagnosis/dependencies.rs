@@ -40,7 +40,7 @@ fn missing_dependency(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
                 out.blind_spots.push(BlindSpot::Subject(task.subject()));
                 continue;
             };
-            if !ledger.knows(&id) && ledger.under_own_prefix(&id).is_none() {
+            if ledger.lacks(&id) {
                 let target = kind.subject(&id);
                 let message =
                     format!("{} depends on {target}, which does not exist", task.subject());
@@ -74,9 +74,7 @@ fn missing_parent(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
         return;
     };
     for (task, ..) in out.readable(&ledger.records) {
-        if let Some(id) =
-            task.parent().filter(|id| !ledger.knows(id) && ledger.under_own_prefix(id).is_none())
-        {
+        if let Some(id) = task.parent().filter(|id| ledger.lacks(id)) {
             let message = format!("the parent of {} is {id}, which does not exist", task.subject());
             out.add(Fault::new(task.location_of(key), message).about(task.subject()));
         }
