@@ -38,6 +38,20 @@ impl Commit {
         lines.find_map(|line| line.strip_prefix(key)?.strip_prefix(": "))
     }
 
+    /// Whether a squash's list of its commits has a merge that is not the newest of them.
+    pub fn squashes_work_after_merge(&self) -> bool {
+        let lines = || self.message.lines();
+        // Git lists the newest first, and the forges list it last.
+        let mut by_git = lines().skip_while(|line| !line.starts_with("Author: "));
+        let mut by_forge = lines().filter_map(|line| line.strip_prefix("* ")).rev();
+        let is_merge = |subject: &str| {
+            subject.starts_with("Merge branch '")
+                || subject.starts_with("Merge remote-tracking branch '")
+        };
+        by_git.any(|line| line.starts_with("Merge: "))
+            || (by_forge.any(|subject| !is_merge(subject)) && by_forge.any(is_merge))
+    }
+
     /// Whether git's own subject says that this merges `branch` into another line of work.
     fn takes_in(&self, branch: &str) -> bool {
         let subject = self.message.lines().next().unwrap_or_default();

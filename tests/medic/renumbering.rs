@@ -445,6 +445,7 @@ fn history(script: &str) -> Repo {
 #[test]
 fn where_history_could_mislead_it_asks() {
     let bell_and_horn = "on -b bell; add 2 Bell; ci; on main; add 2 Horn; ci";
+    let caught_up = format!("{bell_and_horn}; on bell; git merge -q --no-edit main");
     for script in [
         // Stacked on a branch that was squashed, and rebased after someone else's.
         "on -b a; add 2 Horn; ci; by cy; on -b c main; add 2 Bell; ci; by al; on -b b a
@@ -456,6 +457,18 @@ fn where_history_could_mislead_it_asks() {
         format!("{bell_and_horn}; add 3 Valve TASK-2; git merge -q --squash bell"),
         "on -b up; add 2 Horn; ci; on main; add 3 Valve TASK-2; ci; add 2 Bell; tick; git rebase -q up"
             .to_owned(),
+        // The same by one author, who may as well have picked Bell and Valve from one branch.
+        "on -b a; add 2 Horn; ci; on -b c main; add 2 Bell; ci; on -b b a
+         add 3 Valve TASK-2; ci; on main; squash a; land c; land b a"
+            .to_owned(),
+        // The branch took main in, as its squash says, or as its edit of Horn shows.
+        format!("{caught_up}; add 3 Valve TASK-2; ci; on main; git merge -q --squash bell; tick; git commit -q --no-edit"),
+        format!(
+            "{caught_up}; add 3 Valve TASK-2; ci; on main; squash bell
+             git commit -q --amend -m 'Ring (#7)' -m '* Bell' -m \"* Merge branch 'main' into bell\" -m '* Valve'"
+        ),
+        format!("{caught_up}; add 2 Horn '' 'Horn it well.'; add 3 Valve TASK-2; ci; on main; squash bell"),
+        format!("{bell_and_horn}; add 3 Valve; ci; on bell; git merge -q --no-edit main; add 3 Valve TASK-2; ci; on main; squash bell"),
         // What it meant is gone.
         format!(
             "on -b gong; add 2 Gong; ci; on main; {bell_and_horn}; add 3 Valve TASK-2; ci
@@ -469,6 +482,35 @@ fn where_history_could_mislead_it_asks() {
         let output = history(&script).json("check --only duplicate-id");
         let asked = column(&output["findings"][0]["questions"], "path");
         assert_eq!(asked, ["backlog/tasks/task-3-Valve.md"], "{script}");
+    }
+}
+
+#[test]
+fn a_branch_that_mints_above_mains_ids_has_seen_mains_holder() {
+    for landing in ["squash", "land"] {
+        let repo = history(&format!(
+            "on -b bell; add 2 Bell; ci; on main; add 2 Horn; ci; add 3 Gong; ci; tick; git rebase -q main bell
+             add 4 Valve TASK-2; ci; on main; add 1 Lamp '' Later; ci; {landing} bell"
+        ));
+        let output = repo.json("check --only duplicate-id");
+        assert_eq!(
+            column(&output["findings"][0]["questions"], "path"),
+            ["backlog/tasks/task-4-Valve.md"]
+        );
+    }
+}
+
+#[test]
+fn what_shows_no_work_after_main_was_taken_in_needs_no_question() {
+    let branches = "on -b bell; add 2 Bell; ci; add 3 Valve TASK-2; ci; on main; add 2 Horn; ci";
+    for landing in [
+        "on bell; git merge -q --no-edit main; on main; git merge -q --squash bell; tick; git commit -q --no-edit",
+        "add 3 Gong; ci; tick; git cherry-pick bell~; tick; git cherry-pick bell",
+    ] {
+        let repo = history(&format!("{branches}; {landing}"));
+        repo.json(FIX);
+        assert_ne!(id_of(&repo, "Bell"), "2", "{landing}");
+        assert_eq!(dependencies_of(&repo, "Valve"), format!("[TASK-{}]", id_of(&repo, "Bell")));
     }
 }
 

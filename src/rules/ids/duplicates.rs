@@ -259,5 +259,5 @@ fn witness<'a>(past: &'a Past<'a>, contests: &[Contest<'a>]) -> Witness<'a> {
     let main = past.history.main_branches().unwrap_or_default().last().and_then(|branch| {
         Some((branch.name.trim_start_matches("origin/"), commits.number(branch.fork?)?))
     });
-    Witness::new(past, Evidence::new(commits, main, &clashes), since.unwrap_or(CommitNo(0)))
+    Witness::new(past, Evidence::new(past, main, &clashes), since.unwrap_or(CommitNo(0)))
 }

@@ -4,9 +4,11 @@
 //! holders into that tree which its author never saw, and leaves two kinds of trace: the dates, and
 //! the fact that nobody mints an id that they can see is taken.
 
+use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
-use super::origin::Origin;
+use super::origin::{Origin, Past};
 use super::writers::Writer;
 use crate::model::commits::{Commit, CommitNo, Commits};
 
@@ -16,6 +18,7 @@ const MAX_BRANCH: usize = 250;
 const MAX_PAUSE: i64 = 1;
 
 pub struct Evidence<'a> {
+    past: &'a Past<'a>,
     commits: &'a Commits,
     /// For each commit, the one that brought it to the main line.
     pub arrivals: Vec<CommitNo>,
@@ -27,15 +30,18 @@ pub struct Evidence<'a> {
     overlooked: HashMap<CommitNo, Vec<CommitNo>>,
     /// The same for a whole replay.
     overlooked_in_replay: HashMap<CommitNo, Vec<CommitNo>>,
+    /// For each writer that was asked about, the commits of others that its author had.
+    known: RefCell<HashMap<CommitNo, Rc<[CommitNo]>>>,
 }
 
 impl<'a> Evidence<'a> {
     /// `clashes` has the holders of each duplicated id.
     pub fn new(
-        commits: &'a Commits,
+        past: &'a Past<'a>,
         main: Option<(&str, CommitNo)>,
         clashes: &[Vec<Origin<'_>>],
     ) -> Self {
+        let commits = &past.log.commits;
         let mut replays = Vec::<CommitNo>::new();
         for (number, commit) in commits.iter() {
             replays.push(match commit.parents[..] {
@@ -43,9 +49,18 @@ impl<'a> Evidence<'a> {
                 _ => number,
             });
         }
-        let (mixed, overlooked, overlooked_in_replay) = Default::default();
+        let (mixed, overlooked, overlooked_in_replay, known) = Default::default();
         let arrivals = commits.arrivals(main);
-        let mut this = Self { commits, arrivals, replays, mixed, overlooked, overlooked_in_replay };
+        let mut this = Self {
+            past,
+            commits,
+            arrivals,
+            replays,
+            mixed,
+            overlooked,
+            overlooked_in_replay,
+            known,
+        };
         for holders in clashes {
             for (n, holder) in holders.iter().enumerate() {
                 for rival in holders[..n].iter().chain(&holders[n + 1..]) {
@@ -85,13 +100,14 @@ impl<'a> Evidence<'a> {
             among.iter().copied().filter(|&n| holders[n].births.iter().any(|b| is_it(*b))).collect()
         };
 
-        let brought = born(&present, &|birth| birth == commit);
-        if !brought.is_empty() {
-            return only(brought);
+        let mut own = born(&present, &|birth| birth == commit);
+        if own.is_empty() {
+            own = born(&present, &|birth| self.landed_together(birth, commit));
         }
-        let own = born(&present, &|birth| self.landed_together(birth, commit));
         if !own.is_empty() {
-            return only(own);
+            let rivals: Vec<_> = present.iter().copied().filter(|n| !own.contains(n)).collect();
+            let had_rival = !born(&rivals, &|birth| self.had_caught_up(commit, birth)).is_empty();
+            return only(own).filter(|_| !had_rival);
         }
         // The reference may have been written before the file that it names.
         let announced = born(&absent, &|birth| self.landed_together(commit, birth));
@@ -112,11 +128,49 @@ impl<'a> Evidence<'a> {
         if let Some(likely) = only(born(&present, &|birth| self.may_be_own(birth, commit))) {
             let author = &self.commits[commit].author;
             let own = born(&[likely], &|birth| self.commits[birth].author == *author);
-            return only(own).filter(|likely| seen.iter().all(|n| n == likely));
+            // Commits that came one by one look like a stacked branch that follows an unrelated one.
+            let bases = born(&present, &|birth| self.may_be_base(birth, commit));
+            return only(own).filter(|likely| seen.iter().chain(&bases).all(|n| n == likely));
         }
         let may_mean =
             |birth| self.may_have_seen(birth, commit) || self.may_be_stacked_on(birth, commit);
         only(born(&present, &may_mean)).filter(|n| seen.contains(n))
+    }
+
+    /// Whether the writer's branch shows that it took in `birth` before it was squashed or replayed.
+    fn had_caught_up(&self, writer: CommitNo, birth: CommitNo) -> bool {
+        let came_with_it = |&known: &CommitNo| {
+            self.commits.leads_to(birth, known) || self.landed_together(known, birth)
+        };
+        self.commits[writer].squashes_work_after_merge()
+            || self.known_to(writer).iter().any(came_with_it)
+    }
+
+    fn known_to(&self, writer: CommitNo) -> Rc<[CommitNo]> {
+        let find = || {
+            let earlier = |commit: &CommitNo| {
+                let parent = *self.commits[*commit].parents.first()?;
+                self.landed_together(parent, writer).then_some(parent)
+            };
+            let branch: Vec<_> = std::iter::successors(Some(writer), earlier).collect();
+            let is_own =
+                |birth: &CommitNo| branch.contains(birth) || self.may_be_own(*birth, writer);
+            let records = branch.iter().flat_map(|commit| self.past.known_to(*commit));
+            records.filter(|births| !births.iter().any(is_own)).map(|births| births[0]).collect()
+        };
+        self.known.borrow_mut().entry(writer).or_insert_with(find).clone()
+    }
+
+    /// Whether the commit may have been written on the branch of `birth`, before that landed.
+    fn may_be_base(&self, birth: CommitNo, commit: CommitNo) -> bool {
+        let (writer, born) = (&self.commits[commit], &self.commits[birth]);
+        let went_on_without = |&taken: &CommitNo| {
+            self.commits[taken].author == born.author && self.commits.leads_to(birth, taken)
+        };
+        (!born.is_replayed() || born.authored <= writer.authored)
+            && writer.is_replayed()
+            && !self.is_hidden(birth, commit)
+            && !self.overlooked_by(commit).iter().any(went_on_without)
     }
 
     /// Whether they came in one replay or one merged branch, so that nobody had one without the other.
