@@ -61,9 +61,7 @@ pub const CASES: &[Case] = &[
     },
     Case {
         rule: "stale-path",
-        fires: |repo| {
-            repo.append(TASKS, "See `/home/keeper/lighthouse/specs/007-dusk-switch/spec.md`.\n")
-        },
+        fires: |repo| repo.append(TASKS, "See `/specs/007-dusk-switch/spec.md`.\n"),
         quiet: |repo| {
             repo.append(TASKS, "See specs/007-unplanned/, vendor/specs/007-dusk-switch/ and https://example.com/specs/007-dusk-switch/.\n");
             repo.append(TASKS, "Renamed from specs/007-dusk-switch/.\n<!-- specs/007-dusk-switch/ -->\n```\nspecs/007-dusk-switch/\n```\n");
@@ -412,4 +410,41 @@ fn a_pasted_task_with_no_break_spaces_is_a_task() {
     let repo = Repo::speckit();
     repo.edit(TASKS, "- [ ] T002 ", "-\u{a0}[\u{a0}]\u{a0}T002\u{a0}");
     assert_eq!(repo.findings("check --level 2"), [""; 0]);
+}
+
+#[test]
+fn a_machines_path_is_mended_unasked_only_in_this_project() {
+    let fix = |opening: &str, project: &str| {
+        let repo = Repo::speckit();
+        repo.append("specs/001-dusk-switch/plan.md", opening);
+        repo.append(TASKS, &format!("See `{project}/specs/007-dusk-switch/spec.md`.\n"));
+        let report = repo.json("check --only stale-path");
+        items(&report["findings"]).first().map(|finding| text(&finding["fix"]).to_owned())
+    };
+    let own = "**Input**: `/home/keeper/lighthouse/specs/001-dusk-switch/spec.md`\n";
+    let quoted = "**Input**: \"as in /home/keeper/harbour/specs/001-dusk-switch\"\n";
+    assert_eq!(fix(own, "C:/Users/mate/Lighthouse").unwrap(), "safe");
+    for (opening, project) in [
+        (own, "/home/keeper/harbour"),
+        (quoted, "/home/keeper/harbour"),
+        ("", "~/harbour"),
+        (own, "$OTHER"),
+    ] {
+        assert_eq!(fix(opening, project).unwrap(), "review", "{project}");
+    }
+}
+
+#[test]
+fn a_renumbering_lists_a_namesake_in_another_project() {
+    let repo = Repo::speckit();
+    let cited = |number| {
+        format!(
+            "/a/lighthouse/specs/{number}-storm-horn/spec.md\n/a/harbour/specs/002-storm-horn/spec.md\n"
+        )
+    };
+    feature(&repo, "002-storm-horn", "From `/b/lighthouse/specs/002-storm-horn/`");
+    repo.write("notes.md", cited("002"));
+    repo.commit("Add the horn");
+    assert!(repo.medic(RENUMBER).stdout.contains("notes.md:2"));
+    assert_eq!(repo.read("notes.md"), cited("003"));
 }

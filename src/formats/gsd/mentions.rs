@@ -8,7 +8,7 @@ use super::phases::Phase;
 use super::roadmap::Roadmap;
 use super::{MILESTONES, items, requirements};
 use crate::base::path::RepoPath;
-use crate::formats::common::folders::Paths;
+use crate::formats::common::folder_paths::Paths;
 use crate::model::Board as _;
 use crate::model::numbering::{Certainty, FileName, Mention, Mentions};
 use crate::syntax::markdown::{self, Line, Piece};

@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use super::{Context, Rule};
 use crate::base::path::RepoPath;
 use crate::base::words::list;
-use crate::formats::common::folders::{self, Lead, Paths};
+use crate::formats::common::folder_paths::{Lead, Paths, starts_with_name, way_in};
+use crate::formats::common::folders;
 use crate::formats::gsd::board::Board;
 use crate::formats::gsd::pairing::Fit;
 use crate::formats::gsd::phases::Phase;
@@ -104,8 +105,8 @@ fn archive(board: &Board, phase: &Phase, version: &str) -> Result<Vec<Edit>, Wit
             Paths { snapshot: &board.snapshot, parent: &board.phase_items().folder, file: path };
         for (at, _) in source.match_indices(&format!("{PHASES}/{name}")) {
             let end = at + PHASES.len() + 1;
-            let way = folders::way_in(&source[..end]);
-            let is_whole = folders::starts_with_name(&source[end..], name)
+            let way = way_in(&source[..end]);
+            let is_whole = starts_with_name(&source[end..], name)
                 && (way == "phases/" || way.ends_with("/phases/"));
             if is_whole && paths.lead(&way, name) == Lead::Here {
                 splices.entry(path).or_default().push(Splice::replace(at..end - 1, &archive));

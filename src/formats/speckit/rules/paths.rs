@@ -7,7 +7,8 @@ use regex::Regex;
 
 use super::{Context, Rule};
 use crate::base::path::RepoPath;
-use crate::formats::common::folders::{self, Lead, Paths};
+use crate::formats::common::folder_paths::{Lead, Paths, way_in};
+use crate::formats::common::folders;
 use crate::formats::speckit::board::Board;
 use crate::formats::speckit::{SIGNPOSTS, ids};
 use crate::model::Location;
@@ -90,7 +91,7 @@ impl<'a> Search<'a> {
                 if !exists
                     && !is_about_the_move(line, new)
                     && !is_in_comment(&line.text[..at])
-                    && paths.lead(&folders::way_in(&line.text[..at]), old) == Lead::Here
+                    && paths.lead(&way_in(&line.text[..at]), old) == Lead::Here
                 {
                     places
                         .entry((old, new))
@@ -131,7 +132,15 @@ impl<'a> Search<'a> {
                 let start = source[..span.start].rfind('\n').map_or(0, |at| at + 1);
                 may_warn_of_it(&source[start..].lines().next().unwrap_or_default().replace(old, ""))
             };
-            let safety = if places.iter().any(|(span, _)| above(span) || warns(span)) {
+            // Another project may have a feature with this slug.
+            let may_be_foreign = |span: &Span| {
+                let way = way_in(&document.source()[..span.start]);
+                paths.project_in(&way).is_some() && paths.is_this_project(&way, new) != Some(true)
+            };
+            let safety = if places
+                .iter()
+                .any(|(span, _)| above(span) || warns(span) || may_be_foreign(span))
+            {
                 Safety::Review
             } else {
                 Safety::Safe
