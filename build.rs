@@ -1,6 +1,6 @@
 fn main() {
     // The binary embeds these folders, and `include_dir!` cannot tell cargo so.
-    for folder in ["fixtures-repos/sick", "hooks", "man"] {
+    for folder in ["fixtures-repos", "hooks", "man"] {
         println!("cargo::rerun-if-changed={folder}");
     }
 }

@@ -1,4 +1,4 @@
-//! What the targets in `fuzz/` do with their input. Each panics on a fault.
+//! What the targets in `.ci/fuzz/` do with their input. Each panics on a fault.
 
 #![expect(clippy::unwrap_used, reason = "a panic is how a fuzzer hears of a fault")]
 
@@ -182,7 +182,7 @@ fn the_kept_cases_pass() {
         [("frontmatter", frontmatter as fn(&[u8])), ("board", board), ("lines", lines)]
     {
         let folder =
-            std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/cases").join(target);
+            std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(".ci/fuzz/cases").join(target);
         std::fs::read_dir(folder)
             .unwrap()
             .for_each(|case| run(&std::fs::read(case.unwrap().path()).unwrap()));

@@ -111,6 +111,16 @@ impl RepoPath {
     }
 }
 
+/// The one spelling of a path on this machine, for comparing it. Its last parts need not exist.
+pub fn real(path: &Path) -> PathBuf {
+    let resolve = |start: &Path| {
+        let mut real = dunce::canonicalize(start).ok()?;
+        real.extend(path.strip_prefix(start).ok()?);
+        Some(real)
+    };
+    path.ancestors().find_map(resolve).unwrap_or_else(|| path.to_owned())
+}
+
 fn is_plain_component(name: &str) -> bool {
     // Windows drops trailing dots and spaces, and knows `.git` as `git~1` too.
     let folded = name.trim_end_matches(['.', ' ']);

@@ -41,9 +41,9 @@ pub enum Command {
     Apply(Apply),
     /// Discard a proposal
     Drop(ProposalId),
-    /// Check a proposal out in a scratch worktree, to amend with ordinary git
+    /// Check a proposal out in a scratch worktree, to amend it
     Review(ProposalId),
-    /// Put the repair on a branch, and optionally push it, open a pull request or write patches
+    /// Publish the repair as a branch, a pull request or patch files
     Propose(super::propose::Propose),
     /// Print an id that is free on every branch and in every worktree
     NextId(super::next_id::NextId),
@@ -53,15 +53,15 @@ pub enum Command {
     Undo(Undo),
     /// Propose a new board, or the identity that a board lacks
     Init(Action),
-    /// Propose the files that a project lacks because it predates a convention
+    /// Propose the files that an older project lacks
     Heal(super::heal::HealArgs),
-    /// Suggest how to group features and subsystem specs, or make the moves that you approved
+    /// Suggest how to group features and specs, or make those moves
     Curate(super::curate::Curate),
     /// Propose the structural changes between two releases of gald3r
     Upgrade(super::upgrade::UpgradeArgs),
-    /// Print the tasks' dependency graph as Mermaid or DOT, with its faults marked
+    /// Print the dependency graph, with its faults marked
     Graph(super::graph::GraphArgs),
-    /// Run as a git hook that rejects new damage, or as an agent's hook that tells of it
+    /// Run as a git hook or an agent's hook, and report new damage
     Hook(super::hook::Hook),
     /// Run as a git merge driver, and merge an index by row
     MergeDriver(super::merge_driver::MergeDriver),
@@ -72,7 +72,7 @@ pub enum Command {
     Install(super::install::Install),
     /// Turn review findings that keep coming back into rules
     Harden(super::harden::Harden),
-    /// Hold a worker to the files, checks and handoff that its task names
+    /// Hold a worker to the files, checks and handoff of its task
     Scope(super::scope::Scope),
     /// Keep a Grid executor's books, and check its claims against git
     Grid(super::grid::Grid),
@@ -82,14 +82,16 @@ pub enum Command {
     Rules,
     /// Explain one rule
     Explain(Explain),
-    /// Examine, repair and undo on a sample repository in a temporary folder
+    /// Examine, repair and undo on a sample repository
     Demo(Demo),
 }
 
 #[derive(Args)]
 #[command(next_help_heading = "Options for every command")]
 pub struct Global {
-    /// A board's folder, or a glob for several; may be repeated [default: those from here up to the root]
+    /// A board's folder, or a glob for several
+    ///
+    /// May be repeated. The default is the boards from here up to the root.
     #[arg(long, global = true, value_name = "DIR")]
     pub board: Vec<PathBuf>,
     /// The form of the output [default: text]
@@ -99,13 +101,13 @@ pub struct Global {
     #[arg(long, global = true, conflicts_with = "format")]
     pub json: bool,
     /// When to colour [default: color.medic, then color.ui]
-    #[arg(long, global = true, value_enum, value_name = "WHEN", num_args = 0..=1, default_missing_value = "always", overrides_with = "no_color")]
+    #[arg(long, global = true, value_enum, value_name = "WHEN", num_args = 0..=1, default_missing_value = "always", overrides_with = "no_color", hide_short_help = true)]
     pub color: Option<When>,
     /// Short for --color=never
-    #[arg(long, global = true)]
+    #[arg(long, global = true, hide_short_help = true)]
     pub no_color: bool,
     /// Take this for the present time, such as 2026-01-05T10:00:00Z
-    #[arg(long, global = true, value_name = "TIME", value_parser = parse_time)]
+    #[arg(long, global = true, value_name = "TIME", hide_short_help = true, value_parser = parse_time)]
     pub now: Option<DateTime<Utc>>,
     /// Show the patches without their diffs
     #[arg(long, global = true)]
@@ -113,14 +115,18 @@ pub struct Global {
     /// Print only errors and warnings
     #[arg(short, long, global = true, conflicts_with = "verbose")]
     pub quiet: bool,
-    /// Print every finding in full and trace each step; twice, each git call too
+    /// Print every finding in full, and trace each step
+    ///
+    /// Given twice, it traces each git call too.
     #[arg(short, long, global = true, action = ArgAction::Count)]
     pub verbose: u8,
 }
 
 #[derive(Args, Default)]
 pub struct Selection {
-    /// How deep to examine: 1 triage, 2 the plan, 3 interfaces, 4 other projects [default: 1; in hooks 2]
+    /// How deep to examine, from 1 to 4 [default: 1]
+    ///
+    /// 1 is triage, 2 adds the plan, 3 interfaces, and 4 other projects. Hooks default to 2.
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=4))]
     pub level: Option<u8>,
     /// Short for --level 4
@@ -176,7 +182,7 @@ pub struct Fixes {
     /// Say which holder of a duplicated id a line means
     #[arg(long, value_name = "PATH:LINE=HOLDER", value_parser = parse_means)]
     pub means: Vec<Means>,
-    /// Also count the ids that merging this commit would duplicate, and renumber this branch's own
+    /// Renumber this branch's ids that REV has too
     #[arg(long, value_name = "REV")]
     pub merge: Option<String>,
 }
@@ -195,7 +201,7 @@ pub struct Action {
 
 #[derive(Args, Default)]
 pub struct ApplyFlags {
-    /// Change the files without committing; works on a dirty board
+    /// Change files without committing, even if dirty
     #[arg(long)]
     pub no_commit: bool,
     /// Accept uncommitted changes outside the board, and leave them as they are
@@ -404,7 +410,7 @@ impl From<Prefer> for Side {
 
 impl Cli {
     pub fn from_process() -> Result<Self, clap::Error> {
-        let command = Self::command();
+        let command = super::help::grouped(Self::command());
         let matches = command.clone().try_get_matches_from(respelled(std::env::args_os()))?;
         // Clap would accept `--dry-run apply`, and apply.
         let levels = std::iter::successors(Some((&command, &matches)), |(command, matches)| {

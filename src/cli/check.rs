@@ -3,7 +3,7 @@
 use super::args::Check;
 use super::{App, Verdict};
 use crate::base::error::{Error, Result};
-use crate::base::path::RepoPath;
+use crate::base::path::{RepoPath, real};
 use crate::engine::{Comparison, Examination, Request, Source};
 use crate::model::edit::Safety;
 use crate::report::{Role, findings, gate, json, markdown};
@@ -81,11 +81,7 @@ fn paths(
         (Vec::new(), app.repository.commit(args.rev.as_deref().unwrap_or("HEAD"))?);
     for argument in &args.paths {
         // The whole repository is what a check without paths examines.
-        if app
-            .repository
-            .root()
-            .is_ok_and(|root| argument.canonicalize().is_ok_and(|real| real == root))
-        {
+        if app.repository.root().is_ok_and(|root| real(argument) == real(root)) {
             paths.push(RepoPath::root());
             continue;
         }

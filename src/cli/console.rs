@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::io::{self, BufWriter, IsTerminal, Write};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use serde::Serialize;
 
@@ -51,6 +51,8 @@ impl Console {
     }
 
     fn is_coloured(&self, is_terminal: bool) -> bool {
+        // A Windows console shows colour only once it is asked to.
+        anstyle_query::windows::enable_ansi_colors();
         let is_capable = is_terminal && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
         match self.colour {
             Some(When::Always) => true,
@@ -253,8 +255,8 @@ fn start_pager() -> Option<std::process::Child> {
         .text()
         .ok()
         .filter(|pager| !pager.is_empty() && pager != "cat")?;
-    let mut command = Command::new("sh");
-    command.args(["-c", &pager]).stdin(Stdio::piped());
+    let mut command = git.shell(&pager);
+    command.stdin(Stdio::piped());
     for (name, default) in [("LESS", "FRX"), ("LV", "-c")]
         .into_iter()
         .filter(|(name, _)| std::env::var_os(name).is_none())

@@ -15,7 +15,7 @@ use crate::base::path::RepoPath;
 use crate::companions::harden::{
     self, Approval, Class, Form, Harness, Ledger, Recurrence, Standing, Tally,
 };
-use crate::git::load;
+use crate::git::{Git, load};
 use crate::report::{Role, harden as text};
 
 #[derive(Args)]
@@ -167,10 +167,8 @@ fn edit(app: &App<'_>, class: &Class) -> Result<String> {
         .context("cannot make a temporary file")?;
     std::fs::write(file.path(), format!("\n{prompt}\n")).cannot("write", file.path())?;
     let editor = app.repository.git.call(&["var", "GIT_EDITOR"]).text()?;
-    let status = std::process::Command::new("sh")
-        .args(["-c", &format!("{editor} \"$@\""), "sh"])
-        .arg(file.path())
-        .status();
+    let status =
+        Git::ambient().shell(&format!("{editor} \"$@\"")).arg("sh").arg(file.path()).status();
     if !status.context("cannot run the editor")?.success() {
         return Err(Error::system(format!("the editor `{editor}` failed")));
     }

@@ -1,15 +1,16 @@
-//! Generates `man/` and `docs/rules.md` from the command line and the rules, and fails when they
-//! are stale. `UPDATE_DOCS=1 cargo test manual` rewrites them.
+//! Generates `man/`, the packaged completions and `docs/rules.md` from the command line and the
+//! rules, and fails when they are stale. `UPDATE_DOCS=1 cargo test manual` rewrites them.
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
-use clap::CommandFactory;
+use clap::{CommandFactory, ValueEnum};
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, bold, roman};
 
 use super::args::Cli;
+use super::install::completions::Shell;
 use crate::engine::REMOVED_IDENTITY;
 use crate::model::finding::RuleInfo;
 use crate::report::catalogue::fix_name;
@@ -180,6 +181,14 @@ fn generated_docs_are_current() {
         }),
     );
 
+    let pages = files.len() - 1;
+    for shell in Shell::value_variants() {
+        files.insert(
+            format!("packaging/wheel/data/share/{}", shell.place_in_share()),
+            shell.script(),
+        );
+    }
+
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     for (path, content) in &files {
         if std::env::var_os("UPDATE_DOCS").is_some() {
@@ -188,9 +197,5 @@ fn generated_docs_are_current() {
         let stored = fs::read_to_string(root.join(path)).unwrap_or_default();
         assert!(stored == *content, "{path} is stale: run `UPDATE_DOCS=1 cargo test manual`");
     }
-    assert_eq!(
-        fs::read_dir(root.join("man")).unwrap().count(),
-        files.len() - 1,
-        "man/ has a page too many"
-    );
+    assert_eq!(fs::read_dir(root.join("man")).unwrap().count(), pages, "man/ has a page too many");
 }

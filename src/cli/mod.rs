@@ -16,6 +16,7 @@ mod graph;
 mod grid;
 mod harden;
 mod heal;
+mod help;
 mod hook;
 mod init;
 mod install;

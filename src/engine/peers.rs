@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::base::path::RepoPath;
+use crate::base::path::{RepoPath, real};
 use crate::base::words::quote;
 use crate::formats::gald3r::NAMES;
 use crate::git::{Foreign, ForeignStatus, load};
@@ -25,7 +25,7 @@ impl<'a> PeerRepositories<'a> {
     }
 
     fn look(&self, place: &Path, from: &RepoPath) -> PeerState {
-        let place = match place.canonicalize() {
+        let place = match dunce::canonicalize(place) {
             Ok(place) => place,
             Err(error)
                 if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
@@ -34,7 +34,7 @@ impl<'a> PeerRepositories<'a> {
             }
             Err(error) => return PeerState::Unknown(error.to_string()),
         };
-        if [self.root, self.main_root].iter().any(|root| place == from.on_disk(root)) {
+        if [self.root, self.main_root].iter().any(|root| place == real(&from.on_disk(root))) {
             return PeerState::Here;
         }
         if !place.join(".git").exists() {
@@ -42,7 +42,7 @@ impl<'a> PeerRepositories<'a> {
         }
         let foreign = Foreign::at(&place);
         let status = match foreign.root() {
-            Ok(root) if root == place => foreign.status(),
+            Ok(root) if real(&root) == place => foreign.status(),
             Ok(root) => {
                 return PeerState::NoRepository(format!("has its git root at {}", root.display()));
             }

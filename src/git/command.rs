@@ -76,6 +76,13 @@ impl Git {
         command
     }
 
+    /// A command line for the shell that git uses, which on Windows is not on the PATH.
+    pub fn shell(&self, line: &str) -> Command {
+        let mut shell = self.program(gix::path::env::shell());
+        shell.args(["-c", line]);
+        shell
+    }
+
     pub fn call(&self, args: &[&str]) -> Call {
         let mut command = self.program("git");
         command.args(&self.settings).args(args).stdout(Stdio::piped());
@@ -94,6 +101,17 @@ impl Git {
         let mut command = self.program(program);
         command.args(args).stdout(Stdio::piped());
         Call::new(command, &[&[program], args.get(..2).unwrap_or(args)].concat())
+    }
+}
+
+/// Keeps Ctrl-C, and a kill of our process group, from reaching the command.
+pub(super) fn in_own_group(command: &mut Command) {
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(command, 0);
+    #[cfg(windows)]
+    {
+        const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+        std::os::windows::process::CommandExt::creation_flags(command, CREATE_NEW_PROCESS_GROUP);
     }
 }
 
@@ -135,8 +153,7 @@ impl Call {
     /// Lets the call outlive a kill of our process group, so that it leaves no `.lock` behind.
     /// It holds `lock`, as its standard output, until it ends.
     pub fn detached(mut self, lock: std::fs::File) -> Self {
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut self.command, 0);
+        in_own_group(&mut self.command);
         self.command.stdout(lock);
         self
     }

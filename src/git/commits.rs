@@ -5,9 +5,10 @@ use std::fs::File;
 use std::path::Path;
 
 use super::objects::UNPACK_LIMIT;
-use super::{Git, ObjectId, Repository, parse_id};
+use super::{Entry, Git, ObjectId, Repository, parse_id};
 use crate::base::error::{Context, Result};
 use crate::base::path::RepoPath;
+use crate::model::edit::Move;
 
 pub enum RefUpdate {
     /// Fails unless the ref is at `from`; `None` means that it must not exist.
@@ -102,7 +103,8 @@ impl<'a> CommitBuilder<'a> {
     }
 
     /// Takes `paths` as they now stand in the folder, and returns the resulting tree.
-    pub fn update(&self, paths: &[&RepoPath]) -> Result<ObjectId> {
+    pub fn update(&self, paths: &[&RepoPath], moves: &[Move]) -> Result<ObjectId> {
+        let executables = self.moved_executables(moves)?;
         let mut git = self.git.clone();
         if paths.len() >= UNPACK_LIMIT {
             // Git streams "big" files into one pack.
@@ -113,7 +115,27 @@ impl<'a> CommitBuilder<'a> {
             paths.iter().partition(|path| filtered.contains(**path));
         git.call(&["update-index", "--add", "--remove", "-z", "--stdin"]).records(plain).run()?;
         filtered.into_iter().try_for_each(|path| self.add_filtered(path))?;
+        if !executables.is_empty() {
+            let entries = self.git.index_entries(&executables)?.into_iter();
+            let records = entries.map(|Entry { id, path, .. }| format!("100755 {id}\t{path}"));
+            git.call(&["update-index", "-z", "--index-info"]).records(records).run()?;
+        }
         parse_id(&self.git.call(&["write-tree", "--missing-ok"]).text()?)
+    }
+
+    /// Their new paths. Without `core.fileMode`, as on Windows, only the index knows which they are.
+    fn moved_executables(&self, moves: &[Move]) -> Result<Vec<RepoPath>> {
+        if moves.is_empty() {
+            return Ok(Vec::new());
+        }
+        let entries = self.git.index_entries(&[])?.into_iter();
+        let old: BTreeSet<_> =
+            entries.filter(|entry| entry.is_executable).map(|entry| entry.path).collect();
+        Ok(moves
+            .iter()
+            .filter(|step| old.contains(&step.from))
+            .map(|step| step.to.clone())
+            .collect())
     }
 
     /// Copies in the attributes that govern `paths`, tracked or not. Returns the files with a filter.

@@ -4,7 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 use super::{Git, ObjectId, Objects, parse_id};
 use crate::base::error::{Context, Error, Result};
-use crate::base::path::RepoPath;
+use crate::base::path::{RepoPath, real};
 
 #[derive(Debug, Clone)]
 pub struct Repository {
@@ -112,12 +112,13 @@ impl Repository {
     pub fn resolve(&self, argument: &Path) -> Result<RepoPath> {
         let outside =
             || Error::usage(format!("{} is not inside the repository", argument.display()));
-        let from_root = match argument.is_absolute() {
-            true => {
-                let real = argument.canonicalize().unwrap_or_else(|_| argument.to_owned());
-                real.strip_prefix(self.root()?).map_err(|_| outside())?.to_owned()
+        // On Windows, `\board` and `D:board` are not absolute, and yet do not start here.
+        let from_root = match argument.components().next() {
+            Some(Component::RootDir | Component::Prefix(_)) => {
+                let inside = real(argument).strip_prefix(real(self.root()?)).map(Path::to_owned);
+                inside.map_err(|_| outside())?
             }
-            false => self.prefix.join(argument),
+            _ => self.prefix.join(argument),
         };
         let mut names = Vec::new();
         for component in from_root.components() {

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 
 use super::Git;
+use super::command::in_own_group;
 use crate::base::error::{Context, Error, Result};
 use crate::base::interrupts::allow_interrupts;
 
@@ -32,11 +33,10 @@ impl fmt::Display for Ending {
 
 /// In the directory and environment of `git`. Its output goes to stderr, since stdout may be JSON.
 pub fn run(git: &Git, line: &str, timeout: Duration) -> Result<Ending> {
-    let mut shell = git.program("sh");
-    shell.args(["-c", line]).stdin(Stdio::null()).stdout(std::io::stderr());
+    let mut shell = git.shell(line);
+    shell.stdin(Stdio::null()).stdout(std::io::stderr());
     // A group of its own can be ended whole, but does not hear Ctrl-C, so we listen for it.
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut shell, 0);
+    in_own_group(&mut shell);
     let interrupted = Arc::new(AtomicBool::new(false));
     allow_interrupts(false);
     for &signal in signal_hook::consts::TERM_SIGNALS {
@@ -72,5 +72,10 @@ fn end_group(child: &mut Child) {
         rustix::process::Signal::KILL,
     )
     .ok();
+    #[cfg(windows)]
+    std::process::Command::new("taskkill")
+        .args(["/T", "/F", "/PID", &child.id().to_string()])
+        .output()
+        .ok();
     child.kill().and_then(|()| child.wait()).ok();
 }

@@ -111,13 +111,14 @@ impl Draft<'_> {
             &incoming,
             &self.stage.folder.join("index.commits"),
         )?;
-        let mut tree = builder.update(&[])?;
+        let mut tree = builder.update(&[], &[])?;
         let mut trees = Vec::new();
         for patch in &self.series.patches {
             self.write(patch, &incoming)?;
             let paths = patch.changes.iter().map(|change| &change.path);
             let next = builder.update(
                 &paths.filter(|path| self.placement.committed.contains(*path)).collect::<Vec<_>>(),
+                &patch.moves,
             )?;
             trees.push((next != tree).then_some(next));
             tree = next;

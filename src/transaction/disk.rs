@@ -99,6 +99,7 @@ fn scratch_of(repository: &Repository) -> PathBuf {
 
 fn write_through(scratch: &Path, path: &Path, bytes: &[u8]) -> Result<()> {
     let write = || -> io::Result<()> {
+        #[cfg_attr(not(unix), expect(unused_mut))]
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
@@ -138,6 +139,7 @@ pub fn same_filesystem(one: &Path, other: &Path) -> bool {
 #[derive(Clone, Copy)]
 pub struct Mover {
     /// Whether to try the system's atomic exchange before plain renames.
+    #[cfg_attr(not(any(target_os = "linux", target_os = "macos")), expect(dead_code))]
     pub atomic: bool,
 }
 

@@ -73,7 +73,13 @@ impl Drop for Session<'_> {
 fn lock(repository: &Repository) -> Result<File> {
     let path = repository.common_dir.join("medic/lock");
     disk::create_parent(&path)?;
-    let file = File::options().create(true).append(true).open(&path).cannot("create", &path)?;
+    // Windows does not lock a file that is open only for appending.
+    let file = File::options()
+        .create(true)
+        .write(true)
+        .truncate(false)
+        .open(&path)
+        .cannot("create", &path)?;
     let start = Instant::now();
     loop {
         match file.try_lock() {

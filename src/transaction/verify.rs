@@ -19,10 +19,9 @@ pub fn run(draft: &Draft<'_>, head: Option<ObjectId>, command: &str) -> Result<(
         .and_then(|git| {
             lay_uncommitted(draft, &folder)?;
             repository.link_ignored_tools(&folder)?;
-            let mut shell = git.with_env(Hooks::MARK, "1").program("sh");
+            let mut shell = git.with_env(Hooks::MARK, "1").shell(command);
             // Standard output is ours, and may be JSON.
             let status = shell
-                .args(["-c", command])
                 .stdin(Stdio::null())
                 .stdout(std::io::stderr())
                 .status()

@@ -1,7 +1,5 @@
 //! What apply commits, and when it refuses.
 
-use std::os::unix::fs::PermissionsExt;
-
 use crate::support::{Ran, Repo, TASK_3, TASKS, column, items, read_tree, text};
 
 const SECRET: &str = "not for anyone else";
@@ -184,7 +182,7 @@ fn pre_commit_runs_once_on_the_final_tree_in_a_scratch_worktree() {
     repo.rename(".git/hooks/commit-msg", ".git/elsewhere/commit-msg");
     ["pre-commit", "commit-msg"]
         .iter()
-        .for_each(|name| repo.chmod(&format!(".git/elsewhere/{name}"), 0o755));
+        .for_each(|name| repo.make_executable(&format!(".git/elsewhere/{name}")));
     repo.git("config core.hooksPath .git/elsewhere");
 
     repo.json("--apply");
@@ -214,6 +212,7 @@ fn a_hook_that_fails_or_edits_stops_the_run_unless_no_verify() {
 }
 
 #[test]
+#[cfg(unix)]
 fn permissions_survive_and_a_read_only_file_is_respected() {
     let repo = Repo::sick();
     repo.chmod(TASK_3, 0o444);
@@ -221,11 +220,12 @@ fn permissions_survive_and_a_read_only_file_is_respected() {
     repo.chmod(TASK_3, 0o750);
     repo.commit("Make it executable");
     repo.json("--apply");
-    assert_eq!(repo.path(TASK_3).metadata().unwrap().permissions().mode() & 0o777, 0o750);
+    assert_eq!(repo.mode(TASK_3), 0o750);
     assert_eq!(repo.status(), "");
 }
 
 #[test]
+#[cfg(unix)]
 fn nothing_is_written_through_a_link() {
     let repo = Repo::sick();
     repo.json("");

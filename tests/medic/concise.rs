@@ -80,3 +80,14 @@ fn a_path_does_not_pass_where_it_could_not_be_examined() {
     repo.write("backlog/config.yml", b"statuses: [\0\xff");
     assert_eq!(repo.medic("check backlog/tasks").status, Some(1));
 }
+
+#[test]
+#[cfg(unix)]
+fn an_absolute_path_may_lead_through_a_link_to_a_deleted_file() {
+    let repo = Repo::healthy();
+    repo.link("../alias", &repo.root);
+    repo.remove(crate::support::TASK_3);
+    let path = repo.beside("alias").join(crate::support::TASK_3);
+    let ran = repo.medic(&format!("check {}", path.display()));
+    assert!(ran.status != Some(2) && ran.stdout.contains("Examined"), "{ran}");
+}

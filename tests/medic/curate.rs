@@ -78,6 +78,7 @@ fn approved_moves_are_renames_with_their_references_and_can_be_undone() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_wrong_move_refuses_them_all() {
     let repo = Repo::healthy();
     repo.link(".gald3r/features/out", "../..");

@@ -16,7 +16,7 @@ pub fn ready_hook(repo: &Repo, folder: &str, name: &str) {
         &path,
         std::fs::read(format!("{}/hooks/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap(),
     );
-    repo.chmod(&path, 0o755);
+    repo.make_executable(&path);
 }
 
 impl Team {
@@ -286,7 +286,7 @@ fn pre_commit_judges_what_is_staged_and_new() {
     assert_eq!(commit("").status, Some(0), "the other side had it already");
     repo.git("reset -q --hard HEAD^");
     repo.rename(".git/hooks/pre-commit", ".git/hooks/pre-merge-commit");
-    repo.chmod(".git/hooks/pre-merge-commit", 0o755);
+    repo.make_executable(".git/hooks/pre-merge-commit");
     repo.git("merge -q --no-ff --no-edit side");
     ready_hook(&repo, ".git/hooks", "pre-commit");
     repo.json("--apply");

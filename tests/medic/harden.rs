@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use crate::cases::CompanionCase;
 use crate::support::{Ran, Repo, column, text};
+#[cfg(unix)]
 use crate::terminal::terminal;
 
 const SWALLOWED: &str = "holistic/swallowed-error";
@@ -126,7 +127,7 @@ fn gh_is_asked_again_past_its_caps_and_its_failure_is_no_empty_list() {
     repo.write("../view.json", three(&[SWALLOWED])[2].to_string());
     let gh = |script: &str| {
         repo.write("../bin/gh", format!("#!/bin/sh\n{script}"));
-        repo.chmod("../bin/gh", 0o755);
+        repo.make_executable("../bin/gh");
         Ran::of(
             repo.command("sh")
                 .args(["-c", "PATH=$PWD/../bin:$PATH git-medic harden list --now 2026-03-02"]),
@@ -217,6 +218,7 @@ fn a_decline_is_local_and_lapses_after_three_more() {
 }
 
 #[test]
+#[cfg(unix)]
 fn the_walk_approves_declines_defers_and_redirects() {
     let repo = project(&three(&["axe/label", "rule/b", "rule/c", "rule/d"]));
     let (mut keyboard, input) = terminal();

@@ -12,6 +12,7 @@ fn our_own_hook_lets_an_undo_through() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_hook_finds_the_ignored_tools_and_they_survive() {
     let repo = Repo::sick();
     repo.write(".gitignore", "node_modules/\n");

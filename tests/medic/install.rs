@@ -73,7 +73,7 @@ fn the_line_for_an_existing_push_hook_feeds_both() {
             "hooks/pre-receive",
             format!("#!/bin/sh\n{first}\nwhile read a b ref; do echo saw $ref; done\n{last}\n"),
         );
-        server.chmod("hooks/pre-receive", 0o755);
+        server.make_executable("hooks/pre-receive");
     };
     let push = || Ran::of(client.command("git").args(["push", "origin", "main"])).stderr;
     hook("", "git medic hook pre-receive");
@@ -86,4 +86,16 @@ fn the_line_for_an_existing_push_hook_feeds_both() {
     client.remove(TASK_3);
     client.commit("Lose it");
     assert!(push().contains("error[phantom]"));
+}
+
+#[test]
+#[cfg(unix)]
+fn man_pages_go_beside_the_link_that_a_tool_installer_made() {
+    let repo = Repo::healthy();
+    repo.write("../home/.local/bin/other", "");
+    repo.link("../home/.local/bin/git-medic", assert_cmd::cargo::cargo_bin!("git-medic"));
+    let path =
+        format!("{}:{}", repo.home().join(".local/bin").display(), std::env::var("PATH").unwrap());
+    Ran::of(repo.medic_command("install --man").env("PATH", path));
+    assert!(repo.home().join(".local/share/man/man1/git-medic.1").exists());
 }

@@ -106,7 +106,11 @@ fn add_help(list: &mut List, repo: &Repo, path: &str) {
     assert_eq!(ran.status, Some(0), "{path}: {ran}");
     let command = format!("medic{path}");
     let mut position = 0;
-    for entry in help_entries(&ran.stdout) {
+    // The long help has every option, and the short one has their values on one line.
+    let is_option = |entry: &String| entry.starts_with('-');
+    let rare =
+        help_entries(&repo.medic(&format!("{path} --help")).stdout).into_iter().filter(is_option);
+    for entry in help_entries(&ran.stdout).into_iter().chain(rare) {
         let (head, description) = entry.split_once("  ").unwrap();
         let mut words = help_note(description, "possible values");
         let name = if head.starts_with(['<', '[']) {
@@ -546,7 +550,7 @@ fn keys_of_board(repo: &Repo) -> List {
     repo.git("clone -q --bare --template= . ../server.git");
     repo.git("remote add origin ../server.git");
     repo.write("../bin/gh", "#!/bin/sh\ntest $2 = list && echo [] && exit\ncat >/dev/null\necho https://example.com/pull/7\n");
-    repo.chmod("../bin/gh", 0o755);
+    repo.make_executable("../bin/gh");
     let propose = "PATH=$PWD/../bin:$PATH git-medic propose --pr --patches ../patches --json --now 2026-03-02";
     list.add_output("medic propose", &Ran::of(repo.command("sh").args(["-c", propose])));
 

@@ -1,6 +1,6 @@
 //! Drives the real binary and real git, with a fixed clock and identity and a scratch home.
 
-#![cfg(unix)]
+#![cfg_attr(not(unix), allow(unused, reason = "some helpers serve only the tests that need Unix"))]
 #![expect(clippy::unwrap_used, clippy::panic, reason = "a helper that fails should fail its test")]
 
 mod agent_hook;
@@ -8,6 +8,7 @@ mod apply;
 mod backlog;
 mod boards;
 mod cases;
+#[cfg(unix)]
 mod chaos;
 mod code;
 mod concise;
@@ -22,6 +23,7 @@ mod formats;
 mod gate;
 mod grid;
 mod gsd;
+mod guide;
 mod harden;
 mod heals;
 mod history;
@@ -35,6 +37,8 @@ mod messy_files;
 mod moves;
 mod next_id;
 mod output;
+#[cfg(unix)]
+mod packaging;
 mod proposals;
 mod propose;
 mod registry;
@@ -53,9 +57,11 @@ mod stored;
 mod subfolders;
 mod support;
 mod surgery;
+#[cfg(unix)]
 mod terminal;
 mod two_boards;
 mod undo;
+#[cfg(unix)]
 mod undo_property;
 mod upgrade;
 mod verdict;

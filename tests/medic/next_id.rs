@@ -102,7 +102,7 @@ fn a_remote_that_cannot_hold_it_is_an_error() {
     repo.refuses("next-id --reserve --remote origin", &["cannot reach the remote origin"]);
     repo.git("clone -q --bare . ../server.git");
     repo.write("../server.git/hooks/pre-receive", "#!/bin/sh\nexit 1\n");
-    repo.chmod("../server.git/hooks/pre-receive", 0o755);
+    repo.make_executable("../server.git/hooks/pre-receive");
     repo.refuses("next-id --reserve --remote origin", &["origin did not take"]);
     assert_eq!(next(&repo, ""), "LAMP-4");
 }

@@ -19,6 +19,7 @@ esac
 "#;
 
 /// Runs with a PATH that has git, and has `gh` only if the stand-in was written.
+#[cfg(unix)]
 fn with_own_path(repo: &Repo, args: &str) -> Ran {
     std::fs::create_dir_all(repo.beside("bin")).unwrap();
     for program in ["git", "sh", "cat", "dirname"]
@@ -114,6 +115,7 @@ fn the_lease_catches_a_push_that_comes_in_between() {
 }
 
 #[test]
+#[cfg(unix)]
 fn one_pull_request_is_opened_and_then_updated_within_githubs_limit() {
     let Team { client: repo, server } = Team::ungated(repairable());
     let ran = with_own_path(&repo, "propose --pr");

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use crate::duplicates::diverge;
 use crate::gate::{Team, ready_hook};
 use crate::support::{Ran, Repo, TASK_3, TASKS, column, items, task, text};
+#[cfg(unix)]
 use crate::terminal::terminal;
 
 const FIX: &str = "--only duplicate-id --fix duplicate-id --apply --no-report-files";
@@ -140,6 +141,7 @@ fn before_a_merge_what_came_from_the_other_side_is_not_claimed() {
 }
 
 #[test]
+#[cfg(unix)]
 fn likeness_alone_makes_no_copy_and_a_link_is_not_left_dangling() {
     let repo = merged(|repo| add(repo, "2.1", "Tests", "labels: [bell]\n"));
     repo.link("current.md", BELL);
@@ -198,6 +200,7 @@ fn one_thread_is_enough() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_terminal_is_offered_the_questions() {
     let repo = ambiguous();
     let (mut keyboard, screen) = terminal();
@@ -253,6 +256,7 @@ fn on_main_the_record_that_code_names_keeps_its_id() {
 }
 
 #[test]
+#[cfg(unix)]
 fn paths_follow_everywhere_and_other_mentions_are_listed_in_every_output() {
     let paths = |id| {
         format!(

@@ -123,7 +123,7 @@ fn a_clean_filter_guards_the_backup_too() {
     repo.write(".gitattributes", "task003* filter=rot\n");
     // A relative command is found only from the real worktree.
     repo.write("rot", "#!/bin/sh\ntr a-z n-za-m\n");
-    repo.chmod("rot", 0o755);
+    repo.make_executable("rot");
     for direction in ["clean", "smudge"] {
         repo.git_with(&["config", &format!("filter.rot.{direction}"), "./rot"]);
     }
@@ -206,6 +206,7 @@ fn no_folder_is_made_beside_one_that_differs_in_case() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_shared_repository_stays_writable_for_the_group() {
     let repo = Repo::sick();
     repo.git("config core.sharedRepository group");
@@ -217,7 +218,7 @@ fn a_shared_repository_stays_writable_for_the_group() {
     for path in own.filter(|path| {
         path.ends_with('/') || !(path.contains("/objects/") || path.contains("/stages/"))
     }) {
-        let mode = std::os::unix::fs::MetadataExt::mode(&repo.path(&path).metadata().unwrap());
+        let mode = repo.mode(&path);
         assert_eq!(mode & 0o060, 0o060, "{path}");
     }
 }

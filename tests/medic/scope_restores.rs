@@ -1,6 +1,5 @@
 //! `scope check --apply` removes only what it knows the worker made, and restores exactly.
 
-use std::os::unix::fs::MetadataExt;
 use std::process::Stdio;
 
 use wait4::Wait4;
@@ -28,10 +27,6 @@ fn after(repo: &Repo, script: &str) -> Ran {
     let worker = Ran::of(repo.command("sh").args(["-ec", script]));
     assert_eq!(worker.status, Some(0), "{worker}");
     repo.medic("scope check --apply")
-}
-
-fn mode(repo: &Repo, path: &str) -> u32 {
-    repo.path(path).metadata().unwrap().mode() & 0o777
 }
 
 #[test]
@@ -80,6 +75,7 @@ fn against_a_commit_only_what_was_committed_is_put_back() {
 }
 
 #[test]
+#[cfg(unix)]
 fn bytes_and_modes_come_back_whatever_became_of_attributes_and_ignore_rules() {
     let repo = project();
     repo.write("private", "pw\n");
@@ -94,11 +90,11 @@ fn bytes_and_modes_come_back_whatever_became_of_attributes_and_ignore_rules() {
     );
     assert!(repo.files() == before, "{ran}");
     assert_eq!(
-        ["private", "README.md", "TASK.md"].map(|path| mode(&repo, path)),
+        ["private", "README.md", "TASK.md"].map(|path| repo.mode(path)),
         [0o600, 0o640, 0o644]
     );
     repo.json("undo");
-    assert_eq!([mode(&repo, "tools/run"), mode(&repo, "TASK.md")], [0o750, 0o755]);
+    assert_eq!([repo.mode("tools/run"), repo.mode("TASK.md")], [0o750, 0o755]);
 }
 
 #[test]

@@ -181,6 +181,7 @@ fn it_stands_after_the_older_formats_and_in_subfolders() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_feature_moves_whole_and_every_path_follows() {
     let repo = Repo::speckit();
     feature(&repo, "002-storm-horn", "![Map](./map.png) and [the log](../002-night-log/spec.md)");
@@ -245,6 +246,7 @@ fn a_tracked_feature_stays_tracked_under_an_ignored_name() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_folder_with_a_link_in_it_is_not_split() {
     let repo = Repo::speckit();
     feature(&repo, "002-storm-horn", "");
@@ -447,4 +449,18 @@ fn a_renumbering_lists_a_namesake_in_another_project() {
     repo.commit("Add the horn");
     assert!(repo.medic(RENUMBER).stdout.contains("notes.md:2"));
     assert_eq!(repo.read("notes.md"), cited("003"));
+}
+
+#[test]
+fn a_moved_script_stays_executable_where_files_have_no_modes() {
+    let repo = Repo::speckit();
+    repo.git("config core.fileMode false");
+    feature(&repo, "002-storm-horn", "");
+    repo.write("specs/002-storm-horn/try.sh", "true\n");
+    repo.git("add --chmod=+x specs/002-storm-horn/try.sh");
+    let tree = repo.clone().committed().git("rev-parse HEAD^{tree}");
+    repo.json(RENUMBER);
+    assert!(repo.git("ls-tree HEAD specs/003-storm-horn/try.sh").starts_with("100755"));
+    repo.json("undo");
+    assert!(repo.git("rev-parse HEAD^{tree}") == tree && repo.status().is_empty());
 }

@@ -2,8 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::process::{Command, Output};
 use std::rc::Rc;
 use std::sync::Mutex;
@@ -47,7 +46,7 @@ impl Repo {
     pub fn empty(init_options: &[&str]) -> Self {
         let scratch = Rc::new(TempDir::new().unwrap());
         let repo =
-            Self { root: scratch.path().canonicalize().unwrap().join("lighthouse"), scratch };
+            Self { root: dunce::canonicalize(scratch.path()).unwrap().join("lighthouse"), scratch };
         fs::create_dir(&repo.root).unwrap();
         fs::create_dir(repo.home()).unwrap();
         repo.git_with(&[&["init", "-q", "-b", "main", "--template="], init_options].concat());
@@ -108,7 +107,7 @@ impl Repo {
                 .unwrap()
                 .success()
         );
-        Self { root: scratch.path().canonicalize().unwrap().join("lighthouse"), scratch }
+        Self { root: dunce::canonicalize(scratch.path()).unwrap().join("lighthouse"), scratch }
     }
 
     /// Another folder, seen with the same home and identity.
@@ -117,7 +116,7 @@ impl Repo {
     }
 
     pub fn beside(&self, name: &str) -> PathBuf {
-        self.scratch.path().canonicalize().unwrap().join(name)
+        dunce::canonicalize(self.scratch.path()).unwrap().join(name)
     }
 
     pub fn home(&self) -> PathBuf {
@@ -134,6 +133,11 @@ impl Repo {
             .current_dir(&self.root)
             .env_clear()
             .env("PATH", std::env::join_paths(path).unwrap());
+        // Windows starts no program without the first, and has other names for the usual folders.
+        for name in ["SYSTEMROOT", "TEMP"] {
+            command.envs(std::env::var_os(name).map(|value| (name, value)));
+        }
+        command.env("USERPROFILE", self.home());
         command.env("HOME", self.home()).env("GIT_CONFIG_NOSYSTEM", "1");
         for role in ["AUTHOR", "COMMITTER"] {
             command.env(format!("GIT_{role}_NAME"), "Test");
@@ -280,18 +284,33 @@ impl Repo {
         self.remove(from);
     }
 
+    #[cfg(unix)]
     pub fn link(&self, path: &str, target: impl AsRef<Path>) {
         std::os::unix::fs::symlink(target, self.path(path)).unwrap();
     }
 
+    #[cfg(unix)]
     pub fn chmod(&self, path: &str, mode: u32) {
-        fs::set_permissions(self.path(path), fs::Permissions::from_mode(mode)).unwrap();
+        let permissions = std::os::unix::fs::PermissionsExt::from_mode(mode);
+        fs::set_permissions(self.path(path), permissions).unwrap();
+    }
+
+    #[cfg(unix)]
+    pub fn mode(&self, path: &str) -> u32 {
+        std::os::unix::fs::MetadataExt::mode(&self.path(path).metadata().unwrap()) & 0o777
+    }
+
+    /// Git for Windows runs any file that opens with `#!`.
+    pub fn make_executable(&self, path: &str) {
+        assert!(self.path(path).is_file());
+        #[cfg(unix)]
+        self.chmod(path, 0o755);
     }
 
     pub fn hook(&self, name: &str, script: &str) {
         let path = format!(".git/hooks/{name}");
         self.write(&path, format!("#!/bin/sh\n{script}\n"));
-        self.chmod(&path, 0o755);
+        self.make_executable(&path);
     }
 
     /// The worktree's files and folders, without `.git` and without our reports.
@@ -353,7 +372,8 @@ pub fn read_tree(root: &Path) -> Files {
     while let Some(folder) = pending.pop() {
         for entry in fs::read_dir(folder).unwrap() {
             let path = entry.unwrap().path();
-            let name = path.strip_prefix(root).unwrap().to_string_lossy().into_owned();
+            let name =
+                path.strip_prefix(root).unwrap().to_string_lossy().replace(MAIN_SEPARATOR, "/");
             if let Ok(target) = path.read_link() {
                 files.insert(name, target.into_os_string().into_encoded_bytes());
             } else if path.is_dir() {

@@ -52,12 +52,10 @@ fn edit(repo: &Repo, seed: u64) {
 
 /// The files with their modes, the index and the status.
 fn state(repo: &Repo) -> (Vec<(String, String, u32)>, String, String) {
-    let mode =
-        |path: &str| std::os::unix::fs::MetadataExt::mode(&repo.path(path).metadata().unwrap());
     let files = repo
         .files()
         .into_iter()
-        .map(|(path, bytes)| (path.clone(), String::from_utf8(bytes).unwrap(), mode(&path)));
+        .map(|(path, bytes)| (path.clone(), String::from_utf8(bytes).unwrap(), repo.mode(&path)));
     (files.collect(), repo.git("ls-files --stage"), repo.status())
 }
 

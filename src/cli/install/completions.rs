@@ -4,10 +4,11 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::ValueEnum;
+use clap::{CommandFactory, ValueEnum};
 
 use super::files::Item;
 use crate::base::error::{Error, Result};
+use crate::cli::args::Cli;
 
 /// Git's bash completion calls this function, with the words of the whole git command line.
 const BASH_BRIDGE: &str = r#"
@@ -31,35 +32,39 @@ impl Shell {
     pub fn of_user() -> Option<Self> {
         Self::from_str(Path::new(&std::env::var_os("SHELL")?).file_name()?.to_str()?, false).ok()
     }
+
+    pub fn place_in_share(self) -> &'static str {
+        match self {
+            Self::Bash => "bash-completion/completions/git-medic",
+            Self::Fish => "fish/vendor_completions.d/git-medic.fish",
+            Self::Zsh => "zsh/site-functions/_git-medic",
+        }
+    }
+
+    pub fn script(self) -> String {
+        let (generator, name) = match self {
+            // For bash, clap_complete mangles a name with a hyphen in two ways that do not match.
+            Self::Bash => (clap_complete::Shell::Bash, "medic"),
+            Self::Fish => (clap_complete::Shell::Fish, "git-medic"),
+            Self::Zsh => (clap_complete::Shell::Zsh, "git-medic"),
+        };
+        let mut bytes = Vec::new();
+        clap_complete::generate(generator, &mut Cli::command(), name, &mut bytes);
+        let script = String::from_utf8_lossy(&bytes).into_owned();
+        if self != Self::Bash {
+            return script;
+        }
+        script.replace("_medic", "_git_medic_words").replace(" default medic", " default git-medic")
+            + BASH_BRIDGE
+    }
 }
 
-pub fn script(shell: Shell, mut command: clap::Command) -> Result<Item> {
-    let (generator, path) = match shell {
-        Shell::Bash => (
-            clap_complete::Shell::Bash,
-            base("XDG_DATA_HOME", ".local/share")?.join("bash-completion/completions/git-medic"),
-        ),
-        Shell::Fish => (
-            clap_complete::Shell::Fish,
-            base("XDG_CONFIG_HOME", ".config")?.join("fish/completions/git-medic.fish"),
-        ),
-        Shell::Zsh => (
-            clap_complete::Shell::Zsh,
-            base("XDG_DATA_HOME", ".local/share")?.join("zsh/site-functions/_git-medic"),
-        ),
+pub fn item(shell: Shell) -> Result<Item> {
+    let path = match shell {
+        Shell::Fish => base("XDG_CONFIG_HOME", ".config")?.join("fish/completions/git-medic.fish"),
+        _ => base("XDG_DATA_HOME", ".local/share")?.join(shell.place_in_share()),
     };
-    let mut bytes = Vec::new();
-    // For bash, clap_complete mangles a name with a hyphen in two ways that do not match.
-    let name = if shell == Shell::Bash { "medic" } else { "git-medic" };
-    clap_complete::generate(generator, &mut command, name, &mut bytes);
-    let mut content = String::from_utf8_lossy(&bytes).into_owned();
-    if shell == Shell::Bash {
-        content = content
-            .replace("_medic", "_git_medic_words")
-            .replace(" default medic", " default git-medic")
-            + BASH_BRIDGE;
-    }
-    Ok(Item { path, content, hook: None })
+    Ok(Item { path, content: shell.script(), hook: None })
 }
 
 fn base(variable: &str, below_home: &str) -> Result<PathBuf> {

@@ -47,7 +47,12 @@ pub fn hook(repository: &Repository, name: &str, program_folder: &Path) -> Item 
     if name == "pre-receive" {
         // A server starts hooks with a short PATH. A client's hooks may be tracked, so get no path.
         let quoted = program_folder.display().to_string().replace('\'', r"'\''");
-        content = content.replace("\nexec ", &format!("\n{PATH_LINE}'{quoted}'\nexec "));
+        // Git's shell on Windows would split `C:\bin` at its colon.
+        let folder = match cfg!(windows) {
+            true => format!("\"$(cygpath -u '{quoted}')\""),
+            false => format!("'{quoted}'"),
+        };
+        content = content.replace("\nexec ", &format!("\n{PATH_LINE}{folder}\nexec "));
     }
     Item { path: repository.hooks_dir.join(name), content, hook: Some(name.to_owned()) }
 }

@@ -1,24 +1,21 @@
 //! `git medic install`. It is the user's own explicit write, so there is no proposal.
 
-mod completions;
+pub mod completions;
 mod driver;
 mod files;
 mod managers;
 
 use std::path::{Path, PathBuf};
 
-use clap::{Args, CommandFactory, ValueEnum};
+use clap::{Args, ValueEnum};
 use serde::Serialize;
 
 use self::completions::Shell;
 use self::files::{Action, Effect};
-use super::args::Cli;
 use super::console::Console;
 use super::hook::HookName;
-use crate::base::error::Error;
-use crate::base::error::{Context, Result};
-use crate::base::words::count;
-use crate::base::words::shell_word;
+use crate::base::error::{Context, Error, Result};
+use crate::base::words::{count, shell_word};
 use crate::cli::args::Global;
 use crate::companions::agent::setup::{self, Choice};
 use crate::engine::settings;
@@ -117,12 +114,11 @@ pub fn run(console: &Console, global: &Global, args: &Install) -> Result<()> {
         .filter_map(|name| Some(files::hook(repository.as_ref()?, name.get_name(), program_folder)))
         .collect();
     if args.man || (is_default && !is_server) {
-        items.extend(files::man_pages(
-            args.prefix.as_deref().or(program_folder.parent()).unwrap_or(program_folder),
-        ));
+        let bin = folder_on_path(program_folder);
+        items.extend(files::man_pages(args.prefix.as_deref().or(bin.parent()).unwrap_or(&bin)));
     }
     for &shell in &shells {
-        items.push(completions::script(shell, Cli::command())?);
+        items.push(completions::item(shell)?);
     }
     let mut effects =
         if args.uninstall { files::uninstall(&items) } else { files::install(&items) }?;
@@ -146,6 +142,14 @@ pub fn run(console: &Console, global: &Global, args: &Install) -> Result<()> {
         console.hint("zsh finds its completions once their folder is on `fpath`");
     }
     Ok(())
+}
+
+/// uv and npm keep the program in a folder of their own, where `man` does not look, and link to it.
+fn folder_on_path(program_folder: &Path) -> PathBuf {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let link = std::env::split_paths(&path).find(|folder| folder.join("git-medic").is_file());
+    link.filter(|folder| folder.is_absolute() && folder.join("git-medic").is_symlink())
+        .unwrap_or_else(|| program_folder.to_owned())
 }
 
 /// A hook runs at the root and without our options, wherever this was started.

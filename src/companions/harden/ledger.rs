@@ -76,8 +76,11 @@ impl Ledger {
             exclude(repository, root, seen.as_str())?;
         }
         let file = path.on_disk(root);
-        let target =
-            if file.is_symlink() { file.canonicalize().cannot("follow", &file)? } else { file };
+        let target = if file.is_symlink() {
+            dunce::canonicalize(&file).cannot("follow", &file)?
+        } else {
+            file
+        };
         write_in_worktree(repository, &target, &serialise(&ledger)?).map(|()| path)
     }
 }
@@ -98,10 +101,10 @@ fn own_link(repository: &Repository, path: &RepoPath) -> Result<Option<RepoPath>
 /// Follows a link step by step, since it may lead to one that this or another worktree tracks.
 fn require_untracked(link: &Path) -> Result<()> {
     // It also refuses a circle, which the walk would not leave.
-    link.canonicalize().cannot("follow", link)?;
+    dunce::canonicalize(link).cannot("follow", link)?;
     let (Some(folder), Some(name)) = (link.parent(), link.file_name()) else { return Ok(()) };
     if let Ok(owner) = Repository::at(folder) {
-        let folder = folder.canonicalize().cannot("follow", folder)?;
+        let folder = dunce::canonicalize(folder).cannot("follow", folder)?;
         let inside = folder.strip_prefix(owner.root()?).unwrap_or(&folder).join(name);
         if !owner.git.call(&["ls-files", "--"]).args([inside]).text()?.is_empty() {
             return Err(Error::refused(format!(

@@ -165,7 +165,7 @@ fn checked_out(
                 bytes = Vec::from_iter(bytes.split(|byte| *byte == b'\n')).join(&b"\r\n"[..]);
             }
             match fits(&bytes) {
-                true => (State::of(&bytes, entry.is_executable), Some(bytes.into())),
+                true => (State::of(&bytes, entry.is_executable && cfg!(unix)), Some(bytes.into())),
                 false => (State::Unknown, None),
             }
         }

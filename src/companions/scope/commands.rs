@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::contract::as_typed;
+use super::task_text::as_typed;
 use super::{Baseline, Contract, Handoff, Interaction, Touch, Verified, judge, touches, verify};
 use crate::base::error::{Error, Result};
 use crate::base::path::RepoPath;

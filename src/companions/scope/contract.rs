@@ -7,12 +7,16 @@ use serde::Serialize;
 
 use super::rules::{LOOSE_SURFACE, MISSING_SKILL, UNCLEAR_SURFACES, UNCLEAR_VERIFICATION};
 use super::surfaces::Surface;
+use super::task_text::{
+    commands, forbids, is_fence, is_none, leading_code, opens_prohibitions, permitted, sections,
+    specs,
+};
 use crate::base::path::RepoPath;
 use crate::base::words::{fold, quote};
 use crate::model::Location;
 use crate::model::finding::{Fault, Observations};
+use crate::syntax::Document;
 use crate::syntax::markdown::{self, Line};
-use crate::syntax::{Document, Text, wording};
 
 #[derive(Default)]
 pub struct Contract {
@@ -265,129 +269,4 @@ impl Contract {
             },
         })
     }
-}
-
-fn is_none(text: &str) -> bool {
-    ["", "none", "tbd", "na"].contains(&&*fold(text))
-}
-
-/// Pasted text has no-break spaces where its author typed spaces.
-pub fn as_typed(text: &str) -> Document {
-    Document::new(Text::plain(text.replace(['\u{a0}', '\u{2007}', '\u{202f}'], " ")))
-}
-
-fn forbids(text: &str) -> bool {
-    wording::is_ruled_out(text, "")
-        || ["readonly", "unchanged", "untouched", "forbidden", "offlimits", "outofscope"]
-            .iter()
-            .any(|word| fold(text).contains(word))
-}
-
-/// `Do not touch:`, after which the section lists what is not allowed.
-fn opens_prohibitions(line: Line<'_>) -> bool {
-    line.text.trim_end_matches(['*', ' ']).ends_with(':') && forbids(line.text)
-}
-
-/// The lines of a Verification section, without those that say what is not to be run.
-fn permitted<'a>(lines: &[Line<'a>]) -> Vec<Line<'a>> {
-    const BANS: [&str; 5] = ["donotrun", "dontrun", "neverrun", "notberun", "forbidden"];
-    let (mut kept, mut is_fenced) = (Vec::new(), false);
-    let (mut in_banned_list, mut in_banned_bullet) = (false, false);
-    for &line in lines {
-        if !is_fenced && !is_fence(line) {
-            let words = fold(&line.text.split('`').step_by(2).collect::<String>());
-            let bans = BANS.iter().any(|ban| words.contains(ban));
-            let is_label =
-                line.text.trim_end_matches(['*', ' ']).ends_with(':') && line.list_item().is_none();
-            if line.heading().is_some() || is_label {
-                in_banned_list = bans;
-            }
-            in_banned_bullet = bans || (in_banned_bullet && line.indent() > 0);
-        } else if line.indent() == 0 && !is_fenced {
-            in_banned_bullet = false;
-        }
-        is_fenced ^= is_fence(line);
-        kept.extend((!in_banned_list && !in_banned_bullet).then_some(line));
-    }
-    kept
-}
-
-fn is_fence(line: Line<'_>) -> bool {
-    ["```", "~~~"].iter().any(|mark| line.text.trim_start().starts_with(mark))
-}
-
-/// The lines under each heading with this folded title, which a remark in brackets may follow.
-fn sections<'a>(task: &'a Document, title: &str, has_subsections: bool) -> Vec<Vec<Line<'a>>> {
-    let headings: Vec<_> = task.prose().filter_map(|line| Some((line, line.heading()?))).collect();
-    let wanted = headings.iter().enumerate().filter(|(_, (_, (_, text)))| {
-        text.text.split('(').next().map(fold).as_deref() == Some(title)
-    });
-    let bodies = wanted.map(|(n, (heading, (depth, _)))| {
-        let end = headings[n + 1..]
-            .iter()
-            .find(|(_, (next, _))| !has_subsections || next <= depth)
-            .map_or(usize::MAX, |(next, _)| next.start);
-        markdown::lines(task.source(), heading.next).take_while(|line| line.start < end).collect()
-    });
-    bodies.collect()
-}
-
-/// The code spans that open a text, with nothing but commas and "and" between them.
-fn leading_code(mut text: &str) -> Vec<&str> {
-    let mut spans = Vec::new();
-    while let Some((span, rest)) = text
-        .strip_prefix('`')
-        .and_then(|rest| rest.split_once('`'))
-        .filter(|(span, _)| !span.is_empty())
-    {
-        spans.push(span);
-        text = rest
-            .trim_start_matches([',', ' '])
-            .trim_start_matches("and ")
-            .trim_start_matches("then ");
-    }
-    spans
-}
-
-/// Each line of a fence, and the code span that opens a bullet. Prose is a command only to be compared, never run.
-fn commands(lines: &[Line<'_>], takes_prose: bool) -> Vec<String> {
-    let (mut found, mut is_fenced, mut goes_on) = (Vec::<String>::new(), false, false);
-    for &line in lines {
-        let (text, item) = (line.text.trim(), line.list_item().map(|item| item.text));
-        if is_fence(line) {
-            is_fenced = !is_fenced;
-        } else if is_fenced && !text.is_empty() && !text.starts_with('#') {
-            match found.last_mut().filter(|_| goes_on) {
-                Some(last) => *last = format!("{} {text}", last.trim_end_matches(['\\', ' '])),
-                None => found.push(text.trim_start_matches("$ ").into()),
-            }
-            goes_on = text.ends_with('\\');
-        } else if !is_fenced {
-            let quoted = leading_code(item.unwrap_or(text)).first().copied();
-            let other = if takes_prose { item } else { item.and_then(after_label) };
-            found.extend(quoted.or(other).map(Into::into));
-        }
-    }
-    found
-}
-
-/// The command in ``Run `npm test` `` and ``Unit: `npm test` ``, and none in any other sentence.
-fn after_label(item: &str) -> Option<&str> {
-    let (label, rest) = item.split_once('`')?;
-    let is_label = (fold(label) == "run" || label.trim_end_matches(['*', ' ']).ends_with(':'))
-        && !forbids(label);
-    Some(rest.split_once('`')?.0).filter(|_| is_label)
-}
-
-pub fn specs(text: &str) -> BTreeSet<String> {
-    let is_spec =
-        |word: &&str| word.strip_prefix('S').is_some_and(|number| number.parse::<u16>().is_ok());
-    // Amazon's S3 is no spec.
-    text.replace("AWS S3", "")
-        .replace("Amazon S3", "")
-        .replace("S3 bucket", "")
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(is_spec)
-        .map(Into::into)
-        .collect()
 }

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::contract::specs;
 use super::rules::{
     FALSE_COMPLETION, HANDOFF_EVIDENCE, HANDOFF_FILES, HANDOFF_SCHEMA, HANDOFF_SPECS,
     HANDOFF_VALIDATION, UNCONFIRMED_COMPLETION,
 };
+use super::task_text::specs;
 use super::{Contract, Touch, Verified};
 use crate::base::path::RepoPath;
 use crate::base::words::{fold, list, quote};

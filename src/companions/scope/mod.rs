@@ -13,6 +13,7 @@ mod kinds;
 mod restoration;
 mod rules;
 mod surfaces;
+mod task_text;
 mod verification;
 
 pub use baseline::{Baseline, State};

@@ -84,7 +84,7 @@ impl Workspace<'_> {
 fn read_release(directory: &Path) -> Result<Release> {
     let inner = Some(directory.join(NAMES[0])).filter(|inner| inner.is_dir());
     let directory =
-        inner.as_deref().unwrap_or(directory).canonicalize().cannot("open", directory)?;
+        dunce::canonicalize(inner.as_deref().unwrap_or(directory)).cannot("open", directory)?;
     let folder = RepoPath::new(&directory.file_name().unwrap_or_default().to_string_lossy())?;
     let snapshot = load::folders(directory.parent().unwrap_or(&directory), vec![folder.clone()]);
     let is_executable = |name: &&str| {
