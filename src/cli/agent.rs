@@ -24,6 +24,8 @@ pub fn run(console: &Console, global: &Global, args: &Hook) -> Result<()> {
     let app = App::open(global, console, Role::Client)?;
     let mut request = app.request_for(&args.selection, Source::Worktree)?;
     request.level = app.level(&args.selection).unwrap_or(2);
+    // The process ends next, and freeing every parsed file first would keep the agent waiting.
+    std::mem::forget(request.blobs.clone());
     let folder = event.is_elsewhere.then(|| event.folder.to_string_lossy());
     let brief = event.news(request, |news| {
         concise::brief(&Vec::from_iter(news), folder.as_deref(), MAX_CHARACTERS)

@@ -214,7 +214,7 @@ impl<'a> LoadedBoards<'a> {
         let Request { repository, source, .. } = self.request;
         let mut entries = match source {
             Source::Revision(name) => {
-                repository.git.tree_entries(repository.require_commit(name)?, &[])?
+                repository.objects()?.tree_entries(repository.require_commit(name)?, &[])?
             }
             _ => repository.git.index_entries(&[])?,
         };

@@ -155,14 +155,17 @@ impl Request<'_> {
     }
 
     /// The worktree's findings that HEAD does not have. `sort_out` first drops any that need no comparing.
-    pub fn uncommitted(&self, sort_out: impl FnOnce(&mut Vec<Finding>)) -> Result<Vec<Finding>> {
-        let head = self.repository.head()?;
+    pub fn uncommitted(
+        &self,
+        head: Option<ObjectId>,
+        sort_out: impl FnOnce(&mut Vec<Finding>),
+    ) -> Result<Vec<Finding>> {
         let examination = load::with_boards(self, |mut boards| {
             boards.set_aside_unusable();
             let mut examination = boards.findings();
             sort_out(&mut examination.findings);
-            if !examination.findings.is_empty() && head.is_some() {
-                self.blobs.learn(self.repository, &boards.folders(), boards.snapshot())?;
+            if let Some(head) = head.filter(|_| !examination.findings.is_empty()) {
+                self.blobs.learn(self.repository, head, &boards.folders(), boards.snapshot())?;
             }
             Ok(examination)
         })?;

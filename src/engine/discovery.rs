@@ -48,7 +48,7 @@ impl<'a> Markers<'a> {
         let repository = request.repository;
         let entries = match source {
             Source::Revision(name) => {
-                repository.git.tree_entries(repository.require_commit(name)?, &[])?
+                repository.objects()?.tree_entries(repository.require_commit(name)?, &[])?
             }
             _ => repository.git.index_entries(&[])?,
         };

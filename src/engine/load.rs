@@ -160,7 +160,7 @@ fn incoming(request: &Request<'_>, name: &str, places: &Places) -> Result<(Objec
     }
     let mut shared = Vec::new();
     for &fork in &forks {
-        let entries = repository.git.tree_entries(fork, &places.folders())?;
+        let entries = repository.objects()?.tree_entries(fork, &places.folders())?;
         shared.extend(entries.into_iter().map(|entry| entry.path));
     }
     shared.extend(repository.git.added_files(commit, &forks, &places.folders())?);
@@ -206,8 +206,7 @@ fn in_scope(
 /// The files that git ignores, or whose changes it is told to overlook.
 fn ignored_files(repository: &Repository, folders: &[RepoPath]) -> BTreeSet<RepoPath> {
     let mut files = repository.git.ignored_files(folders).unwrap_or_default();
-    let entries = repository.git.index_entries(folders).unwrap_or_default();
-    files.extend(entries.into_iter().filter(|entry| entry.overlooked).map(|entry| entry.path));
+    files.extend(repository.git.overlooked_files(folders).unwrap_or_default());
     files
 }
 

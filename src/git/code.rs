@@ -245,7 +245,7 @@ impl CodeTree for GitCode<'_> {
     fn exists(&self, path: &RepoPath) -> bool {
         let repository = self.history.repository;
         let entries = || match self.tree {
-            Tree::Commit(commit) => repository.git.tree_entries(commit, &[]),
+            Tree::Commit(commit) => repository.objects()?.tree_entries(commit, &[]),
             _ => repository.git.index_entries(&[]),
         };
         let is_listed = || {

@@ -33,7 +33,7 @@ impl GitHistory<'_> {
             Some(tip) if tip != commit => git.merge_bases(&[], &[tip, commit])?.first().copied(),
             tip => tip,
         };
-        let entries = git.tree_entries(commit, &self.walk.folders)?;
+        let entries = self.repository.objects()?.tree_entries(commit, &self.walk.folders)?;
         Ok(Branch { name, fork, files: entries.into_iter().map(|entry| entry.path).collect() })
     }
 
@@ -136,7 +136,8 @@ impl FileHistory for GitHistory<'_> {
     fn committed(&self) -> Answer<&BTreeMap<RepoPath, BlobId>> {
         once(&self.known.committed, || {
             let Some(tip) = self.tip()? else { return Ok(BTreeMap::new()) };
-            let entries = self.repository.git.tree_entries(tip, &self.walk.folders);
+            let entries =
+                self.repository.objects().map_err(unknown)?.tree_entries(tip, &self.walk.folders);
             Ok(entries.map_err(unknown)?.into_iter().map(|entry| (entry.path, entry.id)).collect())
         })
     }

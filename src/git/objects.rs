@@ -64,12 +64,21 @@ impl Objects {
         self.find(id, |database| database.try_header(&id)).map(|header| header.size)
     }
 
+    /// A commit's tree, or the tree itself.
+    pub(super) fn tree_of(&self, id: ObjectId) -> Result<ObjectId> {
+        if id.is_empty_tree()
+            || self.find(id, |database| database.try_header(&id))?.kind == Kind::Tree
+        {
+            return Ok(id);
+        }
+        gix::objs::CommitRefIter::from_bytes(&self.read(id)?, self.hash)
+            .tree_id()
+            .context(format_args!("{id} is not a commit"))
+    }
+
     /// The blob or tree at `path` in a commit.
     pub fn entry(&self, commit: ObjectId, path: &str) -> Result<Option<ObjectId>> {
-        let text = self.read(commit)?;
-        let mut id = gix::objs::CommitRefIter::from_bytes(&text, self.hash)
-            .tree_id()
-            .context(format_args!("{commit} is not a commit"))?;
+        let mut id = self.tree_of(commit)?;
         let mut names = path.split('/').peekable();
         while let Some(name) = names.next() {
             let tree = self.read(id)?;

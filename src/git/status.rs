@@ -21,11 +21,14 @@ impl Git {
         Ok(paths(split_records(&call.paths(roots).text()?)))
     }
 
-    /// It may also name a file that was only touched.
-    pub fn unstaged_files(&self, roots: &[RepoPath]) -> Result<BTreeSet<RepoPath>> {
-        Ok(paths(split_records(
-            &self.call(&["diff-files", "--name-only", "-z"]).paths(roots).text()?,
-        )))
+    /// The tracked files that the worktree has otherwise. It may also name one that was only touched.
+    pub fn files_changed_since(
+        &self,
+        commit: ObjectId,
+        roots: &[RepoPath],
+    ) -> Result<BTreeSet<RepoPath>> {
+        let call = self.call(&["diff-index", "--name-only", "-z"]).arg(commit.to_string());
+        Ok(paths(split_records(&call.paths(roots).text()?)))
     }
 
     pub fn differing_files(

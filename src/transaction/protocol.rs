@@ -121,7 +121,7 @@ impl CommitProtocol<'_> {
         for (side, commit) in
             chain.base.map(|base| ("before", base)).into_iter().chain([("after", chain.tip)])
         {
-            let entries = repository.git.tree_entries(commit, &public.roots)?;
+            let entries = repository.objects()?.tree_entries(commit, &public.roots)?;
             let touched = entries.into_iter().filter(|entry| paths.contains(&entry.path));
             files.extend(
                 touched.map(|entry| (format!("{side}/{}", entry.path), Blob::Existing(entry.id))),

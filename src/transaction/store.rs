@@ -193,7 +193,7 @@ impl Store {
 
     /// A reader for the files of one record.
     pub fn files(&self, commit: ObjectId) -> Result<impl Fn(&str) -> Result<Content>> {
-        let entries = self.git.tree_entries(commit, &[])?;
+        let entries = self.objects.tree_entries(commit, &[])?;
         let ids: HashMap<_, _> = entries.into_iter().map(|entry| (entry.path, entry.id)).collect();
         Ok(move |path: &str| ids.get(path).map(|&id| Ok(self.objects.read(id)?.into())).transpose())
     }

@@ -125,9 +125,10 @@ impl Event {
             }
         }
         request.focus = Vec::from_iter(written.clone());
-        let head = repository.head()?.map(|head| head.to_string()).unwrap_or_default();
-        if memory.head != head {
-            (memory.head, memory.old) = (head, BTreeSet::new());
+        let head = repository.head()?;
+        let head_name = head.map(|head| head.to_string()).unwrap_or_default();
+        if memory.head != head_name {
+            (memory.head, memory.old) = (head_name, BTreeSet::new());
         }
 
         // Another agent's findings reach a subagent only in a file that it has written or named itself.
@@ -143,13 +144,13 @@ impl Event {
                 || memory.told.iter().filter(is_its_concern).any(|(_, told)| told.contains(key))
         };
         let mut unheard = BTreeSet::new();
-        let mut news = request.uncommitted(|findings| {
+        let mut news = request.uncommitted(head, |findings| {
             findings.retain(|finding| !has_heard(finding, &key(finding)));
             unheard.extend(findings.iter().map(key));
         })?;
         // No commit shows what was old in a board that git does not track.
         if let Some(written) = written.as_ref().filter(|_| memory.told.is_empty()) {
-            let (head, objects) = (repository.head()?, repository.objects()?);
+            let objects = repository.objects()?;
             let is_tracked = |folder: &RepoPath| {
                 head.is_some_and(|head| matches!(objects.entry(head, folder.as_str()), Ok(Some(_))))
             };

@@ -54,8 +54,9 @@ pub fn touches(repository: &Repository, baseline: &Baseline) -> Result<Vec<Touch
     let (git, root) = (&repository.git, repository.root()?);
     let [base, head] = [baseline.head()?, repository.head()?]
         .map(|commit| commit.unwrap_or(repository.hash.empty_tree()));
+    let entries = repository.objects()?.tree_entries(base, &[])?;
     let tracked: BTreeMap<_, _> =
-        git.tree_entries(base, &[])?.into_iter().map(|entry| (entry.path.clone(), entry)).collect();
+        entries.into_iter().map(|entry| (entry.path.clone(), entry)).collect();
     let ignored = git.ignored_places()?;
     let mut paths = suspects(repository, &ignored)?;
     let in_commits = git.differing_files(base, head, &[])?;

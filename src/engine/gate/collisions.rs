@@ -23,7 +23,7 @@ impl Gate<'_> {
         // The names of the files with each id.
         let names = |commit| -> Result<BTreeMap<_, BTreeSet<_>>> {
             let mut names = BTreeMap::<_, BTreeSet<_>>::new();
-            for entry in repository.git.tree_entries(commit, &places.folders())? {
+            for entry in repository.objects()?.tree_entries(commit, &places.folders())? {
                 if let Some((key, name)) = places.record(&entry.path) {
                     names.entry(key).or_default().insert(name.to_owned());
                 }

@@ -15,27 +15,33 @@ use crate::model::snapshot::{File, Interest, MAX_FILE_BYTES, Opaque, Scope, Snap
 pub struct Blobs(Arc<Mutex<HashMap<ObjectId, File>>>);
 
 impl Blobs {
-    /// Takes the worktree's files for the blobs that they are unchanged from.
+    /// Takes the worktree's files for the blobs of `head` that they are unchanged from.
     pub fn learn(
         &self,
         repository: &Repository,
+        head: ObjectId,
         roots: &[RepoPath],
         worktree: &Snapshot,
     ) -> Result<()> {
         let git = &repository.git;
-        let (entries, changed) =
-            rayon::join(|| git.index_entries(roots), || git.unstaged_files(roots));
-        let (changed, mut known) =
-            (changed?, self.0.lock().unwrap_or_else(PoisonError::into_inner));
-        for entry in entries?.iter().filter(|entry| {
-            entry.kind == EntryKind::File && !entry.overlooked && !changed.contains(&entry.path)
-        }) {
-            known.extend(
-                worktree
-                    .file(&entry.path)
-                    .filter(|file| file.document().is_some())
-                    .map(|file| (entry.id, file.clone())),
-            );
+        let (changed, (entries, overlooked)) = rayon::join(
+            || git.files_changed_since(head, roots),
+            || {
+                let entries =
+                    repository.objects().and_then(|objects| objects.tree_entries(head, roots));
+                (entries, git.overlooked_files(roots))
+            },
+        );
+        let (changed, overlooked) = (changed?, overlooked?);
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        for Entry { path, id, kind, .. } in entries? {
+            if kind == EntryKind::File
+                && !changed.contains(&path)
+                && !overlooked.contains(&path)
+                && let Some(file) = worktree.file(&path).filter(|file| file.document().is_some())
+            {
+                known.insert(id, file.clone());
+            }
         }
         Ok(())
     }
@@ -47,7 +53,7 @@ pub fn commit(
     scope: &Scope<'_>,
     blobs: &Blobs,
 ) -> Result<Snapshot> {
-    of_entries(repository, repository.git.tree_entries(commit, &scope.roots)?, scope, blobs)
+    of_entries(repository, repository.objects()?.tree_entries(commit, &scope.roots)?, scope, blobs)
 }
 
 pub fn index(repository: &Repository, scope: &Scope<'_>, blobs: &Blobs) -> Result<Snapshot> {
