@@ -187,7 +187,7 @@ pub static GRID_COMMIT_SCOPE: RuleInfo = RuleInfo {
     check: "grid",
     level: 0,
     severity: Severity::Warning,
-    summary: "A cited commit's subject is not `type(block): …` for its block",
+    summary: "A cited commit's subject is not `type(block): text` for its block",
     explanation: "Parallel executors mix their work. The commit may belong to another block.",
     example: "Block 02 cites \"feat(03): Add tax\"",
     repair: None,
