@@ -163,11 +163,11 @@ fn incoming(request: &Request<'_>, name: &str, places: &Places) -> Result<(Objec
         let entries = repository.objects()?.tree_entries(fork, &places.folders())?;
         shared.extend(entries.into_iter().map(|entry| entry.path));
     }
-    shared.extend(repository.git.added_files(commit, &forks, &places.folders())?);
+    let added = Vec::from_iter(repository.git.added_files(commit, &forks, &places.folders())?);
     let (snapshot, _) = snapshot(request, &Source::Revision(commit.to_string()), places)?;
     let read = |Place { format, folder }| format.read(&folder, snapshot.clone()) as Box<dyn Board>;
     let boards = places.occupied(&snapshot).into_iter().map(read).collect();
-    Ok((commit, Incoming { name: name.to_owned(), boards, forks, shared }))
+    Ok((commit, Incoming { name: name.to_owned(), boards, forks, shared, added }))
 }
 
 /// With the commit that it is of, if any.

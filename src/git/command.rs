@@ -200,9 +200,15 @@ impl Call {
         if output.status.code().is_some_and(|code| accepted.contains(&code)) {
             return Ok(output);
         }
-        Err(Error::system(format!("{} failed", self.name)).details(to_text(&output.stderr).lines()))
+        let said = to_text(&output.stderr);
+        let error = Error::system(format!("{} failed", self.name)).details(said.lines());
+        let lacks_object = said.contains("promisor") || said.contains("unable to read tree");
+        Err(if lacks_object { error.hint(FILL_CLONE) } else { error })
     }
 }
+
+pub const FILL_CLONE: &str =
+    "in a partial clone, `git fetch --refetch --no-filter` brings what is missing";
 
 fn to_text(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).trim_end_matches('\n').to_owned()

@@ -274,7 +274,8 @@ impl History for GitHistory<'_> {
 }
 
 pub(super) fn unknown(error: Error) -> Unknown {
-    format!("history cannot be read ({error})")
+    let hint = error.hints.first().map(|hint| format!("; {hint}")).unwrap_or_default();
+    format!("history cannot be read ({error}{hint})")
 }
 
 fn not_committed() -> Unknown {

@@ -11,6 +11,7 @@ use gix::objs::{Exists, Find, FindHeader, Kind, Tree, WriteTo};
 use gix::odb::pack::cache::lru::MemoryCappedHashmap;
 use gix::odb::pack::data::entry::Header;
 
+use super::command::FILL_CLONE;
 use super::{Git, ObjectId};
 use crate::base::error::{Context, Error, Result};
 
@@ -56,7 +57,7 @@ impl Objects {
             .chain(&self.fallbacks)
             .find_map(|database| look(database).transpose());
         found
-            .ok_or_else(|| Error::system(format!("object {id} is missing")))?
+            .ok_or_else(|| Error::system(format!("object {id} is missing")).hint(FILL_CLONE))?
             .context(format_args!("object {id} is damaged"))
     }
 

@@ -44,12 +44,11 @@ impl Commit {
         // Git lists the newest first, and the forges list it last.
         let mut by_git = lines().skip_while(|line| !line.starts_with("Author: "));
         let mut by_forge = lines().filter_map(|line| line.strip_prefix("* ")).rev();
-        let is_merge = |subject: &str| {
-            subject.starts_with("Merge branch '")
-                || subject.starts_with("Merge remote-tracking branch '")
-        };
+        // A subject in other words than git's may be either.
+        let is_work = |subject: &str| !(subject.starts_with("Merge ") && subject.contains(" '"));
+        let is_merge = |subject: &str| subject.starts_with("Merge");
         by_git.any(|line| line.starts_with("Merge: "))
-            || (by_forge.any(|subject| !is_merge(subject)) && by_forge.any(is_merge))
+            || (by_forge.any(is_work) && by_forge.any(is_merge))
     }
 
     /// Whether git's own subject says that this merges `branch` into another line of work.

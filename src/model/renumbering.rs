@@ -62,8 +62,10 @@ pub struct Incoming {
     pub boards: Vec<Box<dyn Board>>,
     /// The merge bases.
     pub forks: Vec<CommitId>,
-    /// The boards' files there, and those that it has had since.
+    /// The boards' files there.
     pub shared: Vec<RepoPath>,
+    /// Those that it has added since, even if they are gone again.
+    pub added: Vec<RepoPath>,
 }
 
 impl Meaning {

@@ -359,6 +359,10 @@ fn what_may_mean_something_else_is_left_as_it_is() {
         assert_eq!(repaired(&repo), changed, "{new}");
     }
     for status in [
+        "[blocked]",
+        "\n  state: blocked",
+        "—",
+        "complete\nstatus: blocked",
         "not_started",
         "skipped",
         "阻塞",

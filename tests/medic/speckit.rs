@@ -185,6 +185,10 @@ fn it_stands_after_the_older_formats_and_in_subfolders() {
 fn a_feature_moves_whole_and_every_path_follows() {
     let repo = Repo::speckit();
     feature(&repo, "002-storm-horn", "![Map](./map.png) and [the log](../002-night-log/spec.md)");
+    repo.write(
+        "specs/002-storm-horn/research.md",
+        "**Input**: /srv/work/specs/002-storm-horn/spec.md\n",
+    );
     repo.write("specs/002-storm-horn/map.png", b"\x89PNG\r\n\x1a\n\0\0\0\r\xff");
     repo.write("specs/002-storm-horn/contracts/try.sh", "cat specs/002-storm-horn/spec.md\n");
     repo.chmod("specs/002-storm-horn/contracts/try.sh", 0o755);
@@ -431,8 +435,17 @@ fn a_machines_path_is_mended_unasked_only_in_this_project() {
         (quoted, "/home/keeper/harbour"),
         ("", "~/harbour"),
         (own, "$OTHER"),
+        (own, "/home/keeper/café"),
+        (own, "$(HARBOUR)"),
+        (own, "\"$HARBOUR\""),
+        ("Ported from /home/keeper/harbour/specs/007-dusk-switch/\n", "/home/keeper/harbour"),
     ] {
         assert_eq!(fix(opening, project).unwrap(), "review", "{project}");
+    }
+    for project in
+        ["/home/harbour (copy)", "<harbour>", "packages/*", "https://example.com/harbour?path="]
+    {
+        assert_eq!(fix(own, project), None, "{project}");
     }
 }
 
@@ -444,7 +457,7 @@ fn a_renumbering_lists_a_namesake_in_another_project() {
             "/a/lighthouse/specs/{number}-storm-horn/spec.md\n/a/harbour/specs/002-storm-horn/spec.md\n"
         )
     };
-    feature(&repo, "002-storm-horn", "From `/b/lighthouse/specs/002-storm-horn/`");
+    feature(&repo, "002-storm-horn", "**Input**: `/b/lighthouse/specs/002-storm-horn/`");
     repo.write("notes.md", cited("002"));
     repo.commit("Add the horn");
     assert!(repo.medic(RENUMBER).stdout.contains("notes.md:2"));
@@ -463,4 +476,20 @@ fn a_moved_script_stays_executable_where_files_have_no_modes() {
     assert!(repo.git("ls-tree HEAD specs/003-storm-horn/try.sh").starts_with("100755"));
     repo.json("undo");
     assert!(repo.git("rev-parse HEAD^{tree}") == tree && repo.status().is_empty());
+}
+
+#[test]
+fn a_whole_path_that_nothing_vouches_for_follows_only_in_the_features_own_files() {
+    let repo = Repo::speckit();
+    let others = "/a/harbour/specs/002-storm-horn/\ngit show v1:specs/002-storm-horn/spec.md\n$HARBOUR/specs/002-storm-horn/\n";
+    feature(&repo, "002-storm-horn", "Read /a/lighthouse/specs/002-storm-horn/plan.md");
+    repo.write("notes.md", others);
+    repo.commit("Add the horn");
+    let run = repo.json(RENUMBER);
+    assert_eq!(
+        run["patches"][0]["renumbered"][0]["mentions"],
+        json!([1, 2, 3].map(|line| json!({"path": "notes.md", "line": line})))
+    );
+    assert_eq!(repo.read("notes.md"), others);
+    assert!(repo.read("specs/003-storm-horn/spec.md").contains("lighthouse/specs/003-storm-horn/"));
 }

@@ -6,19 +6,26 @@ use crate::base::path::RepoPath;
 use crate::model::numbering::{FileName, NameParts};
 use crate::model::snapshot::Snapshot;
 use crate::model::{Collection, Item};
-use crate::syntax::Document;
 use crate::syntax::markdown::{self, Line};
+use crate::syntax::{Document, wording};
 
 /// No path is longer.
 const MAX_PATH: usize = 400;
 /// A file says within this many lines where it lies.
 const OPENING_LINES: usize = 12;
+/// The labels of such lines.
+const LABEL_WORDS: &str =
+    "input branch feature spec specification plan prerequisites path directory";
+/// A variable for this repository's root is named with these alone.
+const ROOT_WORDS: &str = "root repo project dir workspace workspacefolder github claude ci git pwd";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Lead {
     Here,
     /// To a namesake.
     Elsewhere,
+    /// From a machine's root into a project that is not known to be this one.
+    OtherProject,
     Unknown,
 }
 
@@ -39,8 +46,25 @@ pub fn way_in(text: &str) -> String {
         return String::new();
     }
     let text = &text[text.floor_char_boundary(text.len().saturating_sub(MAX_PATH))..];
-    let way = text.rsplit(|c: char| !is_in_name(c) && !"/\\.:~$}%".contains(c)).next();
-    way.unwrap_or_default().replace("\\\\", "/").replace('\\', "/")
+    let plain = text.rsplit(|c: char| !is_in_name(c) && !"/\\.:~$}%".contains(c)).next();
+    let plain = plain.unwrap_or_default();
+    let before = &text[..text.len() - plain.len()];
+    let word = text.rsplit(char::is_whitespace).next().and_then(|word| word.rsplit("](").next());
+    let word = word.unwrap_or_default().trim_start_matches(['`', '"', '\'', '(', '[', '<', '*']);
+    let is_address =
+        word.rsplit(['"', '\'', '>', ')']).next().is_some_and(|end| end.contains("://"));
+    // As in `café/specs/` or `$(OTHER)/specs/`, which do not start at the root.
+    let starts_earlier = plain.starts_with(['/', '\\']) && !opens_path(before);
+    let way = if starts_earlier || (is_address && !plain.contains("://")) { word } else { plain };
+    way.replace("\\\\", "/").replace('\\', "/")
+}
+
+fn opens_path(before: &str) -> bool {
+    let line = before.rsplit('\n').next().unwrap_or_default();
+    line.chars().next_back().is_none_or(|last| match last {
+        '`' | '"' | '\'' => line.matches(last).count() % 2 == 1,
+        _ => last.is_whitespace() || "([<|,=@：，（".contains(last),
+    })
 }
 
 impl Paths<'_> {
@@ -56,51 +80,65 @@ impl Paths<'_> {
         if let Some(target) = targets.iter().find(|target| self.snapshot.exists(target)) {
             return if is_ours(target) { Lead::Here } else { Lead::Elsewhere };
         }
-        let Some(start) =
-            way.strip_suffix('/').and_then(|way| way.strip_suffix(self.parent.as_str()))
-        else {
-            return if targets.iter().any(is_ours) { Lead::Here } else { Lead::Unknown };
-        };
-        let is_miscounted = start.chars().all(|c| matches!(c, '.' | '/'));
-        let is_rooted =
-            self.project_in(way).is_some() && self.is_this_project(way, name) != Some(false);
-        if is_rooted || is_miscounted || targets.iter().any(is_ours) {
-            Lead::Here
-        } else {
-            Lead::Unknown
+        let is_miscounted =
+            self.start_of(way).is_some_and(|start| start.chars().all(|c| matches!(c, '.' | '/')));
+        if is_miscounted || targets.iter().any(is_ours) {
+            return Lead::Here;
         }
+        let Some(project) = self.project_in(way) else { return Lead::Unknown };
+        if self.is_this_project(&project, name) { Lead::Here } else { Lead::OtherProject }
+    }
+
+    /// What stands before `parent` in a way that ends with it.
+    fn start_of<'w>(&self, way: &'w str) -> Option<&'w str> {
+        way.strip_suffix('/')?.strip_suffix(self.parent.as_str())
     }
 
     /// The project's folder in a machine's whole path, as agents write it, or the variable that scripts use.
-    pub fn project_in(&self, way: &str) -> Option<String> {
-        let start = way.strip_suffix('/')?.strip_suffix(self.parent.as_str())?;
+    fn project_in(&self, way: &str) -> Option<String> {
+        let start = self.start_of(way)?;
         let is_absolute = start.starts_with(['/', '~']) || start.contains([':', '$', '}', '%']);
-        let project = start.strip_suffix(['/', ':'])?.rsplit('/').next()?;
+        let project = start.strip_suffix('/')?.rsplit('/').next()?;
         (is_absolute && !project.is_empty()).then(|| project.to_lowercase())
     }
 
-    /// Whether a whole path starts in the project where the files of the folder `name` say that they
-    /// lie. `None` if they name none, or several.
-    pub fn is_this_project(&self, way: &str, name: &str) -> Option<bool> {
-        let project = self.project_in(way).filter(|project| !project.contains(['$', '}', '%']))?;
-        let slug = name.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
-        let folder = self.parent.child(name).ok()?;
-        let mut own = BTreeSet::new();
-        for document in self.snapshot.below(&folder).filter_map(|(_, file)| file.document()) {
+    fn is_this_project(&self, project: &str, name: &str) -> bool {
+        if project.contains(['$', '}', '%']) {
+            return has_only(ROOT_WORDS, project);
+        }
+        let Ok(folder) = self.parent.child(name) else { return false };
+        match &self.stated_projects(&folder)[..] {
+            [] => self.file.is_within(&folder),
+            [own] => own == project,
+            several => self.file.is_within(&folder) && several.iter().any(|own| own == project),
+        }
+    }
+
+    /// The projects in which the labelled lines at the top of the folder's files say that it lies.
+    fn stated_projects(&self, folder: &RepoPath) -> Vec<String> {
+        let is_number = |c: char| c.is_ascii_digit() || c == '.';
+        let slug = folder.file_name().trim_start_matches(is_number);
+        let mut projects = BTreeSet::new();
+        for document in self.snapshot.below(folder).filter_map(|(_, file)| file.document()) {
             for line in document.source().lines().take(OPENING_LINES) {
                 // What is quoted there is the user's request, which may name any project.
                 let line = line.split('"').next().unwrap_or_default();
-                for (at, _) in line.match_indices(slug) {
-                    let before =
-                        line[..at].trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-                    own.extend(self.project_in(&way_in(before)));
+                if line.split_once(':').is_some_and(|(label, _)| has_only(LABEL_WORDS, label)) {
+                    for (at, _) in line.match_indices(slug) {
+                        projects.extend(
+                            self.project_in(&way_in(line[..at].trim_end_matches(is_number))),
+                        );
+                    }
                 }
             }
         }
-        match (own.len(), own.contains(&project)) {
-            (0, _) | (2.., true) => None,
-            (_, is_own) => Some(is_own),
-        }
+        Vec::from_iter(projects)
+    }
+
+    /// Whether the files of the folder `name` state the project in which `way` starts, and no other.
+    pub fn is_stated(&self, way: &str, name: &str) -> bool {
+        let stated = self.parent.child(name).map(|folder| self.stated_projects(&folder));
+        self.project_in(way).is_some_and(|project| stated.is_ok_and(|stated| stated == [project]))
     }
 
     /// Each place that names one of the folders. `parts` reads the name that a text starts with.
@@ -160,6 +198,7 @@ impl Paths<'_> {
         match self.lead(&way, name) {
             Lead::Here => Some(false),
             Lead::Elsewhere => None,
+            Lead::OtherProject => Some(true),
             Lead::Unknown if !goes_on && names_branch(before) => None,
             // Among the board's files, and in a drawing of the tree, the name stands alone.
             Lead::Unknown => {
@@ -169,6 +208,12 @@ impl Paths<'_> {
             }
         }
     }
+}
+
+fn has_only(list: &str, text: &str) -> bool {
+    let mut words =
+        text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).peekable();
+    words.peek().is_some() && words.all(|word| wording::is_in(list, word))
 }
 
 pub fn starts_with_name(text: &str, name: &str) -> bool {

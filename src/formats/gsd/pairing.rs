@@ -12,6 +12,7 @@ use super::roadmap::{Entry, Roadmap};
 use crate::base::words::fold;
 use crate::formats::common::checklist::words;
 use crate::model::ItemId;
+use crate::syntax::wording;
 
 /// More entries or folders of one number than this are not compared.
 const MAX_RIVALS: usize = 50;
@@ -47,7 +48,7 @@ impl Fit {
         let [one, other] = [one, other].map(|name| {
             let mut words = words(name);
             words.retain(|word| {
-                !matches!(&**word, "a" | "and" | "the" | "of" | "for" | "to" | "phase")
+                !wording::is_in("a an and the of for to with in on by from via phase", word)
             });
             words
         });

@@ -89,7 +89,7 @@ impl Progress {
             .collect();
         let has_sign = status.contains(|c: char| {
             "?~".contains(c) || (!c.is_ascii() && !"✅✓✔\u{fe0f}—–".contains(c))
-        }) || (words.is_empty() && status.is_ascii() && !status.is_empty());
+        }) || (words.is_empty() && !status.contains(['✅', '✓', '✔']));
         let is_finished = |word: &&str| {
             FINISHED.contains(word) || ["and", "fully", "successfully"].contains(word)
         };
@@ -181,10 +181,11 @@ impl Phase {
             let summary = summaries.iter().find(|(_, other, _)| is_twin(other));
             let summary =
                 summary.or_else(|| summaries.iter().find(|(other, ..)| is_short_form(other)));
-            let progress = match summary.map(|(.., file)| status(file).unwrap_or_default()) {
+            let progress = match summary.map(|(.., file)| status(file)) {
                 _ if status(file).as_deref() == Some("superseded") => Progress::Superseded,
                 None => Progress::Open,
-                Some(status) => Progress::of_summary(&status),
+                Some(None) => Progress::Done,
+                Some(Some(status)) => Progress::of_summary(&status),
             };
             let summary = summary.map(|(_, path, _)| (*path).clone());
             plans.push(Plan {

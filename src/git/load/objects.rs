@@ -104,9 +104,5 @@ pub(super) fn read_blob(objects: &Objects, entry: &Entry) -> Result<File> {
         }
         objects.read(entry.id).map(File::from_bytes)
     };
-    read().map_err(|error: Error| {
-        Error::system(format!("cannot read {}", entry.path))
-            .caused_by(error)
-            .hint("in a partial clone, check that revision out once so that git fetches its files")
-    })
+    read().map_err(|error: Error| error.within(format_args!("cannot read {}", entry.path)))
 }

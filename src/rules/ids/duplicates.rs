@@ -10,6 +10,7 @@ use super::corpus::Corpus;
 use super::evidence::Evidence;
 use super::fresh::FreshIds;
 use super::incoming;
+use super::incoming::Rivalry;
 use super::keeper::Keepers;
 use super::origin::Past;
 use crate::base::words::{list, quote};
@@ -90,7 +91,7 @@ pub fn duplicates_in<'a>(
         [] => Arc::default(),
         paths => history.log_outside(paths).unwrap_or_default(),
     };
-    let past = Past::new(history, board.snapshot(), &board.id().folder, numbering);
+    let past = Past::new(history, board, numbering);
     let contests = contests(context, collection, theirs, past.as_ref().ok(), out);
     if !contests.is_empty() {
         repair(env, &corpus, (history, &past, &outside), contests, out);
@@ -138,16 +139,25 @@ fn contests<'a>(
             None => contests.push(Contest { holders, is_incoming: false, fault }),
         }
     }
+    let titles = LazyCell::new(|| Titles::of([collection].into_iter().chain(theirs)));
     if let Some((incoming, theirs)) = env.incoming.zip(theirs) {
-        for [item, rival] in incoming::rivals(incoming, (collection, theirs), past) {
+        for Rivalry { item, rival, has_landed } in
+            incoming::rivals(incoming, (collection, theirs), past)
+        {
             let (subject, name) = (item.subject(), &incoming.name);
             let [ours, theirs] = [item, rival].map(Item::shown);
             let message = format!("{subject} is {ours} here, and {theirs} on {name}");
-            let fault = Fault::new(item.id_location(), message).about(subject);
+            let mut fault = Fault::new(item.id_location(), message).about(subject);
+            if has_landed && !env.keeps(item) && titles.renumbered_twin(item, past).is_none() {
+                fault.message += &format!(
+                    "; {name} had this file and has renamed or removed it, so do the same here"
+                );
+                out.add(fault);
+                continue;
+            }
             contests.push(Contest { holders: vec![item, rival], is_incoming: true, fault });
         }
     }
-    let titles = LazyCell::new(|| Titles::of([collection].into_iter().chain(theirs)));
     contests.retain(|Contest { holders, fault, .. }| {
         let stale =
             holders.iter().find_map(|item| Some((item, titles.renumbered_twin(item, past)?)));

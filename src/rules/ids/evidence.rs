@@ -9,6 +9,7 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use super::origin::{Origin, Past};
+use super::sightings::{self, Sighting};
 use super::writers::Writer;
 use crate::model::commits::{Commit, CommitNo, Commits};
 
@@ -32,6 +33,7 @@ pub struct Evidence<'a> {
     overlooked_in_replay: HashMap<CommitNo, Vec<CommitNo>>,
     /// For each writer that was asked about, the commits of others that its author had.
     known: RefCell<HashMap<CommitNo, Rc<[CommitNo]>>>,
+    sightings: RefCell<HashMap<CommitNo, Vec<Sighting>>>,
 }
 
 impl<'a> Evidence<'a> {
@@ -49,7 +51,7 @@ impl<'a> Evidence<'a> {
                 _ => number,
             });
         }
-        let (mixed, overlooked, overlooked_in_replay, known) = Default::default();
+        let (mixed, overlooked, overlooked_in_replay, known, sightings) = Default::default();
         let arrivals = commits.arrivals(main);
         let mut this = Self {
             past,
@@ -60,6 +62,7 @@ impl<'a> Evidence<'a> {
             overlooked,
             overlooked_in_replay,
             known,
+            sightings,
         };
         for holders in clashes {
             for (n, holder) in holders.iter().enumerate() {
@@ -146,17 +149,28 @@ impl<'a> Evidence<'a> {
             || self.known_to(writer).iter().any(came_with_it)
     }
 
+    /// The commits of others that the writer's branch shows it had, at whichever point.
     fn known_to(&self, writer: CommitNo) -> Rc<[CommitNo]> {
         let find = || {
             let earlier = |commit: &CommitNo| {
                 let parent = *self.commits[*commit].parents.first()?;
                 self.landed_together(parent, writer).then_some(parent)
             };
-            let branch: Vec<_> = std::iter::successors(Some(writer), earlier).collect();
+            let mut branch: Vec<_> = std::iter::successors(Some(writer), earlier).collect();
+            let later = (writer.0 + 1..self.replays.len()).take(MAX_BRANCH).map(CommitNo);
+            branch.extend(later.filter(|commit| self.landed_together(writer, *commit)));
             let is_own =
                 |birth: &CommitNo| branch.contains(birth) || self.may_be_own(*birth, writer);
-            let records = branch.iter().flat_map(|commit| self.past.known_to(*commit));
-            records.filter(|births| !births.iter().any(is_own)).map(|births| births[0]).collect()
+            let mut known = Vec::new();
+            for &commit in &branch {
+                let mut all = self.sightings.borrow_mut();
+                let seen =
+                    all.entry(commit).or_insert_with(|| sightings::in_commit(self.past, commit));
+                known.extend(
+                    seen.iter().filter(|births| !births.iter().any(is_own)).map(|births| births[0]),
+                );
+            }
+            known.into()
         };
         self.known.borrow_mut().entry(writer).or_insert_with(find).clone()
     }

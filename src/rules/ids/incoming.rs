@@ -17,14 +17,22 @@ pub fn counterpart<'a>(
     incoming.boards.iter().find(|other| other.id() == board.id())?.collection(collection.kind)
 }
 
+pub struct Rivalry<'a> {
+    pub item: &'a Item,
+    pub rival: &'a Item,
+    /// Whether the other side has had our file since the fork, as after a squash, and no longer has it.
+    pub has_landed: bool,
+}
+
 /// Each of our items with its rival. Ids that are duplicated here already are left out.
 pub fn rivals<'a>(
     incoming: &Incoming,
     (ours, theirs): (&'a Collection, &'a Collection),
     past: Option<&Past<'a>>,
-) -> Vec<[&'a Item; 2]> {
-    let shared: HashSet<_> =
-        incoming.shared.iter().flat_map(|path| path.as_str().split('/')).collect();
+) -> Vec<Rivalry<'a>> {
+    let [shared, added] = [&incoming.shared, &incoming.added].map(|paths| {
+        paths.iter().flat_map(|path| path.as_str().split('/')).collect::<HashSet<_>>()
+    });
     let mut rivals = Vec::new();
     for item in ours.groups().filter_map(|group| group.sole_item()) {
         let Some(group) = theirs.group(&item.id) else { continue };
@@ -40,8 +48,11 @@ pub fn rivals<'a>(
             continue;
         }
         let names = past.map(|past| past.origin(&item.path).names).unwrap_or_default();
-        if !names.iter().any(|path| shared.contains(item.name_in(path))) {
-            rivals.extend(group.items().next().map(|rival| [item, rival]));
+        let had =
+            |files: &HashSet<&str>| names.iter().any(|path| files.contains(item.name_in(path)));
+        if !had(&shared) {
+            let has_landed = added.contains(name) || had(&added);
+            rivals.extend(group.items().next().map(|rival| Rivalry { item, rival, has_landed }));
         }
     }
     rivals

@@ -16,6 +16,7 @@ mod keeper;
 mod mismatch;
 mod origin;
 mod renumbering;
+mod sightings;
 mod unused;
 mod writers;
 

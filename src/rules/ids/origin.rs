@@ -9,8 +9,7 @@ use crate::model::commits::{CommitNo, Commits};
 use crate::model::file_log::{BlobId, FileChange, Version};
 use crate::model::history::{FileHistory, Log, Unknown};
 use crate::model::numbering::Numbering;
-use crate::model::snapshot::Snapshot;
-use crate::model::{Collection, Item, ItemId};
+use crate::model::{Board, Collection, Item, ItemId};
 use crate::syntax::line_changes;
 
 #[derive(Default)]
@@ -42,7 +41,8 @@ impl Origin<'_> {
 pub struct Past<'a> {
     pub history: &'a dyn FileHistory,
     pub log: &'a Log,
-    numbering: &'a dyn Numbering,
+    pub board: &'a dyn Board,
+    pub numbering: &'a dyn Numbering,
     /// The committed path of each file that has been moved or renumbered since.
     moved: HashMap<&'a RepoPath, &'a RepoPath>,
     /// The changes that gave a file an id.
@@ -53,10 +53,10 @@ pub struct Past<'a> {
 impl<'a> Past<'a> {
     pub fn new(
         history: &'a dyn FileHistory,
-        snapshot: &'a Snapshot,
-        folder: &RepoPath,
+        board: &'a dyn Board,
         numbering: &'a dyn Numbering,
     ) -> Result<Self, Unknown> {
+        let (snapshot, folder) = (board.snapshot(), &board.id().folder);
         let (log, committed) = (history.log()?, history.committed()?);
         let is_gone = |path: &&RepoPath| path.is_within(folder) && snapshot.file(path).is_none();
         let mut gone: Vec<_> = committed.keys().filter(is_gone).collect();
@@ -98,7 +98,15 @@ impl<'a> Past<'a> {
                 mintings.entry(parts.id).or_default().push(change);
             }
         }
-        Ok(Self { history, log, numbering, moved, mintings, removed_lines: RefCell::default() })
+        Ok(Self {
+            history,
+            log,
+            board,
+            numbering,
+            moved,
+            mintings,
+            removed_lines: RefCell::default(),
+        })
     }
 
     /// What git's index has for a file of the boards.
@@ -124,30 +132,10 @@ impl<'a> Past<'a> {
         Ok(self.removed_lines.borrow_mut().entry(commit).or_insert(removed.into()).clone())
     }
 
-    /// For each record that the commit shows its author to have had, the commits that minted its id:
-    /// the commit edits the record, or mints the id that follows it.
-    pub fn known_to(&self, commit: CommitNo) -> Vec<Vec<CommitNo>> {
-        let id_of = |version: &Version| Some(self.numbering.name_parts(&version.path)?.id);
-        let before = |id: ItemId| {
-            let number = self.numbering.number(&id)?.checked_sub(1)?;
-            self.numbering.parent(&id).or_else(|| self.numbering.with_number(number))
-        };
-        let mut known = Vec::new();
-        for change in self.log.files.changes_in(commit) {
-            let id = match &change.old {
-                Some(old) => id_of(old),
-                None => change.new.as_ref().and_then(id_of).and_then(before),
-            };
-            let births = id.and_then(|id| self.mintings.get(&id)).into_iter().flatten();
-            let births = births.filter(|birth| self.log.commits.leads_to(birth.commit, commit));
-            let (same, others): (Vec<&FileChange>, Vec<_>) = births.partition(|birth| {
-                birth.new.as_ref().map(|new| &new.path) == change.old.as_ref().map(|old| &old.path)
-            });
-            let births = if same.is_empty() { others } else { same };
-            known.push(births.iter().map(|birth| birth.commit).collect());
-        }
-        known.retain(|births: &Vec<_>| !births.is_empty());
-        known
+    /// The changes that gave a file this id, as far as `commit` has them.
+    pub fn mintings_before(&self, id: &ItemId, commit: CommitNo) -> Vec<&'a FileChange> {
+        let births = self.mintings.get(id).into_iter().flatten().copied();
+        births.filter(|birth| self.log.commits.leads_to(birth.commit, commit)).collect()
     }
 
     /// The records that had the id until they were deleted, archived or renumbered.

@@ -91,7 +91,10 @@ impl<'a> Search<'a> {
                 if !exists
                     && !is_about_the_move(line, new)
                     && !is_in_comment(&line.text[..at])
-                    && paths.lead(&way_in(&line.text[..at]), old) == Lead::Here
+                    && matches!(
+                        paths.lead(&way_in(&line.text[..at]), old),
+                        Lead::Here | Lead::OtherProject
+                    )
                 {
                     places
                         .entry((old, new))
@@ -135,7 +138,7 @@ impl<'a> Search<'a> {
             // Another project may have a feature with this slug.
             let may_be_foreign = |span: &Span| {
                 let way = way_in(&document.source()[..span.start]);
-                paths.project_in(&way).is_some() && paths.is_this_project(&way, new) != Some(true)
+                paths.lead(&way, old) == Lead::OtherProject && !paths.is_stated(&way, new)
             };
             let safety = if places
                 .iter()

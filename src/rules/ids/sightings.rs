@@ -1,0 +1,81 @@
+//! The records that a commit shows its author to have seen.
+
+use std::collections::BTreeSet;
+
+use super::origin::Past;
+use crate::base::path::RepoPath;
+use crate::base::words::fold;
+use crate::model::ItemId;
+use crate::model::commits::CommitNo;
+use crate::model::file_log::{FileChange, Version};
+use crate::model::numbering::Certainty;
+use crate::syntax::{Document, line_changes};
+
+/// The commits that brought the records of which the author saw one.
+pub type Sighting = Vec<CommitNo>;
+
+/// The commit edits the record, mints the id that follows it, or writes of it.
+pub fn in_commit(past: &Past<'_>, commit: CommitNo) -> Vec<Sighting> {
+    let mut seen = Vec::new();
+    for change in past.log.files.changes_in(commit) {
+        seen.push(edited_or_followed(past, change));
+        let read = |version: &Version| past.history.read(version.blob).ok().flatten();
+        let Some((version, new)) = change.new.as_ref().and_then(|new| Some((new, read(new)?)))
+        else {
+            continue;
+        };
+        let old = change.old.as_ref().and_then(read);
+        let old_source = old.as_ref().map_or("", |old| old.source());
+        for line in line_changes::between(old_source, new.source()).added {
+            seen.extend(titled(past, line, commit));
+        }
+        let known = old.map(|old| cited(past, version, &old)).unwrap_or_default();
+        let ids = cited(past, version, &new);
+        seen.extend(ids.difference(&known).map(|id| past.mintings_before(id, commit)));
+    }
+    seen.retain(|births| !births.is_empty());
+    seen.into_iter().map(|births| births.iter().map(|birth| birth.commit).collect()).collect()
+}
+
+fn edited_or_followed<'a>(past: &Past<'a>, change: &FileChange) -> Vec<&'a FileChange> {
+    let numbering = past.numbering;
+    let id_of = |version: &Version| Some(numbering.name_parts(&version.path)?.id);
+    let before = |id: ItemId| {
+        let number = numbering.number(&id)?.checked_sub(1)?;
+        numbering.parent(&id).or_else(|| numbering.with_number(number))
+    };
+    let id = match &change.old {
+        Some(old) => id_of(old),
+        None => change.new.as_ref().and_then(id_of).and_then(before),
+    };
+    let births = id.map(|id| past.mintings_before(&id, change.commit)).unwrap_or_default();
+    let (same, others): (Vec<_>, Vec<_>) = births.into_iter().partition(|birth| {
+        birth.new.as_ref().map(|new| &new.path) == change.old.as_ref().map(|old| &old.path)
+    });
+    if same.is_empty() { others } else { same }
+}
+
+/// For each number on the line, the records whose title or file name stands with it.
+fn titled<'a>(past: &Past<'a>, line: &str, commit: CommitNo) -> Vec<Vec<&'a FileChange>> {
+    let words = fold(line);
+    let is_named = |birth: &&FileChange| {
+        let parts = birth.new.as_ref().and_then(|new| past.numbering.name_parts(&new.path));
+        let title = parts.map(|parts| fold(parts.slug.trim_end_matches(".md")));
+        title.is_some_and(|title| !title.is_empty() && words.contains(&title))
+    };
+    let numbers =
+        line.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok());
+    let ids =
+        BTreeSet::from_iter(numbers).into_iter().filter_map(|n| past.numbering.with_number(n));
+    ids.map(|id| past.mintings_before(&id, commit).into_iter().filter(is_named).collect()).collect()
+}
+
+/// The ids that a record unmistakably refers to.
+fn cited(past: &Past<'_>, version: &Version, document: &Document) -> BTreeSet<ItemId> {
+    let is_record = past.numbering.name_parts(&version.path).is_some();
+    let Some(path) = RepoPath::new(&version.path).ok().filter(|_| is_record) else {
+        return BTreeSet::new();
+    };
+    let mentions = past.numbering.mentions(past.board, &path, document).ids.into_iter();
+    mentions.filter(|one| one.certainty > Certainty::Doubtful).map(|one| one.id).collect()
+}
