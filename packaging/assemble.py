@@ -47,7 +47,11 @@ def archive(target: str, program: Path, out: Path) -> None:
     path = out / f"git-medic-{target}.tar.gz"
     with tarfile.open(path, "w:gz", dereference=True) as tar:
         tar.add(program, f"bin/{PLATFORMS[target].program}")
-        tar.add(ROOT / "packaging/wheel/data/share", "share")
+        # The wheel's man folder is a link, which a checkout on Windows may have made a file.
+        for folder in sorted((ROOT / "packaging/wheel/data/share").iterdir()):
+            if folder.name != "man":
+                tar.add(folder, f"share/{folder.name}")
+        tar.add(ROOT / "man", "share/man/man1")
         for name in LICENCES:
             tar.add(ROOT / name, f"share/doc/git-medic/{name}")
     digest = hashlib.sha256(path.read_bytes()).hexdigest()

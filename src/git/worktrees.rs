@@ -76,7 +76,10 @@ impl Repository {
                 let (from, to) = (entry.path(), stand_in.join(entry.file_name()));
                 // A tool that cannot be provided fails in the hook, which then says so.
                 if is_installed || (from.is_symlink() && from.is_file()) {
-                    link(&from, &to).ok();
+                    if let Err(error) = link(&from, &to) {
+                        tracing::warn!(%error, "cannot link the tools in {place} for your hooks");
+                        break;
+                    }
                 } else if from.is_file() {
                     std::fs::copy(&from, &to).ok();
                 }

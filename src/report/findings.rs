@@ -138,7 +138,7 @@ fn finding(page: &mut Page, Finding { fault, severity, .. }: &Finding) {
     if others.len() > FULL_GROUP_OF_NOTES && !fault.involved.is_empty() {
         page.wrapped(Role::Faint, "    ", "    ", &list(&fault.involved));
     } else {
-        others.iter().for_each(|other| page.line(Role::Faint, format!("    and {other}")));
+        others.iter().for_each(|other| page.line(Role::Faint, format!("    also at {other}")));
     }
     for line in &fault.advice {
         match line.chars().next() {

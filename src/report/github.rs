@@ -29,7 +29,17 @@ pub fn annotations(
 }
 
 fn annotation(level: &str, Finding { rule, fault, .. }: &Finding, remark: &str) -> String {
-    let Location { path, line, columns } = &fault.location;
+    // The record that has to move is the one that the change brought.
+    let moves = |place: &&Location| {
+        let path = place.path.as_ref();
+        path.is_some_and(|path| fault.renumbered.iter().any(|one| path.is_within(&one.old_path)))
+    };
+    let mut places = [&fault.location].into_iter().chain(&fault.related);
+    let Location { path, line, columns } = places.find(moves).unwrap_or(&fault.location);
+    let repair = match fault.renumbered.is_empty() {
+        true => String::new(),
+        false => format!(". `git medic --fix {}` renumbers it.", rule.name),
+    };
     let mut place = String::new();
     if let Some(path) = path {
         place += &format!("file={},", property(path.as_str()));
@@ -45,7 +55,7 @@ fn annotation(level: &str, Finding { rule, fault, .. }: &Finding, remark: &str) 
         };
     }
     format!(
-        "::{level} {place}title={}::{}{remark}\n",
+        "::{level} {place}title={}::{}{repair}{remark}\n",
         property(&format!("git medic ({})", rule.name)),
         data(&fault.message)
     )

@@ -138,7 +138,10 @@ fn the_settings_do_no_harm_without_the_program() {
     let commands: Vec<_> = entries.map(|entry| text(&entry["hooks"][0]["command"])).collect();
     assert_eq!(commands.len(), 5);
     for command in &commands {
-        assert_eq!(answer(repo.command("/bin/sh").env("PATH", "").args(["-c", command]), "{}"), "");
+        assert_eq!(
+            answer(repo.command("sh").args(["-c", &format!("PATH=/nowhere; {command}")]), "{}"),
+            ""
+        );
     }
     repo.write(BELL, task("9", "Ring the bell", "pending"));
     let event = json!({"hook_event_name": "PostToolUse", "tool_name": "Edit", "tool_input": {"file_path": BELL}});

@@ -173,7 +173,7 @@ fn pre_commit_runs_once_on_the_final_tree_in_a_scratch_worktree() {
     repo.hook(
         "pre-commit",
         &format!(
-            "{{ pwd; git diff --cached --name-only; grep -c 'Task 004' {TASKS}; }} >> {}",
+            "{{ pwd; git diff --cached --name-only; grep -c 'Task 004' {TASKS}; }} >> '{}'",
             log.display()
         ),
     );

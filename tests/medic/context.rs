@@ -292,7 +292,7 @@ fn the_newest_transcript_of_either_agent_is_found_and_odd_lines_are_counted() {
         .line(json!({"type": "user", "isSidechain": true, "message": {"content": "I told you"}}));
     let claude = format!("../home/.claude/projects/{slug}/a.jsonl");
     repo.write(&claude, talk.text() + "{\"type\": \"assis");
-    std::fs::File::open(repo.path(&claude)).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    repo.backdate(&claude);
     let report = repo.json("context");
     assert_eq!(
         json!([report["agent"], report["grade"], report["skipped"]]),

@@ -186,14 +186,14 @@ fn reading_a_member_runs_and_writes_nothing() {
     let repo = Repo::healthy();
     let buoy = workspace(&repo);
     let trace = repo.beside("ran");
-    let touch = format!("touch {}; cat", trace.display());
+    let touch = format!("touch '{}'; cat", trace.display());
     for key in ["core.fsmonitor", "filter.a=b.clean", "filter.other.process"] {
         buoy.git_with(&["config", key, &touch]);
     }
     buoy.git("config filter.other.required true");
     buoy.write(".git/info/attributes", "README.md filter=a=b\nPROJECT.md filter=other\n");
     for path in ["README.md", ".gald3r/PROJECT.md"] {
-        std::fs::File::open(buoy.path(path)).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+        buoy.backdate(path);
     }
     let before = read_tree(&buoy.root);
     let report = repo.json("check --ecosystem");

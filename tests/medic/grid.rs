@@ -568,6 +568,32 @@ fn a_required_test_that_tests_nothing_is_a_blocker() {
             false,
         ),
         ("a.ts", "// rejects an empty cart", false),
+        ("a.ts", "it('rejects an empty cart', () => {\n  const expected = pay([]);\n});", false),
+        (
+            "a.py",
+            "@pytest.mark.skip(\n    reason='later'\n)\ndef test_rejects_empty_cart():\n    assert a",
+            false,
+        ),
+        (
+            "a.py",
+            "pytestmark = pytest.mark.skip('later')\n\ndef test_rejects_empty_cart():\n    assert a",
+            false,
+        ),
+        (
+            "a.py",
+            "def test_rejects_empty_cart():\n    '''Pays.\n    '''\n    pytest.skip('x')\n    assert a",
+            false,
+        ),
+        (
+            "a.py",
+            "def test_rejects_empty_cart():\n    \"\"\"It should raise.\"\"\"\n    pass",
+            false,
+        ),
+        (
+            "a.py",
+            "def test_rejects_empty_cart():\n    \"\"\"Pays.\"\"\"\n    assert pay([]) == expected",
+            true,
+        ),
         ("a.py", "def test_rejects_empty_cart():\n    pay([])\n\nEXPECTED = 3", false),
         ("a.ts", "import { rejectEmptyCart } from './a';", false),
         ("a.ts", "it('rejects an empty cart', () => {\n  checkout([]);\n});", false),

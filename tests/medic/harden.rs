@@ -109,6 +109,7 @@ fn a_strangers_comment_is_counted_as_left_out() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "the stand-in for gh is a shell script")]
 fn gh_is_asked_again_past_its_caps_and_its_failure_is_no_empty_list() {
     let repo = project(&[]);
     let chatter = vec![json!({"body": "Nice"}); 100];

@@ -51,6 +51,7 @@ fn someone_elses_hook_is_neither_replaced_nor_removed() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_servers_hook_works_without_git_medic_on_the_path() {
     let Team { client, server } = Team::ungated(Repo::healthy());
     assert_eq!(column(&server.json("install")["files"], "action"), ["installed"]);
@@ -98,4 +99,14 @@ fn man_pages_go_beside_the_link_that_a_tool_installer_made() {
         format!("{}:{}", repo.home().join(".local/bin").display(), std::env::var("PATH").unwrap());
     Ran::of(repo.medic_command("install --man").env("PATH", path));
     assert!(repo.home().join(".local/share/man/man1/git-medic.1").exists());
+}
+
+#[test]
+fn a_program_inside_the_project_is_warned_of() {
+    let repo = Repo::healthy();
+    let program = repo.path(&format!("local{}", std::env::consts::EXE_SUFFIX));
+    let copy = ["-c", "cp \"$(command -v git-medic)\" \"$0\""];
+    assert_eq!(Ran::of(repo.command("sh").args(copy).arg(&program)).status, Some(0));
+    let ran = Ran::of(repo.command(program).args(["install", "--hook", "pre-commit"]));
+    assert!(ran.status == Some(0) && ran.stderr.contains("inside this project"), "{ran}");
 }

@@ -559,11 +559,13 @@ fn keys_of_board(repo: &Repo) -> List {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "the stand-in for gh is a shell script")]
 fn json_keys_on_a_gald3r_board() {
     keys_of_board(&troubled_gald3r()).assert_has_all_of("json-gald3r");
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "the stand-in for gh is a shell script")]
 fn json_keys_on_a_backlog_board() {
     keys_of_board(&troubled_backlog()).assert_has_all_of("json-backlog");
 }

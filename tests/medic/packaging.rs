@@ -66,11 +66,12 @@ fn the_action_annotates_and_fails_only_what_a_pull_request_introduces() {
     repo.commit("Lose a task");
     let ran = check("");
     assert!(ran.status == Some(1) && ran.stdout.contains("::error file=.gald3r/TASKS.md"), "{ran}");
-    assert_eq!(check("--level 1 --fail-on 'never' --format=concise").status, Some(0));
+    assert_eq!(check("--fail-on 'never'\n--level 1 --format=concise\n").status, Some(0));
     assert_eq!(step(&repo, "run", &[("MODE", "chekc"), ("OPTIONS", "")]).status, Some(2));
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "the stand-in for gh is a shell script")]
 fn the_action_opens_the_repair() {
     let repo = Repo::healthy();
     repo.edit(TASK_3, "title: ", "title: Log: ");

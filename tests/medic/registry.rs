@@ -222,6 +222,10 @@ fn every_listed_rule_has_a_test_and_every_case_is_run() {
 }
 
 fn test_rule(rule: &str) {
+    // Its case needs a file that Windows cannot have.
+    if cfg!(windows) && rule == "unportable-name" {
+        return;
+    }
     let explained = Repo::empty(&[]).json(&format!("explain {rule}"));
     for key in ["summary", "explanation", "example"] {
         assert!(text(&explained[key]).len() > 10, "{rule} has no {key}");

@@ -137,7 +137,9 @@ fn before_a_merge_what_came_from_the_other_side_is_not_claimed() {
     add(&repo, "2", "Gong", "");
     repo.commit("Retitle");
     repo.git("checkout -q topic");
-    assert_eq!(repo.findings("-n --merge main"), [""; 0]);
+    let output = repo.json("-n --fix duplicate-id --merge main");
+    assert!(text(&output["findings"][0]["message"]).ends_with("so do the same here"));
+    assert_eq!(output["patches"], json!([]));
 }
 
 #[test]
@@ -473,6 +475,19 @@ fn where_history_could_mislead_it_asks() {
         ),
         format!("{caught_up}; add 2 Horn '' 'Horn it well.'; add 3 Valve TASK-2; ci; on main; squash bell"),
         format!("{bell_and_horn}; add 3 Valve; ci; on bell; git merge -q --no-edit main; add 3 Valve TASK-2; ci; on main; squash bell"),
+        format!(
+            "{caught_up}; add 3 Valve TASK-2; ci; on main; squash bell
+             git commit -q --amend -m 'Ring (#7)' -m '* Bell' -m '* Merge origin/main' -m '* Merge the valves'"
+        ),
+        // It writes of Horn, or of what came after Horn.
+        format!("{caught_up}; add 3 Valve TASK-2 'Needs [TASK-2](task-2-Horn.md).'; ci; on main; squash bell"),
+        format!("{caught_up}; add 3 Valve TASK-2 'Needs TASK-2 (Horn).'; ci; on main; squash bell"),
+        format!("{bell_and_horn}; add 7 Gong; ci; on bell; git merge -q --no-edit main; add 3 Valve 'TASK-2, TASK-7'; ci; on main; squash bell"),
+        // It edits Horn only afterwards.
+        format!(
+            "{bell_and_horn}; tick; git rebase -q main bell; add 3 Valve TASK-2; ci
+             add 2 Horn '' 'Horn it well.'; ci; on main; add 1 Lamp '' Later; ci; land bell"
+        ),
         // What it meant is gone.
         format!(
             "on -b gong; add 2 Gong; ci; on main; {bell_and_horn}; add 3 Valve TASK-2; ci
@@ -531,6 +546,47 @@ fn a_squash_that_retitles_or_moves_mains_text_does_not_make_it_its_own() {
     let output = repo.json(FIX);
     assert_eq!([id_of(&repo, "Siren"), id_of(&repo, "Bell")], ["2", "4"]);
     assert_eq!(items(&output["patches"][0]["files"]).len(), 2, "{output:#}");
+}
+
+#[test]
+fn before_a_merge_a_file_that_main_has_had_and_moved_is_named() {
+    let landed = "on -b a; add 2 Horn '' 'Sound it in fog.'; ci; on main; add 2 Bell; ci; squash a";
+    for (afterwards, cure) in [
+        ("add 3 Horn '' 'Sound it in fog.'", "is a stale copy of TASK-3"),
+        ("true", "main had this file and has renamed or removed it"),
+    ] {
+        let repo =
+            history(&format!("{landed}; rm backlog/tasks/task-2-Horn.md; {afterwards}; ci; on a"));
+        let output = repo.json("-n --only duplicate-id --fix duplicate-id --merge main");
+        assert!(text(&output["findings"][0]["message"]).contains(cure), "{output:#}");
+        assert_eq!(output["patches"], json!([]));
+    }
+}
+
+#[test]
+fn in_a_clone_without_trees_each_refusal_names_the_fetch_that_ends_it() {
+    let repo = history(
+        "on -b bell; add 2 Bell; ci; on main; add 2 Horn; ci; squash bell; git config uploadpack.allowFilter true
+         git clone -q --filter=tree:0 \"file://$PWD\" partial",
+    );
+    const FETCH: &str = "fetch --refetch --no-filter";
+    let commands =
+        ["next-id", "check --rev origin/bell --only duplicate-id", "-n --fix duplicate-id"];
+    let names_fetch = |command: &str| {
+        let ran = Ran::of(repo.medic_command(command).current_dir(repo.path("partial")));
+        Vec::from_iter(ran.to_string().split_whitespace()).join(" ").contains(FETCH)
+    };
+    assert_eq!(commands.map(names_fetch), [true; 3]);
+    repo.git(&format!("-C partial {FETCH}"));
+    assert_eq!(commands.map(names_fetch), [false; 3]);
+}
+
+#[test]
+fn an_annotation_stands_on_the_record_that_has_to_move() {
+    let repo = history("add 2 Bell; ci; on -b horn; add 2 Horn; ci");
+    let ran = repo.medic("check --since main --format github");
+    assert!(ran.stdout.starts_with("::error file=backlog/tasks/task-2-Horn.md"), "{ran}");
+    assert!(ran.stdout.contains("`git medic --fix duplicate-id`"), "{ran}");
 }
 
 #[test]

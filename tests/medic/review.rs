@@ -178,7 +178,7 @@ fn a_review_is_never_passed_over_in_silence() {
     repo.json("drop");
 
     let review = under_review(&repo);
-    let late = format!("git -C {} commit -q --allow-empty -m Late", review.root.display());
+    let late = format!("git -C '{}' commit -q --allow-empty -m Late", review.root.display());
     let ran = Ran::of(repo.medic_command("apply").args(["--verify", &late]));
     assert!(
         ran.stderr.contains("moved on meanwhile") && review.git("log -1 --format=%s") == "Late",

@@ -422,7 +422,24 @@ fn every_command_and_skill_of_a_line_counts() {
         "## Verification\n- `a` and `b`, then `c`\n- `d` is forbidden\n- Do not run\n  `e`\n\nDo not run:\n- `f`\n### Lint\n- `g`\n",
     );
     assert_eq!(column(&several["verification"], "command"), ["a", "g"]);
-    assert_eq!(column(&several["findings"], "rule"), ["unclear-verification"; 2]);
+    assert_eq!(column(&several["findings"], "rule"), ["unclear-verification"; 5]);
+    for banned in [
+        "Do not execute:\n- `a`",
+        "Avoid running:\n- `a`",
+        "**Do not run**\n- `a`",
+        "Do not run the following.\n```\na\n```",
+        "- Do not run these:\n- `a`",
+        "- `a` - never execute this, it deploys",
+        "- `a` (skip: needs production keys)",
+        "- `a` checks that guests get 403 Forbidden",
+    ] {
+        let output = start(&format!("## Verification\nDo not skip these:\n- `b`\n\n{banned}\n"));
+        assert_eq!(column(&output["verification"], "command"), ["b"], "{banned}");
+        assert_eq!(
+            column(&output["findings"], "message"),
+            ["`a` is not run, since the task may forbid it"]
+        );
+    }
     assert_eq!(
         column(&start("## Verification\n\n    npm test\n")["findings"], "rule"),
         ["unclear-verification"]

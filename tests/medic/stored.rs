@@ -11,7 +11,15 @@ fn unpack(name: &str) -> Repo {
     let repo = Repo::empty(&[]);
     repo.remove(".git");
     let archive = format!("{}/tests/released/0.1.0/{name}.tar.gz", env!("CARGO_MANIFEST_DIR"));
-    let ran = Ran::of(repo.command("tar").args(["-C", "..", "--no-same-owner", "-xzf", &archive]));
+    // GNU tar would take a drive letter for a host.
+    std::fs::copy(archive, repo.beside("stored.tar.gz")).unwrap();
+    let ran = Ran::of(repo.command("tar").args([
+        "-C",
+        "..",
+        "--no-same-owner",
+        "-xzf",
+        "../stored.tar.gz",
+    ]));
     assert_eq!(ran.status, Some(0), "{ran}");
     repo
 }

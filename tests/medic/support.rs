@@ -300,6 +300,11 @@ impl Repo {
         std::os::unix::fs::MetadataExt::mode(&self.path(path).metadata().unwrap()) & 0o777
     }
 
+    pub fn backdate(&self, path: &str) {
+        let file = fs::File::options().write(true).open(self.path(path)).unwrap();
+        file.set_modified(std::time::UNIX_EPOCH).unwrap();
+    }
+
     /// Git for Windows runs any file that opens with `#!`.
     pub fn make_executable(&self, path: &str) {
         assert!(self.path(path).is_file());

@@ -108,6 +108,10 @@ pub fn run(console: &Console, global: &Global, args: &Install) -> Result<()> {
     }
     if repository.is_some() && !args.uninstall && !names.is_empty() {
         warn_of_idle_hook(console, global, is_server);
+        let root = repository.as_ref().and_then(|repository| repository.root().ok());
+        if root.is_some_and(|root| program.starts_with(root)) {
+            console.warn("git medic is installed inside this project, and a commit fails wherever it is not on the PATH");
+        }
     }
     let mut items: Vec<_> = names
         .iter()

@@ -8,8 +8,8 @@ use serde::Serialize;
 use super::rules::{LOOSE_SURFACE, MISSING_SKILL, UNCLEAR_SURFACES, UNCLEAR_VERIFICATION};
 use super::surfaces::Surface;
 use super::task_text::{
-    commands, forbids, is_fence, is_none, leading_code, opens_prohibitions, permitted, sections,
-    specs,
+    commands, forbids, is_fence, is_none, leading_code, opens_prohibitions, sections, specs,
+    split_banned,
 };
 use crate::base::path::RepoPath;
 use crate::base::words::{fold, quote};
@@ -28,7 +28,7 @@ pub struct Contract {
     /// Why the surfaces cannot be used, each with its line.
     unclear: Vec<(usize, String)>,
     loose: Vec<(usize, String)>,
-    /// The bullets under Verification that give no command.
+    /// The lines under Verification that are not run.
     unrun: Vec<(usize, String)>,
     pub has_skills: bool,
     pub missing_skills: Vec<(usize, String)>,
@@ -58,7 +58,15 @@ impl Contract {
             ..Self::default()
         };
         for lines in sections(task, "verification", true) {
-            contract.read_verification(&permitted(&lines));
+            let (permitted, banned) = split_banned(&lines);
+            contract.read_verification(&permitted);
+            for command in commands(&banned, false) {
+                let line =
+                    banned.iter().find(|line| line.text.contains(&command)).or(banned.first());
+                let message =
+                    format!("{} is not run, since the task may forbid it", quote(&command));
+                contract.unrun.extend(line.map(|line| (line.number, message)));
+            }
         }
         contract.read_skills(task, root);
         let mut sets = BTreeSet::new();

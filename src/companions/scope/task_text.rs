@@ -27,18 +27,35 @@ pub fn opens_prohibitions(line: Line<'_>) -> bool {
     line.text.trim_end_matches(['*', ' ']).ends_with(':') && forbids(line.text)
 }
 
-/// The lines of a Verification section, without those that say what is not to be run.
-pub fn permitted<'a>(lines: &[Line<'a>]) -> Vec<Line<'a>> {
-    const BANS: [&str; 5] = ["donotrun", "dontrun", "neverrun", "notberun", "forbidden"];
-    let (mut kept, mut is_fenced) = (Vec::new(), false);
+/// Whether the words outside a text's code may say that something is not to be run.
+fn may_ban(text: &str) -> bool {
+    let prose = text.split('`').step_by(2).collect::<Vec<_>>().join(" ");
+    let words: Vec<_> =
+        prose.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let has = |list, words: &[&str]| words.iter().any(|word| wording::is_in(list, word));
+    let negates_running = |at: usize| {
+        wording::is_in("run running execute executed executing invoke use call", words[at])
+            && has("not t dont never avoid no", &words[at.saturating_sub(3)..at])
+    };
+    (0..words.len()).any(negates_running)
+        || has("forbidden prohibited banned", &words)
+        || words.first().is_some_and(|first| wording::is_in("skip skipped avoid never", first))
+}
+
+/// The lines of a Verification section that may be run, and those that the task may forbid.
+pub fn split_banned<'a>(lines: &[Line<'a>]) -> (Vec<Line<'a>>, Vec<Line<'a>>) {
+    let (mut permitted, mut banned, mut is_fenced) = (Vec::new(), Vec::new(), false);
     let (mut in_banned_list, mut in_banned_bullet) = (false, false);
     for &line in lines {
         if !is_fenced && !is_fence(line) {
-            let words = fold(&line.text.split('`').step_by(2).collect::<String>());
-            let bans = BANS.iter().any(|ban| words.contains(ban));
-            let is_label =
-                line.text.trim_end_matches(['*', ' ']).ends_with(':') && line.list_item().is_none();
-            if line.heading().is_some() || is_label {
+            let (text, is_item) = (line.text.trim(), line.list_item().is_some());
+            let bans = may_ban(text);
+            let is_label = line.heading().is_some()
+                || text.trim_end_matches(['*', ' ']).ends_with(':')
+                || (text.starts_with("**") && text.ends_with("**"));
+            let points_on = !text.contains('`')
+                && ["following", "these", "below"].iter().any(|word| text.contains(word));
+            if (is_label && !is_item) || (bans && (is_label || points_on)) {
                 in_banned_list = bans;
             }
             in_banned_bullet = bans || (in_banned_bullet && line.indent() > 0);
@@ -46,9 +63,9 @@ pub fn permitted<'a>(lines: &[Line<'a>]) -> Vec<Line<'a>> {
             in_banned_bullet = false;
         }
         is_fenced ^= is_fence(line);
-        kept.extend((!in_banned_list && !in_banned_bullet).then_some(line));
+        if in_banned_list || in_banned_bullet { banned.push(line) } else { permitted.push(line) }
     }
-    kept
+    (permitted, banned)
 }
 
 pub fn is_fence(line: Line<'_>) -> bool {

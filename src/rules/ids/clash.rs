@@ -126,7 +126,7 @@ impl<'a, 'b> Clash<'a, 'b> {
             }
         }
         if self.attribution.forks.is_none() && !env.keeps(holders[keeper]) {
-            fault.advice.push("`--keep PATH` lets another keep the id.".into());
+            fault.advice.push("`--fix duplicate-id --keep PATH` lets another keep the id.".into());
         }
         let highest = new_ids.iter().flatten().filter_map(|new| corpus.numbering.number(new)).max();
         if corpus.numbering.parent(self.attribution.id).is_none() {

@@ -182,9 +182,7 @@ impl<'a, 'b> Keepers<'a, 'b> {
             return Some((keeper, format!("it reached this branch first ({when})")));
         }
         let created = |n: &usize| self.corpus.board.created(holders[*n]).map(|day| day.start());
-        let why = format!(
-            "they reached this branch together ({when}), and it is first by date, then name"
-        );
+        let why = format!("it is first by date and name, and one commit brought them ({when})");
         Some((candidates.into_iter().min_by_key(created)?, why))
     }
 

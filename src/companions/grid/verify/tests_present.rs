@@ -14,10 +14,12 @@ const OPENING: &str = r"^\s*(?:[xf]?(?:it|test|describe)\b[\w.]*\s*[(`'\x22]|[\]
 const SKIPPED: &str = r"\b(?:it|test|describe)\.(?:skip|todo|fixme)\b|\bskip: true|^\s*x(?:it|describe|test)\b|@(?:pytest\.mark|unittest)\.skip\b|#\[ignore\b|@(?:Disabled|Ignore)\b";
 /// As a test's first statement.
 const SKIPS: [&str; 4] = ["pytest.skip(", "self.skipTest(", "t.Skip", "test.skip()"];
+/// Outside any test, each skips the whole file.
+const SKIPS_FILE: [&str; 2] = ["pytestmark", "pytest.skip("];
 /// A helper with such a name is taken to assert.
 const ASSERTION: &str = r"(?i:assert|expect|snapshot|raises|throws|panic|unwrap)|\b(?:should|verify|check|require|ensure|must|raise|throw)(?:\b|[A-Z_])|(?:get|find)(?:All)?By|\bt\.(?:Error|Fatal|Fail|is|not|ok|true|false|like|\w*[eE]qual)";
-const TAUTOLOGY: &str =
-    r"expect\((?:true|1)\)\.to\w+\((?:true|1)?\)|\bassert True\b|\bassert!?\(true\)";
+/// What only looks like an assertion.
+const TAUTOLOGY: &str = r"\b(?:expected|EXPECTED)\w*|expect\((?:true|1)\)\.to\w+\((?:true|1)?\)|\bassert True\b|\bassert!?\(true\)";
 const TITLE: &str = r#"'[^']*'|"[^"]*"|`[^`]*`|(?:fn|def|func|fun|void) \w+"#;
 
 /// From the least to the most that a plan could ask.
@@ -112,28 +114,56 @@ impl Reader {
             }
             (body.end, open) = (body.end + 1, open + quotes(line));
         }
-        let code = || lines[body.clone()].iter().filter(|line| !is_comment(line));
+        let code = statements(&lines[body.clone()]);
         let marks = |line: usize| {
-            let above =
-                lines[..line].iter().rev().take_while(|mark| mark.trim().starts_with(['@', '#']));
-            above.chain([&lines[line]])
+            // A mark's arguments may take several lines.
+            let is_argument = move |text: &str| {
+                indent(text) > indent(lines[line]) || text.trim_start().starts_with([')', ']'])
+            };
+            let above = lines[..line].iter().rev().filter(move |text| !is_argument(text));
+            above.take_while(|mark| mark.trim().starts_with(['@', '#'])).chain([&lines[line]])
+        };
+        let skips_file = |line: &&str| {
+            SKIPS_FILE.iter().any(|start| line.starts_with(start))
+                && line.contains("skip")
+                && !line.contains("skipif")
         };
         let asserts = |line: &&str| {
             let code = if opening.is_in(line) { title.removed_from(line) } else { (*line).into() };
             assertion.is_in(&tautology.removed_from(&code))
         };
-        let first = code().nth(1).map_or("", |line| line.trim());
+        let first = code.get(1).map_or("", |line| line.trim());
         let worth = if around.iter().flat_map(|line| marks(*line)).any(|mark| skipped.is_in(mark))
             || SKIPS.iter().any(|skip| first.starts_with(skip))
+            || lines.iter().any(skips_file)
         {
             Worth::Skipped
-        } else if code().any(asserts) || marks(start).any(|mark| mark.contains("should_panic")) {
+        } else if code.iter().any(asserts) || marks(start).any(|mark| mark.contains("should_panic"))
+        {
             Worth::Real
         } else {
             Worth::Hollow
         };
         Some((worth, body))
     }
+}
+
+/// Without blank lines, comments and docstrings.
+fn statements<'a>(lines: &[&'a str]) -> Vec<&'a str> {
+    let (mut kept, mut in_docstring) = (Vec::new(), false);
+    for &line in lines {
+        let text = line.trim();
+        let quotes = text.matches("\"\"\"").count() + text.matches("'''").count();
+        // Other strings do not follow a colon.
+        let opens = kept.last().is_some_and(|last: &&str| last.trim_end().ends_with(':'))
+            && (text.starts_with("\"\"\"") || text.starts_with("'''"));
+        if in_docstring || opens {
+            in_docstring ^= quotes % 2 == 1;
+        } else if !text.is_empty() && !is_comment(line) {
+            kept.push(line);
+        }
+    }
+    kept
 }
 
 fn indent(line: &str) -> usize {
