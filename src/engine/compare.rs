@@ -165,7 +165,12 @@ impl Request<'_> {
             let mut examination = boards.findings();
             sort_out(&mut examination.findings);
             if let Some(head) = head.filter(|_| !examination.findings.is_empty()) {
-                self.blobs.learn(self.repository, head, &boards.folders(), boards.snapshot())?;
+                self.blobs.learn(
+                    &self.repository.git,
+                    head,
+                    boards.folders(),
+                    boards.snapshot(),
+                )?;
             }
             Ok(examination)
         })?;

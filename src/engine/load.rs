@@ -205,9 +205,14 @@ fn in_scope(
 
 /// The files that git ignores, or whose changes it is told to overlook.
 fn ignored_files(repository: &Repository, folders: &[RepoPath]) -> BTreeSet<RepoPath> {
-    let mut files = repository.git.ignored_files(folders).unwrap_or_default();
-    files.extend(repository.git.overlooked_files(folders).unwrap_or_default());
-    files
+    let git = &repository.git;
+    // Not on the thread pool, which may be waiting for this.
+    std::thread::scope(|scope| {
+        let overlooked = scope.spawn(|| git.overlooked_files(folders).unwrap_or_default());
+        let mut files = git.ignored_files(folders).unwrap_or_default();
+        files.extend(overlooked.join().unwrap_or_default());
+        files
+    })
 }
 
 /// Files outside a sparse checkout would look missing, and be "restored" as stubs.

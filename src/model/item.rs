@@ -222,6 +222,10 @@ impl ItemId {
 
 impl Ord for ItemId {
     fn cmp(&self, other: &Self) -> Ordering {
+        // The same order, sooner, for the most common ids.
+        if [self, other].iter().all(|id| id.0.bytes().all(|byte| byte.is_ascii_digit())) {
+            return (self.0.len(), &self.0).cmp(&(other.0.len(), &other.0));
+        }
         self.parts().cmp(other.parts()).then_with(|| self.0.cmp(&other.0))
     }
 }

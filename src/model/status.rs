@@ -46,8 +46,11 @@ impl Term {
         let fold =
             |byte: u8| if matches!(byte, b'_' | b' ') { b'-' } else { byte.to_ascii_lowercase() };
         let exact = self.words.iter().find(|word| word.eq_ignore_ascii_case(text));
-        let alike =
-            || self.words.iter().find(|word| word.bytes().map(fold).eq(text.bytes().map(fold)));
+        let alike = || {
+            self.words.iter().find(|word| {
+                word.len() == text.len() && word.bytes().map(fold).eq(text.bytes().map(fold))
+            })
+        };
         exact.or_else(alike).map(String::as_str)
     }
 
