@@ -568,6 +568,21 @@ fn a_required_test_that_tests_nothing_is_a_blocker() {
             false,
         ),
         ("a.ts", "// rejects an empty cart", false),
+        (
+            "a.java",
+            "@Test(expected = Empty.class)\npublic void rejectsEmptyCart() {\n  pay();\n}",
+            true,
+        ),
+        (
+            "a.ts",
+            "it('rejects an empty cart', () => {\n  deepStrictEqual(pay([]), expected);\n});",
+            true,
+        ),
+        (
+            "a.py",
+            "pytestmark = pytest.mark.skip_on_windows\n\ndef test_rejects_empty_cart():\n    pytest.fail('no')",
+            true,
+        ),
         ("a.ts", "it('rejects an empty cart', () => {\n  const expected = pay([]);\n});", false),
         (
             "a.py",

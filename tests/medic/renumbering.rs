@@ -483,6 +483,10 @@ fn where_history_could_mislead_it_asks() {
         format!("{caught_up}; add 3 Valve TASK-2 'Needs [TASK-2](task-2-Horn.md).'; ci; on main; squash bell"),
         format!("{caught_up}; add 3 Valve TASK-2 'Needs TASK-2 (Horn).'; ci; on main; squash bell"),
         format!("{bell_and_horn}; add 7 Gong; ci; on bell; git merge -q --no-edit main; add 3 Valve 'TASK-2, TASK-7'; ci; on main; squash bell"),
+        format!("{caught_up}; add 3 Valve TASK-2 'Needs the horn (TASK-2).'; ci; on main; squash bell"),
+        "on -b a; add 2 API; ci; on main; add 2 API-docs; ci; on a; git merge -q --no-edit main
+         add 3 Valve TASK-2 'Needs TASK-2 (API docs).'; ci; on main; squash a"
+            .to_owned(),
         // It edits Horn only afterwards.
         format!(
             "{bell_and_horn}; tick; git rebase -q main bell; add 3 Valve TASK-2; ci
@@ -579,6 +583,20 @@ fn in_a_clone_without_trees_each_refusal_names_the_fetch_that_ends_it() {
     assert_eq!(commands.map(names_fetch), [true; 3]);
     repo.git(&format!("-C partial {FETCH}"));
     assert_eq!(commands.map(names_fetch), [false; 3]);
+}
+
+#[test]
+fn a_look_alike_or_an_announcement_is_no_sign_of_having_seen_main() {
+    for landing in ["squash", "land"] {
+        let repo = history(&format!(
+            "on -b bell; add 2 Bell '' 'The rope follows in TASK-3.'; ci; add 3 Rope; ci
+             add 4 Valve TASK-2 '- [ ] #2 Horn is mute. Needs TASK-2, and no horn.'; ci
+             on main; add 2 Horn; add 3 Gong; ci; {landing} bell"
+        ));
+        repo.json(FIX);
+        assert_ne!(id_of(&repo, "Bell"), "2", "{landing}");
+        assert_eq!(dependencies_of(&repo, "Valve"), format!("[TASK-{}]", id_of(&repo, "Bell")));
+    }
 }
 
 #[test]

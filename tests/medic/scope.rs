@@ -358,7 +358,10 @@ fn a_prohibition_never_widens_the_scope_or_runs() {
     let repo = shop();
     repo.write("../task.md", "## Allowed edit surfaces\n- src/cart.ts\n`README.md` must stay as it is.\nDo not touch:\n- `src/tax.ts`\n## Verification\n### Unit\n- Never run `exit 1`\n- Format: `echo x >>README.md`\n");
     assert_eq!(repo.json("scope start ../task.md")["surfaces"], json!(["src/cart.ts"]));
-    assert_eq!(found(&repo, "scope check --run --skip loose-surface"), ["outside-scope README.md"]);
+    assert_eq!(
+        found(&repo, "scope check --run --skip loose-surface,unclear-verification"),
+        ["outside-scope README.md"]
+    );
 }
 
 #[test]
@@ -422,7 +425,18 @@ fn every_command_and_skill_of_a_line_counts() {
         "## Verification\n- `a` and `b`, then `c`\n- `d` is forbidden\n- Do not run\n  `e`\n\nDo not run:\n- `f`\n### Lint\n- `g`\n",
     );
     assert_eq!(column(&several["verification"], "command"), ["a", "g"]);
-    assert_eq!(column(&several["findings"], "rule"), ["unclear-verification"; 5]);
+    assert_eq!(column(&several["findings"], "rule"), ["unclear-verification"; 6]);
+    for permitted in [
+        "Don't forget to run:\n- `a`",
+        "Never finish without running these:\n- `a`",
+        "Run the following (do not use watch mode):\n- `a`",
+        "### Skip link\n- `a`",
+        "- `a` reports no banned imports when run",
+        "- Do not run:\n  - `b`\n- Run:\n  - `a`",
+    ] {
+        let output = start(&format!("## Verification\n{permitted}\n"));
+        assert_eq!(column(&output["verification"], "command"), ["a"], "{permitted}");
+    }
     for banned in [
         "Do not execute:\n- `a`",
         "Avoid running:\n- `a`",

@@ -196,7 +196,10 @@ fn a_feature_moves_whole_and_every_path_follows() {
         ("[002-storm-horn](specs/002-storm-horn/)", "[003-storm-horn](specs/003-storm-horn/)"),
         (r"C:\work\specs\002-storm-horn\plan.md", r"C:\work\specs\003-storm-horn\plan.md"),
         ("$ROOT/specs/002-storm-horn", "$ROOT/specs/003-storm-horn"),
-        ("└── 002-storm-horn/", "└── 003-storm-horn/"),
+        (
+            "|https://example.com/a|specs/002-storm-horn|$(pwd)/specs/002-storm-horn/ └── 002-storm-horn/",
+            "|https://example.com/a|specs/003-storm-horn|$(pwd)/specs/003-storm-horn/ └── 003-storm-horn/",
+        ),
         ("As spec 002 says", ""),
         ("https://example.com/blob/v1/specs/002-storm-horn/spec.md", ""),
         ("git switch origin/002-storm-horn", ""),

@@ -59,8 +59,9 @@ impl Contract {
         };
         for lines in sections(task, "verification", true) {
             let (permitted, banned) = split_banned(&lines);
-            contract.read_verification(&permitted);
-            for command in commands(&banned, false) {
+            let commands = contract.read_verification(&permitted);
+            contract.commands.extend(commands);
+            for command in contract.read_verification(&banned) {
                 let line =
                     banned.iter().find(|line| line.text.contains(&command)).or(banned.first());
                 let message =
@@ -91,7 +92,8 @@ impl Contract {
         contract
     }
 
-    fn read_verification(&mut self, lines: &[Line<'_>]) {
+    /// Returns the commands, and notes each line that gives none.
+    fn read_verification(&mut self, lines: &[Line<'_>]) -> Vec<String> {
         let (found, mut is_fenced) = (commands(lines, false), false);
         for &line in lines {
             is_fenced ^= is_fence(line);
@@ -113,7 +115,7 @@ impl Contract {
                 self.unrun.push((line.number, format!("{} gives no command to run", quote(text))));
             }
         }
-        self.commands.extend(found);
+        found
     }
 
     fn read_skills(&mut self, task: &Document, root: &Path) {

@@ -32,21 +32,23 @@ fn may_ban(text: &str) -> bool {
     let prose = text.split('`').step_by(2).collect::<Vec<_>>().join(" ");
     let words: Vec<_> =
         prose.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let has = |list, words: &[&str]| words.iter().any(|word| wording::is_in(list, word));
+    let is = |list, at: usize| words.get(at).is_some_and(|word| wording::is_in(list, word));
     let negates_running = |at: usize| {
-        wording::is_in("run running execute executed executing invoke use call", words[at])
-            && has("not t dont never avoid no", &words[at.saturating_sub(3)..at])
+        let verb = at + 1 + usize::from(is("be ever", at + 1));
+        is("not t dont never avoid", at)
+            && (is("run running execute executed executing invoke", verb)
+                || (is("use", verb) && verb + 1 == words.len()))
     };
-    (0..words.len()).any(negates_running)
-        || has("forbidden prohibited banned", &words)
-        || words.first().is_some_and(|first| wording::is_in("skip skipped avoid never", first))
+    let skips = is("skip skipped avoid", 0)
+        && (prose.contains(':') || words.len() == 1 || is("this these it if for", 1));
+    skips || (0..words.len()).any(|at| negates_running(at) || is("forbidden prohibited", at))
 }
 
 /// The lines of a Verification section that may be run, and those that the task may forbid.
 pub fn split_banned<'a>(lines: &[Line<'a>]) -> (Vec<Line<'a>>, Vec<Line<'a>>) {
     let (mut permitted, mut banned, mut is_fenced) = (Vec::new(), Vec::new(), false);
     let (mut in_banned_list, mut in_banned_bullet) = (false, false);
-    for &line in lines {
+    for (n, &line) in lines.iter().enumerate() {
         if !is_fenced && !is_fence(line) {
             let (text, is_item) = (line.text.trim(), line.list_item().is_some());
             let bans = may_ban(text);
@@ -55,7 +57,10 @@ pub fn split_banned<'a>(lines: &[Line<'a>]) -> (Vec<Line<'a>>, Vec<Line<'a>>) {
                 || (text.starts_with("**") && text.ends_with("**"));
             let points_on = !text.contains('`')
                 && ["following", "these", "below"].iter().any(|word| text.contains(word));
-            if (is_label && !is_item) || (bans && (is_label || points_on)) {
+            let has_children = lines.get(n + 1).is_some_and(|next| next.indent() > line.indent());
+            if (is_label && !is_item)
+                || (bans && (is_label || points_on) && !(is_item && has_children))
+            {
                 in_banned_list = bans;
             }
             in_banned_bullet = bans || (in_banned_bullet && line.indent() > 0);

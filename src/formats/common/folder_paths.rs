@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::base::path::RepoPath;
+use crate::base::words::fold;
 use crate::model::numbering::{FileName, NameParts};
 use crate::model::snapshot::Snapshot;
 use crate::model::{Collection, Item};
@@ -16,8 +17,9 @@ const OPENING_LINES: usize = 12;
 /// The labels of such lines.
 const LABEL_WORDS: &str =
     "input branch feature spec specification plan prerequisites path directory";
-/// A variable for this repository's root is named with these alone.
-const ROOT_WORDS: &str = "root repo project dir workspace workspacefolder github claude ci git pwd";
+/// The variables that stand for this repository's root, folded.
+const ROOT_NAMES: &str = "root rootdir repo reporoot repodir gitroot projectroot projectdir projectpath \
+    claudeprojectdir ciprojectdir githubworkspace workspacefolder workspaceroot pwd curdir";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Lead {
@@ -49,10 +51,15 @@ pub fn way_in(text: &str) -> String {
     let plain = text.rsplit(|c: char| !is_in_name(c) && !"/\\.:~$}%".contains(c)).next();
     let plain = plain.unwrap_or_default();
     let before = &text[..text.len() - plain.len()];
-    let word = text.rsplit(char::is_whitespace).next().and_then(|word| word.rsplit("](").next());
+    let word = text
+        .rsplit(|c: char| c.is_whitespace() || c == '|')
+        .next()
+        .and_then(|word| word.rsplit("](").next());
     let word = word.unwrap_or_default().trim_start_matches(['`', '"', '\'', '(', '[', '<', '*']);
-    let is_address =
-        word.rsplit(['"', '\'', '>', ')']).next().is_some_and(|end| end.contains("://"));
+    let is_address = word
+        .rsplit(|c: char| !c.is_ascii() || "\"'`>),".contains(c))
+        .next()
+        .is_some_and(|end| end.contains("://"));
     // As in `café/specs/` or `$(OTHER)/specs/`, which do not start at the root.
     let starts_earlier = plain.starts_with(['/', '\\']) && !opens_path(before);
     let way = if starts_earlier || (is_address && !plain.contains("://")) { word } else { plain };
@@ -63,7 +70,7 @@ fn opens_path(before: &str) -> bool {
     let line = before.rsplit('\n').next().unwrap_or_default();
     line.chars().next_back().is_none_or(|last| match last {
         '`' | '"' | '\'' => line.matches(last).count() % 2 == 1,
-        _ => last.is_whitespace() || "([<|,=@：，（".contains(last),
+        _ => last.is_whitespace() || "([<|,=@!：，（“「".contains(last),
     })
 }
 
@@ -104,7 +111,8 @@ impl Paths<'_> {
 
     fn is_this_project(&self, project: &str, name: &str) -> bool {
         if project.contains(['$', '}', '%']) {
-            return has_only(ROOT_WORDS, project);
+            let name = project.rsplit(['$', ':', '=']).next().unwrap_or_default();
+            return wording::is_in(ROOT_NAMES, &fold(name));
         }
         let Ok(folder) = self.parent.child(name) else { return false };
         match &self.stated_projects(&folder)[..] {
@@ -123,7 +131,7 @@ impl Paths<'_> {
             for line in document.source().lines().take(OPENING_LINES) {
                 // What is quoted there is the user's request, which may name any project.
                 let line = line.split('"').next().unwrap_or_default();
-                if line.split_once(':').is_some_and(|(label, _)| has_only(LABEL_WORDS, label)) {
+                if line.split_once(':').is_some_and(|(label, _)| is_label(label)) {
                     for (at, _) in line.match_indices(slug) {
                         projects.extend(
                             self.project_in(&way_in(line[..at].trim_end_matches(is_number))),
@@ -199,7 +207,9 @@ impl Paths<'_> {
             Lead::Here => Some(false),
             Lead::Elsewhere => None,
             Lead::OtherProject => Some(true),
-            Lead::Unknown if !goes_on && names_branch(before) => None,
+            Lead::Unknown if !goes_on && self.start_of(&way).is_none() && names_branch(before) => {
+                None
+            }
             // Among the board's files, and in a drawing of the tree, the name stands alone.
             Lead::Unknown => {
                 let is_drawn = before.trim_end().ends_with(['─', '-'])
@@ -210,10 +220,10 @@ impl Paths<'_> {
     }
 }
 
-fn has_only(list: &str, text: &str) -> bool {
+fn is_label(text: &str) -> bool {
     let mut words =
         text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).peekable();
-    words.peek().is_some() && words.all(|word| wording::is_in(list, word))
+    words.peek().is_some() && words.all(|word| wording::is_in(LABEL_WORDS, word))
 }
 
 pub fn starts_with_name(text: &str, name: &str) -> bool {

@@ -132,9 +132,14 @@ impl<'a> Past<'a> {
         Ok(self.removed_lines.borrow_mut().entry(commit).or_insert(removed.into()).clone())
     }
 
-    /// The changes that gave a file this id, as far as `commit` has them.
+    /// The changes that gave a file this id.
+    pub fn mintings(&self, id: &ItemId) -> &[&'a FileChange] {
+        self.mintings.get(id).map_or(&[], Vec::as_slice)
+    }
+
+    /// Those of them that `commit` has.
     pub fn mintings_before(&self, id: &ItemId, commit: CommitNo) -> Vec<&'a FileChange> {
-        let births = self.mintings.get(id).into_iter().flatten().copied();
+        let births = self.mintings(id).iter().copied();
         births.filter(|birth| self.log.commits.leads_to(birth.commit, commit)).collect()
     }
 
@@ -148,7 +153,7 @@ impl<'a> Past<'a> {
         let is_archived =
             |path: &str| collection.archived.iter().any(|one| one.path.as_str() == path);
         let mut former = Vec::new();
-        for birth in self.mintings.get(id).into_iter().flatten() {
+        for birth in self.mintings(id) {
             let Some(mut path) = birth.new.as_ref().map(|new| &*new.path) else { continue };
             // A file that has left a folder which is still there was never a record.
             let is_part = |item: &Item| {

@@ -11,6 +11,10 @@ use crate::model::file_log::{FileChange, Version};
 use crate::model::numbering::Certainty;
 use crate::syntax::{Document, line_changes};
 
+const MAX_TITLE: usize = 200;
+/// Of what stands before an id's digits, such as `TASK-`.
+const MAX_PREFIX: usize = 10;
+
 /// The commits that brought the records of which the author saw one.
 pub type Sighting = Vec<CommitNo>;
 
@@ -31,7 +35,7 @@ pub fn in_commit(past: &Past<'_>, commit: CommitNo) -> Vec<Sighting> {
         }
         let known = old.map(|old| cited(past, version, &old)).unwrap_or_default();
         let ids = cited(past, version, &new);
-        seen.extend(ids.difference(&known).map(|id| past.mintings_before(id, commit)));
+        seen.extend(ids.difference(&known).map(|id| referred_to(past, id, commit)));
     }
     seen.retain(|births| !births.is_empty());
     seen.into_iter().map(|births| births.iter().map(|birth| birth.commit).collect()).collect()
@@ -55,19 +59,47 @@ fn edited_or_followed<'a>(past: &Past<'a>, change: &FileChange) -> Vec<&'a FileC
     if same.is_empty() { others } else { same }
 }
 
-/// For each number on the line, the records whose title or file name stands with it.
+/// For each number on the line, the records whose title stands beside it, as in `Task 2: Horn`,
+/// `task-2-Horn.md` or `Horn (Task 2)`.
 fn titled<'a>(past: &Past<'a>, line: &str, commit: CommitNo) -> Vec<Vec<&'a FileChange>> {
-    let words = fold(line);
-    let is_named = |birth: &&FileChange| {
-        let parts = birth.new.as_ref().and_then(|new| past.numbering.name_parts(&new.path));
-        let title = parts.map(|parts| fold(parts.slug.trim_end_matches(".md")));
-        title.is_some_and(|title| !title.is_empty() && words.contains(&title))
-    };
-    let numbers =
-        line.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok());
-    let ids =
-        BTreeSet::from_iter(numbers).into_iter().filter_map(|n| past.numbering.with_number(n));
-    ids.map(|id| past.mintings_before(&id, commit).into_iter().filter(is_named).collect()).collect()
+    let mut seen = Vec::new();
+    for (at, _) in line.match_indices(|c: char| c.is_ascii_digit()) {
+        let (before, rest) = line.split_at(at);
+        // Backlog.md numbers a task's criteria.
+        if before.ends_with(|c: char| c.is_ascii_digit()) || before.ends_with("] #") {
+            continue;
+        }
+        let after = rest.trim_start_matches(|c: char| c.is_ascii_digit());
+        let number = rest[..rest.len() - after.len()].parse().ok();
+        let Some(id) = number.and_then(|number| past.numbering.with_number(number)) else {
+            continue;
+        };
+        let after = fold(&after[..after.floor_char_boundary(MAX_TITLE)]);
+        let before = &before[before.floor_char_boundary(before.len().saturating_sub(MAX_TITLE))..];
+        let before = before.rsplit_once('(').filter(|(_, prefix)| prefix.len() <= MAX_PREFIX);
+        let before = before.map(|(before, _)| fold(before)).unwrap_or_default();
+        let matched = |birth: &FileChange| {
+            let parts = past.numbering.name_parts(&birth.new.as_ref()?.path)?;
+            let title = fold(parts.slug.trim_end_matches(".md"));
+            let is_beside = after.starts_with(&title) || before.ends_with(&title);
+            (is_beside && !title.is_empty()).then_some(title.len())
+        };
+        // `API docs` does not name `API`.
+        let mut births = past.mintings_before(&id, commit);
+        let longest = births.iter().filter_map(|birth| matched(birth)).max();
+        births.retain(|birth| longest.is_some() && matched(birth) == longest);
+        seen.push(births);
+    }
+    seen
+}
+
+/// A reference may announce a record that its branch adds later, so those count too.
+fn referred_to<'a>(past: &Past<'a>, id: &ItemId, commit: CommitNo) -> Vec<&'a FileChange> {
+    let mut births = past.mintings_before(id, commit);
+    if !births.is_empty() {
+        births.extend(past.mintings(id).iter().filter(|birth| birth.commit > commit));
+    }
+    births
 }
 
 /// The ids that a record unmistakably refers to.

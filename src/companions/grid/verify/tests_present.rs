@@ -11,15 +11,13 @@ use crate::model::Location;
 use crate::model::finding::Observations;
 
 const OPENING: &str = r"^\s*(?:[xf]?(?:it|test|describe)\b[\w.]*\s*[(`'\x22]|[\]`]\)?\(|(?:pub |async )*(?:fn|def|func|fun) |(?:public |private )?void )";
-const SKIPPED: &str = r"\b(?:it|test|describe)\.(?:skip|todo|fixme)\b|\bskip: true|^\s*x(?:it|describe|test)\b|@(?:pytest\.mark|unittest)\.skip\b|#\[ignore\b|@(?:Disabled|Ignore)\b";
+const SKIPPED: &str = r"\b(?:it|test|describe)\.(?:skip|todo|fixme)\b|\bskip: true|^\s*x(?:it|describe|test)\b|@(?:pytest\.mark|unittest)\.skip\b|#\[ignore\b|@(?:Disabled|Ignore)\b|^pytestmark\b.*mark\.skip\b|^pytest\.skip\(";
 /// As a test's first statement.
 const SKIPS: [&str; 4] = ["pytest.skip(", "self.skipTest(", "t.Skip", "test.skip()"];
-/// Outside any test, each skips the whole file.
-const SKIPS_FILE: [&str; 2] = ["pytestmark", "pytest.skip("];
 /// A helper with such a name is taken to assert.
-const ASSERTION: &str = r"(?i:assert|expect|snapshot|raises|throws|panic|unwrap)|\b(?:should|verify|check|require|ensure|must|raise|throw)(?:\b|[A-Z_])|(?:get|find)(?:All)?By|\bt\.(?:Error|Fatal|Fail|is|not|ok|true|false|like|\w*[eE]qual)";
+const ASSERTION: &str = r"(?i:assert|expect|snapshot|raises|throws|panic|unwrap)|\b(?:should|verify|check|require|ensure|must|raise|throw|fail)(?:\b|[A-Z_])|(?:get|find)(?:All)?By|\bt\.(?:Error|Fatal|Fail|is|not|ok|true|false|like|\w*[eE]qual)";
 /// What only looks like an assertion.
-const TAUTOLOGY: &str = r"\b(?:expected|EXPECTED)\w*|expect\((?:true|1)\)\.to\w+\((?:true|1)?\)|\bassert True\b|\bassert!?\(true\)";
+const TAUTOLOGY: &str = r"^\s*(?:const |let |var )?(?i:expected)\w*\s*[:=]|expect\((?:true|1)\)\.to\w+\((?:true|1)?\)|\bassert True\b|\bassert!?\(true\)";
 const TITLE: &str = r#"'[^']*'|"[^"]*"|`[^`]*`|(?:fn|def|func|fun|void) \w+"#;
 
 /// From the least to the most that a plan could ask.
@@ -123,11 +121,7 @@ impl Reader {
             let above = lines[..line].iter().rev().filter(move |text| !is_argument(text));
             above.take_while(|mark| mark.trim().starts_with(['@', '#'])).chain([&lines[line]])
         };
-        let skips_file = |line: &&str| {
-            SKIPS_FILE.iter().any(|start| line.starts_with(start))
-                && line.contains("skip")
-                && !line.contains("skipif")
-        };
+        let skips_file = |line: &&str| line.starts_with("pytest") && skipped.is_in(line);
         let asserts = |line: &&str| {
             let code = if opening.is_in(line) { title.removed_from(line) } else { (*line).into() };
             assertion.is_in(&tautology.removed_from(&code))
@@ -138,7 +132,8 @@ impl Reader {
             || lines.iter().any(skips_file)
         {
             Worth::Skipped
-        } else if code.iter().any(asserts) || marks(start).any(|mark| mark.contains("should_panic"))
+        } else if code.iter().any(asserts)
+            || marks(start).any(|mark| mark.contains("should_panic") || mark.contains("(expected"))
         {
             Worth::Real
         } else {
