@@ -154,7 +154,7 @@ fn agent() -> Result {
     )?;
     // Without its memory it compares with HEAD each time.
     let forget = "rm -rf \"$HOME/.local/state/git-medic\"";
-    let [own, grep] = race(11, [write(task).after(forget), Job::new(&root, GREP)])?;
+    let [own, grep] = race(51, [write(task).after(forget), Job::new(&root, GREP)])?;
     shell(&root, "git checkout -q .")?;
     time("A write with a new finding, among 10,000 tasks", own, ("`git grep`", grep), Some(3.0));
     Ok(())

@@ -98,7 +98,8 @@ impl<'a> GitHistory<'a> {
             let output = log::run(self.repository, &[tip.to_string()], folders, Detail::Commits)?;
             let entries = log::entries(&output);
             let commits = log::commits(&entries)?;
-            Ok(Log { files: log::files(&entries, &commits, &renames)?, commits })
+            let files = log::files(&entries, &commits, &renames)?;
+            Ok(Log { commits, files, sightings: Default::default() })
         };
         let mut folders = self.walk.folders.clone();
         loop {
@@ -195,7 +196,7 @@ impl<'a> GitHistory<'a> {
 
 impl History for GitHistory<'_> {
     fn last_file(&self, subject: &str) -> Option<(String, String)> {
-        let Log { commits, files } = self.log().ok()?;
+        let Log { commits, files, .. } = self.log().ok()?;
         let last_files = self.known.last_files.get_or_init(|| {
             let subject = |change: &FileChange| (self.walk.same_file)(&change.new.as_ref()?.path);
             let changes = files.changes().iter().enumerate();
@@ -225,7 +226,7 @@ impl History for GitHistory<'_> {
     }
 
     fn added(&self, path: &RepoPath) -> Answer<NaiveDate> {
-        let Log { commits, files } = self.log()?;
+        let Log { commits, files, .. } = self.log()?;
         let additions = files.revisions(path.as_str()).into_iter().filter(|one| one.old.is_none());
         additions.map(|change| commits[change.commit].day).min().ok_or_else(not_committed)
     }

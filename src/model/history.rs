@@ -1,7 +1,7 @@
 //! The questions that a rule may ask about the past.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::{Arc, Mutex};
 
 use chrono::NaiveDate;
 
@@ -68,7 +68,12 @@ pub struct Log {
     pub commits: Commits,
     /// The files in the boards' folders.
     pub files: FileLog,
+    /// By board, kind and commit. Planning asks for them again after each patch.
+    pub sightings: Mutex<HashMap<(RepoPath, Kind, CommitNo), Sightings>>,
 }
+
+/// For each record that a commit's author has seen, the commits that may have brought it.
+pub type Sightings = Arc<[Vec<CommitNo>]>;
 
 pub struct Branch {
     /// Such as `origin/main`.

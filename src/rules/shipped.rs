@@ -160,7 +160,7 @@ fn shipping_commits<'a>(
     {
         return Ok(BTreeMap::new());
     }
-    let (Log { commits, files }, main) = (history.log()?, history.main_branches()?);
+    let (Log { commits, files, .. }, main) = (history.log()?, history.main_branches()?);
     let forks: Vec<_> = main.iter().filter_map(|branch| commits.number(branch.fork?)).collect();
     if forks.is_empty() {
         return Err("there is no main branch (`medic.mainBranch` names it)".into());

@@ -91,7 +91,7 @@ pub fn duplicates_in<'a>(
         [] => Arc::default(),
         paths => history.log_outside(paths).unwrap_or_default(),
     };
-    let past = Past::new(history, board, numbering);
+    let past = Past::new(history, board, collection.kind, numbering);
     let contests = contests(context, collection, theirs, past.as_ref().ok(), out);
     if !contests.is_empty() {
         repair(env, &corpus, (history, &past, &outside), contests, out);

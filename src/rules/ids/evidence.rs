@@ -9,7 +9,7 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use super::origin::{Origin, Past};
-use super::sightings::{self, Sighting};
+use super::sightings;
 use super::writers::Writer;
 use crate::model::commits::{Commit, CommitNo, Commits};
 
@@ -33,7 +33,6 @@ pub struct Evidence<'a> {
     overlooked_in_replay: HashMap<CommitNo, Vec<CommitNo>>,
     /// For each writer that was asked about, the commits of others that its author had.
     known: RefCell<HashMap<CommitNo, Rc<[CommitNo]>>>,
-    sightings: RefCell<HashMap<CommitNo, Vec<Sighting>>>,
 }
 
 impl<'a> Evidence<'a> {
@@ -51,7 +50,7 @@ impl<'a> Evidence<'a> {
                 _ => number,
             });
         }
-        let (mixed, overlooked, overlooked_in_replay, known, sightings) = Default::default();
+        let (mixed, overlooked, overlooked_in_replay, known) = Default::default();
         let arrivals = commits.arrivals(main);
         let mut this = Self {
             past,
@@ -62,7 +61,6 @@ impl<'a> Evidence<'a> {
             overlooked,
             overlooked_in_replay,
             known,
-            sightings,
         };
         for holders in clashes {
             for (n, holder) in holders.iter().enumerate() {
@@ -163,9 +161,7 @@ impl<'a> Evidence<'a> {
                 |birth: &CommitNo| branch.contains(birth) || self.may_be_own(*birth, writer);
             let mut known = Vec::new();
             for &commit in &branch {
-                let mut all = self.sightings.borrow_mut();
-                let seen =
-                    all.entry(commit).or_insert_with(|| sightings::in_commit(self.past, commit));
+                let seen = sightings::in_commit(self.past, commit);
                 known.extend(
                     seen.iter().filter(|births| !births.iter().any(is_own)).map(|births| births[0]),
                 );

@@ -9,7 +9,7 @@ use crate::model::commits::{CommitNo, Commits};
 use crate::model::file_log::{BlobId, FileChange, Version};
 use crate::model::history::{FileHistory, Log, Unknown};
 use crate::model::numbering::Numbering;
-use crate::model::{Board, Collection, Item, ItemId};
+use crate::model::{Board, Collection, Item, ItemId, Kind};
 use crate::syntax::line_changes;
 
 #[derive(Default)]
@@ -42,6 +42,7 @@ pub struct Past<'a> {
     pub history: &'a dyn FileHistory,
     pub log: &'a Log,
     pub board: &'a dyn Board,
+    pub kind: Kind,
     pub numbering: &'a dyn Numbering,
     /// The committed path of each file that has been moved or renumbered since.
     moved: HashMap<&'a RepoPath, &'a RepoPath>,
@@ -54,6 +55,7 @@ impl<'a> Past<'a> {
     pub fn new(
         history: &'a dyn FileHistory,
         board: &'a dyn Board,
+        kind: Kind,
         numbering: &'a dyn Numbering,
     ) -> Result<Self, Unknown> {
         let (snapshot, folder) = (board.snapshot(), &board.id().folder);
@@ -102,6 +104,7 @@ impl<'a> Past<'a> {
             history,
             log,
             board,
+            kind,
             numbering,
             moved,
             mintings,
@@ -191,7 +194,7 @@ impl<'a> Past<'a> {
     }
 
     pub fn origin(&self, path: &'a RepoPath) -> Origin<'a> {
-        let (Log { commits, files }, path) = (self.log, self.committed_path(path));
+        let (Log { commits, files, .. }, path) = (self.log, self.committed_path(path));
         let names = files.names(path.as_str(), |change| change.keeps_id);
         let mut origin = Origin::default();
         // A deleted file of the same name says nothing about a new one.

@@ -1,6 +1,7 @@
 //! The records that a commit shows its author to have seen.
 
 use std::collections::BTreeSet;
+use std::sync::PoisonError;
 
 use super::origin::Past;
 use crate::base::path::RepoPath;
@@ -8,6 +9,7 @@ use crate::base::words::fold;
 use crate::model::ItemId;
 use crate::model::commits::CommitNo;
 use crate::model::file_log::{FileChange, Version};
+use crate::model::history::Sightings;
 use crate::model::numbering::Certainty;
 use crate::syntax::{Document, line_changes};
 
@@ -15,11 +17,19 @@ const MAX_TITLE: usize = 200;
 /// Of what stands before an id's digits, such as `TASK-`.
 const MAX_PREFIX: usize = 10;
 
-/// The commits that brought the records of which the author saw one.
-pub type Sighting = Vec<CommitNo>;
-
 /// The commit edits the record, mints the id that follows it, or writes of it.
-pub fn in_commit(past: &Past<'_>, commit: CommitNo) -> Vec<Sighting> {
+pub fn in_commit(past: &Past<'_>, commit: CommitNo) -> Sightings {
+    let key = (past.board.id().folder.clone(), past.kind, commit);
+    let all = || past.log.sightings.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(known) = all().get(&key) {
+        return known.clone();
+    }
+    let found = find(past, commit);
+    all().insert(key, found.clone());
+    found
+}
+
+fn find(past: &Past<'_>, commit: CommitNo) -> Sightings {
     let mut seen = Vec::new();
     for change in past.log.files.changes_in(commit) {
         seen.push(edited_or_followed(past, change));
