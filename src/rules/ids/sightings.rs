@@ -75,7 +75,7 @@ fn titled<'a>(past: &Past<'a>, line: &str, commit: CommitNo) -> Vec<Vec<&'a File
     let mut seen = Vec::new();
     for (at, _) in line.match_indices(|c: char| c.is_ascii_digit()) {
         let (before, rest) = line.split_at(at);
-        // Backlog.md numbers a task's criteria.
+        // `- [ ] #2` numbers a criterion.
         if before.ends_with(|c: char| c.is_ascii_digit()) || before.ends_with("] #") {
             continue;
         }
