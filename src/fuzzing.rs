@@ -10,8 +10,9 @@ use serde_yaml::Mapping;
 use crate::base::path::RepoPath;
 use crate::companions::{context, grid, scope};
 use crate::formats::{self, FORMATS, Format, FormatBoard};
+use crate::model::commits::CommitNo;
 use crate::model::edit::Withheld;
-use crate::model::file_log::{BlobId, FileLog};
+use crate::model::file_log::{BlobId, FileChange, FileLog};
 use crate::model::finding::{Fault, RuleInfo};
 use crate::model::history::{Branch, FileHistory, Log, NamesElsewhere, Unknown, Unread};
 use crate::model::snapshot::{File, Snapshot};
@@ -147,6 +148,14 @@ impl FileHistory for Unread {
 
     fn log_outside(&self, _: &[RepoPath]) -> Result<Arc<FileLog>, Unknown> {
         Ok(Arc::default())
+    }
+
+    fn written_outside(&self, _: CommitNo) -> Result<Vec<FileChange>, Unknown> {
+        Ok(Vec::new())
+    }
+
+    fn committed_file(&self, _: &RepoPath) -> Result<Option<BlobId>, Unknown> {
+        Ok(None)
     }
 
     fn committed(&self) -> Result<&BTreeMap<RepoPath, BlobId>, Unknown> {

@@ -34,41 +34,82 @@ pub enum EntryKind {
 impl Objects {
     /// The files of a commit or a tree within `roots`, or all of them if there are no roots.
     pub fn tree_entries(&self, top: ObjectId, roots: &[RepoPath]) -> Result<Vec<Entry>> {
-        let is_wanted =
-            |path: &RepoPath| roots.is_empty() || roots.iter().any(|root| path.is_within(root));
-        let (mut entries, mut pending) = (Vec::new(), vec![(RepoPath::root(), self.tree_of(top)?)]);
-        while let Some((folder, tree)) = pending.pop() {
-            if tree.is_empty_tree() {
-                continue;
-            }
-            if folder.as_str().matches('/').count() > MAX_DEPTH {
-                return Err(Error::input(format!("the folders of {top} are nested too deeply")));
-            }
-            let bytes = self.read(tree)?;
-            for entry in TreeRefIter::from_bytes(&bytes, tree.kind()) {
-                let EntryRef { mode, filename, oid } =
-                    entry.context(format_args!("object {tree} is damaged"))?;
-                // Git itself would refuse to check such a path out.
-                let Ok(path) = folder.child(&String::from_utf8_lossy(filename)) else { continue };
-                let id = oid.to_owned();
-                if mode.is_tree() {
-                    if is_wanted(&path) || roots.iter().any(|root| root.is_within(&path)) {
-                        pending.push((path, id));
-                    }
-                } else if is_wanted(&path) {
-                    let kind = match (mode.is_link(), mode.is_commit()) {
-                        (true, _) => EntryKind::Symlink,
-                        (_, true) => EntryKind::Submodule,
-                        _ => EntryKind::File,
-                    };
-                    let is_executable = mode.is_executable();
-                    entries.push(Entry { path, id, kind, is_executable, overlooked: false });
-                }
-            }
-        }
+        let is_wanted = |path: &RepoPath, is_folder: bool| {
+            let meets = |root| path.is_within(root) || (is_folder && root.is_within(path));
+            roots.is_empty() || roots.iter().any(meets)
+        };
+        let mut entries = Vec::new();
+        self.walk(top, &[], is_wanted, |entry, _| entries.push(entry))?;
         entries.sort_by(|one, other| one.path.cmp(&other.path));
         Ok(entries)
     }
+
+    /// Visits each wanted file of `top` that none of `bases` has as it is, with their versions of it.
+    ///
+    /// gix's walks cannot leave a folder out, and the board's is the costly one.
+    pub(super) fn walk(
+        &self,
+        top: ObjectId,
+        bases: &[ObjectId],
+        is_wanted: impl Fn(&RepoPath, bool) -> bool,
+        mut visit: impl FnMut(Entry, Vec<ObjectId>),
+    ) -> Result<()> {
+        let bases = bases.iter().map(|base| self.tree_of(*base)).collect::<Result<Vec<_>>>()?;
+        let mut pending = vec![(RepoPath::root(), self.tree_of(top)?, bases)];
+        while let Some((folder, tree, bases)) = pending.pop() {
+            if folder.as_str().matches('/').count() > MAX_DEPTH {
+                return Err(Error::input(format!("the folders of {top} are nested too deeply")));
+            }
+            let bytes = self.read_tree(tree)?;
+            let base_bytes =
+                bases.iter().map(|base| self.read_tree(*base)).collect::<Result<Vec<_>>>()?;
+            let mut base_entries = Vec::new();
+            for (base, bytes) in bases.iter().zip(&base_bytes) {
+                base_entries.push(parse_tree(*base, bytes)?);
+            }
+            for entry in parse_tree(tree, &bytes)? {
+                let EntryRef { mode, filename, oid } = entry;
+                let mut versions = Vec::new();
+                for entries in &base_entries {
+                    let found = entries.binary_search(&entry).ok().map(|at| entries[at]);
+                    let found = found.filter(|old| old.mode.is_commit() == mode.is_commit());
+                    versions.extend(found.map(|old| old.oid.to_owned()));
+                }
+                let id = oid.to_owned();
+                if versions.contains(&id) {
+                    continue;
+                }
+                // Git itself would refuse to check such a path out.
+                let Ok(path) = folder.child(&String::from_utf8_lossy(filename)) else { continue };
+                if !is_wanted(&path, mode.is_tree()) {
+                    continue;
+                }
+                let kind = if mode.is_tree() {
+                    pending.push((path, id, versions));
+                    continue;
+                } else if mode.is_link() {
+                    EntryKind::Symlink
+                } else if mode.is_commit() {
+                    EntryKind::Submodule
+                } else {
+                    EntryKind::File
+                };
+                let is_executable = mode.is_executable();
+                visit(Entry { path, id, kind, is_executable, overlooked: false }, versions);
+            }
+        }
+        Ok(())
+    }
+
+    /// Git knows the empty tree without storing it.
+    fn read_tree(&self, tree: ObjectId) -> Result<Vec<u8>> {
+        if tree.is_empty_tree() { Ok(Vec::new()) } else { self.read(tree) }
+    }
+}
+
+fn parse_tree(tree: ObjectId, bytes: &[u8]) -> Result<Vec<EntryRef<'_>>> {
+    let entries = TreeRefIter::from_bytes(bytes, tree.kind()).entries();
+    entries.context(format_args!("object {tree} is damaged"))
 }
 
 impl Git {

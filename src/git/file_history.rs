@@ -2,17 +2,19 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use super::entries::{Entry, EntryKind};
 use super::history::{Answer, GitHistory, once, unknown};
 use super::log::Detail;
 use super::reservations::Reservations;
-use super::{ObjectId, load, log, split_records};
+use super::{ObjectId, Objects, load, log, split_records};
 use crate::base::error::Result;
 use crate::base::path::RepoPath;
-use crate::model::file_log::{BlobId, FileLog};
+use crate::model::commits::CommitNo;
+use crate::model::file_log::{BlobId, FileChange, FileLog, Version};
 use crate::model::history::{Branch, FileHistory, Log, NamesElsewhere};
-use crate::model::snapshot::File;
+use crate::model::snapshot::{File, MAX_FILE_BYTES};
 use crate::model::{ItemId, Kind};
 use crate::syntax::Document;
 
@@ -20,6 +22,11 @@ use crate::syntax::Document;
 const MAX_PATHS: usize = 100;
 
 impl GitHistory<'_> {
+    fn objects(&self) -> Answer<MutexGuard<'_, Objects>> {
+        let open = || self.repository.objects().map(Mutex::new).map_err(unknown);
+        Ok(once(&self.known.objects, open)?.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
     fn worktrees(&self) -> Result<Vec<PathBuf>> {
         let listing =
             self.repository.git.call(&["worktree", "list", "--porcelain", "-z"]).text()?;
@@ -133,6 +140,33 @@ impl FileHistory for GitHistory<'_> {
         Ok(log)
     }
 
+    fn written_outside(&self, commit: CommitNo) -> Answer<Vec<FileChange>> {
+        let commits = &self.log()?.commits;
+        let parents: Vec<_> = commits[commit].parents.iter().map(|n| commits[*n].id).collect();
+        let (objects, mut written) = (self.objects()?, Vec::new());
+        let is_outside = |path: &RepoPath, _| !self.walk.folders.contains(path);
+        let keep = |entry, versions| written.push((entry, versions));
+        objects.walk(commits[commit].id, &parents, is_outside, keep).map_err(unknown)?;
+
+        let mut changes = Vec::new();
+        for (Entry { path, id, kind, .. }, mut merged) in written {
+            if kind == EntryKind::File && objects.size(id).map_err(unknown)? <= MAX_FILE_BYTES {
+                let version = |blob| Version { path: path.as_str().into(), blob };
+                let (old, new) = (merged.pop().map(version), Some(version(id)));
+                changes.push(FileChange { commit, keeps_id: old.is_some(), old, merged, new });
+            }
+        }
+        Ok(changes)
+    }
+
+    fn committed_file(&self, path: &RepoPath) -> Answer<Option<BlobId>> {
+        if self.walk.folders.iter().any(|folder| path.is_within(folder)) {
+            return Ok(self.committed()?.get(path).copied());
+        }
+        let Some(tip) = self.tip()? else { return Ok(None) };
+        self.objects()?.entry(tip, path.as_str()).map_err(unknown)
+    }
+
     fn committed(&self) -> Answer<&BTreeMap<RepoPath, BlobId>> {
         once(&self.known.committed, || {
             let Some(tip) = self.tip()? else { return Ok(BTreeMap::new()) };
@@ -153,10 +187,8 @@ impl FileHistory for GitHistory<'_> {
     }
 
     fn read(&self, blob: BlobId) -> Answer<Option<Arc<Document>>> {
-        let open = || self.repository.objects().map(Mutex::new).map_err(unknown);
-        let objects = once(&self.known.objects, open)?;
-        let bytes = objects.lock().unwrap_or_else(PoisonError::into_inner).read(blob);
-        Ok(File::from_bytes(bytes.map_err(unknown)?).into_document())
+        let bytes = self.objects()?.read(blob).map_err(unknown)?;
+        Ok(File::from_bytes(bytes).into_document())
     }
 
     fn main_branches(&self) -> Answer<&[Branch]> {

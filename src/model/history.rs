@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use chrono::NaiveDate;
 
 use super::commits::{CommitId, CommitNo, Commits};
-use super::file_log::{BlobId, FileLog};
+use super::file_log::{BlobId, FileChange, FileLog};
 use super::{ItemId, Kind};
 use crate::base::path::RepoPath;
 use crate::syntax::Document;
@@ -41,6 +41,12 @@ pub trait FileHistory: Sync {
     /// The log of files outside the boards.
     fn log_outside(&self, paths: &[RepoPath]) -> Result<Arc<FileLog>, Unknown>;
 
+    /// The files outside the boards that one commit wrote.
+    fn written_outside(&self, commit: CommitNo) -> Result<Vec<FileChange>, Unknown>;
+
+    /// Any one file in the examined commit, or in HEAD.
+    fn committed_file(&self, path: &RepoPath) -> Result<Option<BlobId>, Unknown>;
+
     /// The boards' files in the examined commit, or in HEAD.
     fn committed(&self) -> Result<&BTreeMap<RepoPath, BlobId>, Unknown>;
 
@@ -68,12 +74,15 @@ pub struct Log {
     pub commits: Commits,
     /// The files in the boards' folders.
     pub files: FileLog,
-    /// By board, kind and commit. Planning asks for them again after each patch.
-    pub sightings: Mutex<HashMap<(RepoPath, Kind, CommitNo), Sightings>>,
+    /// Planning asks for them again after each patch.
+    pub sightings: Mutex<HashMap<Work, Sightings>>,
 }
 
-/// For each record that a commit's author has seen, the commits that may have brought it.
-pub type Sightings = Arc<[Vec<CommitNo>]>;
+/// A board, a kind and a commit, or `None` for what is not committed yet.
+type Work = (RepoPath, Kind, Option<CommitNo>);
+
+/// For each record that an author has seen, the commits that may have brought it.
+pub type Sightings = Result<Arc<[Vec<CommitNo>]>, Unknown>;
 
 pub struct Branch {
     /// Such as `origin/main`.

@@ -6,7 +6,6 @@
 
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
-use std::rc::Rc;
 
 use super::origin::{Origin, Past};
 use super::sightings;
@@ -32,7 +31,7 @@ pub struct Evidence<'a> {
     /// The same for a whole replay.
     overlooked_in_replay: HashMap<CommitNo, Vec<CommitNo>>,
     /// For each writer that was asked about, the commits of others that its author had.
-    known: RefCell<HashMap<CommitNo, Rc<[CommitNo]>>>,
+    known: RefCell<HashMap<Option<CommitNo>, Option<Vec<CommitNo>>>>,
 }
 
 impl<'a> Evidence<'a> {
@@ -62,6 +61,10 @@ impl<'a> Evidence<'a> {
             overlooked_in_replay,
             known,
         };
+        if clashes.iter().flatten().any(|holder| holder.births.is_empty()) {
+            // Read now, before a patch has changed the files.
+            this.known.borrow_mut().insert(None, this.known_to(None));
+        }
         for holders in clashes {
             for (n, holder) in holders.iter().enumerate() {
                 for rival in holders[..n].iter().chain(&holders[n + 1..]) {
@@ -93,7 +96,10 @@ impl<'a> Evidence<'a> {
         let Writer::Commit(commit) = writer else {
             // What `git merge --squash` has staged is other work than what lies beside it.
             let new = only((0..holders.len()).filter(|&n| holders[n].births.is_empty()));
-            return new.filter(|&n| holders[n].is_staged == (writer == Writer::Staged));
+            let mut rivals = holders.iter().flat_map(|holder| &holder.births);
+            return new
+                .filter(|&n| holders[n].is_staged == (writer == Writer::Staged))
+                .filter(|_| !rivals.any(|birth| self.had_caught_up(None, *birth)));
         };
         let (present, absent): (Vec<_>, Vec<_>) =
             (0..holders.len()).partition(|&n| holders[n].is_in(self.commits, commit));
@@ -107,7 +113,8 @@ impl<'a> Evidence<'a> {
         }
         if !own.is_empty() {
             let rivals: Vec<_> = present.iter().copied().filter(|n| !own.contains(n)).collect();
-            let had_rival = !born(&rivals, &|birth| self.had_caught_up(commit, birth)).is_empty();
+            let had_rival =
+                !born(&rivals, &|birth| self.had_caught_up(Some(commit), birth)).is_empty();
             return only(own).filter(|_| !had_rival);
         }
         // The reference may have been written before the file that it names.
@@ -138,37 +145,39 @@ impl<'a> Evidence<'a> {
         only(born(&present, &may_mean)).filter(|n| seen.contains(n))
     }
 
-    /// Whether the writer's branch shows that it took in `birth` before it was squashed or replayed.
-    fn had_caught_up(&self, writer: CommitNo, birth: CommitNo) -> bool {
+    /// Whether the writer's branch shows that it took in `birth` before it was squashed or replayed,
+    /// or cannot be read. `None` stands for what is not committed yet.
+    fn had_caught_up(&self, writer: Option<CommitNo>, birth: CommitNo) -> bool {
         let came_with_it = |&known: &CommitNo| {
             self.commits.leads_to(birth, known) || self.landed_together(known, birth)
         };
-        self.commits[writer].squashes_work_after_merge()
-            || self.known_to(writer).iter().any(came_with_it)
+        let mut cache = self.known.borrow_mut();
+        let known = cache.entry(writer).or_insert_with(|| self.known_to(writer));
+        writer.is_some_and(|commit| self.commits[commit].squashes_work_after_merge())
+            || known.as_ref().is_none_or(|known| known.iter().any(came_with_it))
     }
 
     /// The commits of others that the writer's branch shows it had, at whichever point.
-    fn known_to(&self, writer: CommitNo) -> Rc<[CommitNo]> {
-        let find = || {
-            let earlier = |commit: &CommitNo| {
-                let parent = *self.commits[*commit].parents.first()?;
-                self.landed_together(parent, writer).then_some(parent)
-            };
-            let mut branch: Vec<_> = std::iter::successors(Some(writer), earlier).collect();
-            let later = (writer.0 + 1..self.replays.len()).take(MAX_BRANCH).map(CommitNo);
-            branch.extend(later.filter(|commit| self.landed_together(writer, *commit)));
-            let is_own =
-                |birth: &CommitNo| branch.contains(birth) || self.may_be_own(*birth, writer);
-            let mut known = Vec::new();
-            for &commit in &branch {
-                let seen = sightings::in_commit(self.past, commit);
-                known.extend(
-                    seen.iter().filter(|births| !births.iter().any(is_own)).map(|births| births[0]),
-                );
-            }
-            known.into()
+    fn known_to(&self, writer: Option<CommitNo>) -> Option<Vec<CommitNo>> {
+        let Some(writer) = writer else {
+            let seen = sightings::in_work(self.past, None).ok()?;
+            return Some(seen.iter().map(|births| births[0]).collect());
         };
-        self.known.borrow_mut().entry(writer).or_insert_with(find).clone()
+        let earlier = |commit: &CommitNo| {
+            let parent = *self.commits[*commit].parents.first()?;
+            self.landed_together(parent, writer).then_some(parent)
+        };
+        let mut branch: Vec<_> = std::iter::successors(Some(writer), earlier).collect();
+        let later = (writer.0 + 1..self.replays.len()).take(MAX_BRANCH).map(CommitNo);
+        branch.extend(later.filter(|commit| self.landed_together(writer, *commit)));
+        let is_own = |birth: &CommitNo| branch.contains(birth) || self.may_be_own(*birth, writer);
+        let mut known = Vec::new();
+        for &commit in &branch {
+            let seen = sightings::in_work(self.past, Some(commit)).ok()?;
+            let foreign = seen.iter().filter(|births| !births.iter().any(is_own));
+            known.extend(foreign.map(|births| births[0]));
+        }
+        Some(known)
     }
 
     /// Whether the commit may have been written on the branch of `birth`, before that landed.

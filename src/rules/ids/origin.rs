@@ -91,10 +91,21 @@ impl<'a> Past<'a> {
             gone.retain(|path| !taken.contains(path));
             come.retain(|path| !moved.contains_key(path));
         }
+        let is_inside = |version: &Version| version.path.starts_with(folder.as_str());
+        // The board may have lain elsewhere.
+        let mut former_names = BTreeSet::new();
+        for change in log.files.changes() {
+            if let (Some(old), Some(new)) = (&change.old, &change.new)
+                && is_inside(new)
+                && !is_inside(old)
+            {
+                former_names.extend(log.files.names(&old.path, |change| change.keeps_id));
+            }
+        }
         let mut mintings = HashMap::<_, Vec<_>>::new();
         for change in log.files.changes().iter().filter(|change| !change.keeps_id) {
             if let Some(new) = &change.new
-                && new.path.starts_with(folder.as_str())
+                && (is_inside(new) || former_names.contains(&*new.path))
                 && let Some(parts) = numbering.name_parts(&new.path)
             {
                 mintings.entry(parts.id).or_default().push(change);

@@ -1,6 +1,9 @@
-//! The records that a commit shows its author to have seen.
+//! The records that a piece of work shows its author to have seen.
+//!
+//! The work edits the record, mints the id that follows it, or writes of it: in any file, or in
+//! the commit's message.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::PoisonError;
 
 use super::origin::Past;
@@ -8,8 +11,8 @@ use crate::base::path::RepoPath;
 use crate::base::words::fold;
 use crate::model::ItemId;
 use crate::model::commits::CommitNo;
-use crate::model::file_log::{FileChange, Version};
-use crate::model::history::Sightings;
+use crate::model::file_log::{BlobId, FileChange};
+use crate::model::history::{Sightings, Unknown};
 use crate::model::numbering::Certainty;
 use crate::syntax::{Document, line_changes};
 
@@ -17,107 +20,197 @@ const MAX_TITLE: usize = 200;
 /// Of what stands before an id's digits, such as `TASK-`.
 const MAX_PREFIX: usize = 10;
 
-/// The commit edits the record, mints the id that follows it, or writes of it.
-pub fn in_commit(past: &Past<'_>, commit: CommitNo) -> Sightings {
+/// `None` stands for what is not committed yet. The first answer for that is kept, so that the
+/// planned patches do not count as the user's work.
+pub fn in_work(past: &Past<'_>, commit: Option<CommitNo>) -> Sightings {
     let key = (past.board.id().folder.clone(), past.kind, commit);
     let all = || past.log.sightings.lock().unwrap_or_else(PoisonError::into_inner);
     if let Some(known) = all().get(&key) {
         return known.clone();
     }
-    let found = find(past, commit);
+    let work = commit.map_or_else(|| uncommitted(past), |commit| committed(past, commit));
+    let found = work.map(|work| work.seen.into_iter().collect());
     all().insert(key, found.clone());
     found
 }
 
-fn find(past: &Past<'_>, commit: CommitNo) -> Sightings {
-    let mut seen = Vec::new();
-    for change in past.log.files.changes_in(commit) {
-        seen.push(edited_or_followed(past, change));
-        let read = |version: &Version| past.history.read(version.blob).ok().flatten();
-        let Some((version, new)) = change.new.as_ref().and_then(|new| Some((new, read(new)?)))
-        else {
-            continue;
-        };
-        let old = change.old.as_ref().and_then(read);
-        let old_source = old.as_ref().map_or("", |old| old.source());
-        for line in line_changes::between(old_source, new.source()).added {
-            seen.extend(titled(past, line, commit));
+fn committed<'a>(past: &'a Past<'a>, commit: CommitNo) -> Result<Work<'a>, Unknown> {
+    let mut work = Work { past, tip: commit, own: HashSet::new(), seen: BTreeSet::new() };
+    work.writes(&[], &Vec::from_iter(past.log.commits[commit].message.lines()));
+    let inside = past.log.files.changes_in(commit);
+    for change in inside {
+        match (&change.old, &change.new) {
+            (Some(old), _) => work.edits(&old.path),
+            (None, Some(new)) => work.adds(&new.path),
+            (None, None) => {}
         }
-        let known = old.map(|old| cited(past, version, &old)).unwrap_or_default();
-        let ids = cited(past, version, &new);
-        seen.extend(ids.difference(&known).map(|id| referred_to(past, id, commit)));
     }
-    seen.retain(|births| !births.is_empty());
-    seen.into_iter().map(|births| births.iter().map(|birth| birth.commit).collect()).collect()
-}
-
-fn edited_or_followed<'a>(past: &Past<'a>, change: &FileChange) -> Vec<&'a FileChange> {
-    let numbering = past.numbering;
-    let id_of = |version: &Version| Some(numbering.name_parts(&version.path)?.id);
-    let before = |id: ItemId| {
-        let number = numbering.number(&id)?.checked_sub(1)?;
-        numbering.parent(&id).or_else(|| numbering.with_number(number))
-    };
-    let id = match &change.old {
-        Some(old) => id_of(old),
-        None => change.new.as_ref().and_then(id_of).and_then(before),
-    };
-    let births = id.map(|id| past.mintings_before(&id, change.commit)).unwrap_or_default();
-    let (same, others): (Vec<_>, Vec<_>) = births.into_iter().partition(|birth| {
-        birth.new.as_ref().map(|new| &new.path) == change.old.as_ref().map(|old| &old.path)
-    });
-    if same.is_empty() { others } else { same }
-}
-
-/// For each number on the line, the records whose title stands beside it, as in `Task 2: Horn`,
-/// `task-2-Horn.md` or `Horn (Task 2)`.
-fn titled<'a>(past: &Past<'a>, line: &str, commit: CommitNo) -> Vec<Vec<&'a FileChange>> {
-    let mut seen = Vec::new();
-    for (at, _) in line.match_indices(|c: char| c.is_ascii_digit()) {
-        let (before, rest) = line.split_at(at);
-        // `- [ ] #2` numbers a criterion.
-        if before.ends_with(|c: char| c.is_ascii_digit()) || before.ends_with("] #") {
-            continue;
+    for change in inside.iter().chain(&past.history.written_outside(commit)?) {
+        if let Some(version) = &change.new
+            && let Some(new) = past.history.read(version.blob)?
+        {
+            work.revises(&version.path, change.old_blobs(), &new)?;
         }
-        let after = rest.trim_start_matches(|c: char| c.is_ascii_digit());
-        let number = rest[..rest.len() - after.len()].parse().ok();
-        let Some(id) = number.and_then(|number| past.numbering.with_number(number)) else {
-            continue;
-        };
-        let after = fold(&after[..after.floor_char_boundary(MAX_TITLE)]);
-        let before = &before[before.floor_char_boundary(before.len().saturating_sub(MAX_TITLE))..];
-        let before = before.rsplit_once('(').filter(|(_, prefix)| prefix.len() <= MAX_PREFIX);
-        let before = before.map(|(before, _)| fold(before)).unwrap_or_default();
-        let matched = |birth: &FileChange| {
-            let parts = past.numbering.name_parts(&birth.new.as_ref()?.path)?;
-            let title = fold(parts.slug.trim_end_matches(".md"));
-            let is_beside = after.starts_with(&title) || before.ends_with(&title);
-            (is_beside && !title.is_empty()).then_some(title.len())
-        };
-        // `API docs` does not name `API`.
-        let mut births = past.mintings_before(&id, commit);
-        let longest = births.iter().filter_map(|birth| matched(birth)).max();
-        births.retain(|birth| longest.is_some() && matched(birth) == longest);
-        seen.push(births);
     }
-    seen
+    Ok(work)
 }
 
-/// A reference may announce a record that its branch adds later, so those count too.
-fn referred_to<'a>(past: &Past<'a>, id: &ItemId, commit: CommitNo) -> Vec<&'a FileChange> {
-    let mut births = past.mintings_before(id, commit);
-    if !births.is_empty() {
-        births.extend(past.mintings(id).iter().filter(|birth| birth.commit > commit));
+fn uncommitted<'a>(past: &'a Past<'a>) -> Result<Work<'a>, Unknown> {
+    let (snapshot, folder) = (past.board.snapshot(), &past.board.id().folder);
+    let committed = past.history.committed()?;
+    let tip = past.log.commits.iter().next_back().map_or(CommitNo(0), |(tip, _)| tip);
+    let mut work = Work { past, tip, own: HashSet::new(), seen: BTreeSet::new() };
+
+    let paths = snapshot.below(folder).map(|(path, _)| past.committed_path(path));
+    let added: Vec<_> = paths.filter(|path| !committed.contains_key(*path)).collect();
+    work.own = added.iter().filter_map(|path| work.id_of(path.as_str())).collect();
+    for path in added {
+        work.adds(path.as_str());
     }
-    births
+    for path in committed.keys() {
+        if path.is_within(folder) && snapshot.file(path).is_none() {
+            work.edits(path.as_str());
+        }
+    }
+    for (path, file) in snapshot.files() {
+        let Some(new) = file.document() else { continue };
+        let old = past.history.committed_file(past.committed_path(path))?;
+        let is_changed = work.revises(path.as_str(), old.into_iter(), new)?;
+        if is_changed && old.is_some() && path.is_within(folder) {
+            work.edits(past.committed_path(path).as_str());
+        }
+    }
+    Ok(work)
 }
 
-/// The ids that a record unmistakably refers to.
-fn cited(past: &Past<'_>, version: &Version, document: &Document) -> BTreeSet<ItemId> {
-    let is_record = past.numbering.name_parts(&version.path).is_some();
-    let Some(path) = RepoPath::new(&version.path).ok().filter(|_| is_record) else {
-        return BTreeSet::new();
-    };
-    let mentions = past.numbering.mentions(past.board, &path, document).ids.into_iter();
-    mentions.filter(|one| one.certainty > Certainty::Doubtful).map(|one| one.id).collect()
+struct Work<'a> {
+    past: &'a Past<'a>,
+    /// The newest commit that it may have had.
+    tip: CommitNo,
+    /// The ids of its uncommitted records, which no commit stands for.
+    own: HashSet<ItemId>,
+    seen: BTreeSet<Vec<CommitNo>>,
+}
+
+impl Work<'_> {
+    fn saw_one_of(&mut self, births: &[&FileChange]) {
+        if !births.is_empty() {
+            self.seen.insert(births.iter().map(|birth| birth.commit).collect());
+        }
+    }
+
+    fn id_of(&self, path: &str) -> Option<ItemId> {
+        Some(self.past.numbering.name_parts(path)?.id)
+    }
+
+    fn edits(&mut self, path: &str) {
+        let Some(id) = self.id_of(path) else { return };
+        let (same, others): (Vec<_>, Vec<_>) = (self.past.mintings_before(&id, self.tip))
+            .into_iter()
+            .partition(|birth| birth.new.as_ref().is_some_and(|new| *new.path == *path));
+        self.saw_one_of(if same.is_empty() { &others } else { &same });
+    }
+
+    /// A new record follows its parent, or the id before its own.
+    fn adds(&mut self, path: &str) {
+        let numbering = self.past.numbering;
+        let before = self.id_of(path).and_then(|id| {
+            let number = numbering.number(&id)?.checked_sub(1)?;
+            numbering.parent(&id).or_else(|| numbering.with_number(number))
+        });
+        if let Some(id) = before.filter(|id| !self.own.contains(id)) {
+            self.saw_one_of(&self.past.mintings_before(&id, self.tip));
+        }
+    }
+
+    /// Returns whether a line changed.
+    fn revises(
+        &mut self,
+        path: &str,
+        old_blobs: impl Iterator<Item = BlobId>,
+        new: &Document,
+    ) -> Result<bool, Unknown> {
+        let mut olds = Vec::new();
+        for blob in old_blobs {
+            olds.extend(self.past.history.read(blob)?);
+        }
+        let sources: Vec<_> = olds.iter().map(|old| old.source()).collect();
+        let changes = line_changes::from_all(&sources, new.source());
+        if changes.added.is_empty() {
+            return Ok(!changes.removed.is_empty());
+        }
+        let folder = &self.past.board.id().folder;
+        match RepoPath::new(path) {
+            Ok(record) if record.is_within(folder) && self.id_of(path).is_some() => {
+                let mut ids = self.cited(&record, new);
+                for old in &olds {
+                    ids = &ids - &self.cited(&record, old);
+                }
+                ids.iter().for_each(|id| self.refers_to(id));
+                changes.added.iter().for_each(|line| self.titles(line));
+            }
+            _ => self.writes(&changes.removed, &changes.added),
+        }
+        Ok(true)
+    }
+
+    /// The ids that a record unmistakably refers to.
+    fn cited(&self, path: &RepoPath, document: &Document) -> BTreeSet<ItemId> {
+        let mentions = self.past.numbering.mentions(self.past.board, path, document).ids;
+        let certain = mentions.into_iter().filter(|one| one.certainty > Certainty::Doubtful);
+        certain.map(|one| one.id).collect()
+    }
+
+    /// For any text but a record's.
+    fn writes(&mut self, removed: &[&str], added: &[&str]) {
+        let [old, new] = [removed, added].map(|lines| {
+            let ids = lines.iter().flat_map(|line| self.past.numbering.ids_in_message(line));
+            ids.collect::<BTreeSet<_>>()
+        });
+        new.difference(&old).for_each(|id| self.refers_to(id));
+        added.iter().for_each(|line| self.titles(line));
+    }
+
+    /// A reference may announce a record that its branch adds later, so those count too.
+    fn refers_to(&mut self, id: &ItemId) {
+        let mut births = self.past.mintings_before(id, self.tip);
+        if !births.is_empty() && !self.own.contains(id) {
+            births.extend(self.past.mintings(id).iter().filter(|birth| birth.commit > self.tip));
+            self.saw_one_of(&births);
+        }
+    }
+
+    /// The records whose title stands beside their number, as in `Task 2: Horn`, `task-2-Horn.md`
+    /// or `Horn (Task 2)`.
+    fn titles(&mut self, line: &str) {
+        let numbering = self.past.numbering;
+        for (at, _) in line.match_indices(|c: char| c.is_ascii_digit()) {
+            let (before, rest) = line.split_at(at);
+            // `- [ ] #2` numbers a criterion.
+            if before.ends_with(|c: char| c.is_ascii_digit()) || before.ends_with("] #") {
+                continue;
+            }
+            let after = rest.trim_start_matches(|c: char| c.is_ascii_digit());
+            let number = rest[..rest.len() - after.len()].parse().ok();
+            let id = number.and_then(|number| numbering.with_number(number));
+            let mut births = id.map_or(Vec::new(), |id| self.past.mintings_before(&id, self.tip));
+            if births.is_empty() {
+                continue;
+            }
+            let after = fold(&after[..after.floor_char_boundary(MAX_TITLE)]);
+            let before = &before[before.floor_char_boundary(at.saturating_sub(MAX_TITLE))..];
+            let before = before.rsplit_once('(').filter(|(_, prefix)| prefix.len() <= MAX_PREFIX);
+            let before = before.map(|(before, _)| fold(before)).unwrap_or_default();
+            let matched = |birth: &FileChange| {
+                let parts = numbering.name_parts(&birth.new.as_ref()?.path)?;
+                let title = fold(parts.slug.trim_end_matches(".md"));
+                let is_beside = after.starts_with(&title) || before.ends_with(&title);
+                (is_beside && !title.is_empty()).then_some(title.len())
+            };
+            // `API docs` does not name `API`.
+            let longest = births.iter().filter_map(|birth| matched(birth)).max();
+            births.retain(|birth| longest.is_some() && matched(birth) == longest);
+            self.saw_one_of(&births);
+        }
+    }
 }
