@@ -11,6 +11,7 @@ pub mod json;
 pub mod line_changes;
 pub mod links;
 pub mod markdown;
+pub mod path_starts;
 pub mod quoting;
 mod splice;
 mod text;

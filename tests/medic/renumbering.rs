@@ -487,6 +487,32 @@ fn where_history_could_mislead_it_asks() {
         "on -b a; add 2 API; ci; on main; add 2 API-docs; ci; on a; git merge -q --no-edit main
          add 3 Valve TASK-2 'Needs TASK-2 (API docs).'; ci; on main; squash a"
             .to_owned(),
+        // It does so outside the board, in a file that is gone since, or in its message.
+        format!("{caught_up}; add 3 Valve TASK-2; echo 'TASK-2 (Horn) is first' >NOTES.md; ci; on main; squash bell"),
+        format!(
+            "{caught_up}; add 3 Valve TASK-2; mkdir -p a/b; echo '// TASK-2: Horn' >a/b/c.rs; ci
+             on main; squash bell; rm -r a; ci"
+        ),
+        format!("{caught_up}; add 3 Valve TASK-2; ci; on main; squash bell; git commit -q --amend -m 'Build on TASK-2 (Horn)'"),
+        format!(
+            "{bell_and_horn}; add 7 Gong; ci; tick; git rebase -q main bell; add 3 Valve TASK-2; ci
+             echo '// See TASK-7.' >c.rs; ci; on main; add 1 Lamp '' Later; ci; land bell"
+        ),
+        // What it wrote there cannot be read.
+        format!(
+            "{caught_up}; add 3 Valve TASK-2; echo Lost >NOTES.md; ci; on main; squash bell
+             blob=$(git rev-parse HEAD:NOTES.md); rm NOTES.md; ci; rm -f .git/objects/$(echo $blob | sed 's,..,&/,')"
+        ),
+        // The board has moved since.
+        format!(
+            "mkdir old; git mv backlog old; ci; cd old; {caught_up}; add 3 Valve TASK-2 'Needs TASK-2 (Horn).'
+             ci; on main; squash bell; cd ..; git mv old/backlog .; ci"
+        ),
+        // The work is not committed yet.
+        format!("{caught_up}; add 3 Valve TASK-2 'Needs TASK-2 (Horn).'; ci; on main; git merge -q --squash bell"),
+        format!("{caught_up}; add 3 Valve TASK-2; echo 'TASK-2 (Horn)' >NOTES.md; ci; on main; git merge -q --squash bell"),
+        "add 2 Horn; ci; add 2 Bell; add 3 Valve TASK-2; add 2 Horn '' 'Horn it well.'".to_owned(),
+        "add 2 Horn; ci; add 7 Gong; ci; add 2 Bell; add 3 Valve 'TASK-2, TASK-7'".to_owned(),
         // It edits Horn only afterwards.
         format!(
             "{bell_and_horn}; tick; git rebase -q main bell; add 3 Valve TASK-2; ci
@@ -529,9 +555,13 @@ fn what_shows_no_work_after_main_was_taken_in_needs_no_question() {
     for landing in [
         "on bell; git merge -q --no-edit main; on main; git merge -q --squash bell; tick; git commit -q --no-edit",
         "add 3 Gong; ci; tick; git cherry-pick bell~; tick; git cherry-pick bell",
+        // Main wrote of its Horn, and the branch of its Bell and of an older task.
+        "echo 'TASK-2 (Horn)' >NOTES.md; ci; on bell; echo 'TASK-2 (Bell), TASK-3, TASK-1' >TODO; ci; on main; squash bell",
+        "echo 'TASK-2 (Horn)' >NOTES.md; ci; on bell; echo 'TASK-2 (Bell), TASK-3, TASK-1' >TODO; ci; on main
+         add 3 Gong; ci; git merge -q --squash bell",
     ] {
         let repo = history(&format!("{branches}; {landing}"));
-        repo.json(FIX);
+        repo.json(&format!("{FIX} --no-commit"));
         assert_ne!(id_of(&repo, "Bell"), "2", "{landing}");
         assert_eq!(dependencies_of(&repo, "Valve"), format!("[TASK-{}]", id_of(&repo, "Bell")));
     }
@@ -622,4 +652,65 @@ fn a_drafts_dependency_follows_too() {
     let repo = merged(|repo| repo.write(draft, "---\nid: DRAFT-1\ndependencies: [TASK-2]\n---\n"));
     repo.json(FIX);
     assert!(repo.read(draft).contains("[TASK-3]"));
+}
+
+#[test]
+fn a_path_that_starts_in_another_project_is_listed() {
+    let foreign = [
+        "cd ../harbour && cat @",
+        "Run `cd ~/harbour`, and read `@`.",
+        "```sh\ncd \"$HARBOUR\"\n\nmake\ncat @\n```",
+        "git clone $URL harbour\npushd harbour\ncat ./@",
+        "cd ../harbour; cd docs\n\ncat ../@",
+        "cd \"$(dirname \"$0\")/../harbour\"\ncat @",
+        "git -C ../harbour log -- @",
+        "working-directory: harbour\nrun: cat @",
+        "os.chdir('../harbour')\nopen('@')",
+        "harbour + \"/@\"",
+        "$harbour . '/@'",
+        "harbour / \"@\"",
+        "harbour.join(\"@\")",
+        "path.join(__dirname, '../harbour', '@')",
+        "\"$HARBOUR\"/@",
+        "${HARBOUR}/@",
+    ];
+    let ours = [
+        "cd \"$(dirname \"$0\")/..\"\ncat @",
+        "cd $(git rev-parse --show-toplevel) && cat @",
+        "cd ../harbour\nmake\ncd -\ncat @",
+        "pushd ../harbour\npopd\ncat @",
+        "(cd ../harbour && make)\ncat @",
+        "- Run `cd ../harbour && make`\n- Read @",
+        "```\ncd ../harbour\n```\nRead @",
+        "cd web\nmake\n\ncat @",
+        "make -C web\ncat @",
+        "Our ci/cd reads @",
+        "cd ../harbour; cat \"$REPO_ROOT\"/@",
+        "repoRoot + \"/@\"",
+        "ROOT / \"@\"",
+        "path.join(\"@\")",
+        "path.join(__dirname, '..', '@')",
+        "files = [\"a\", \"@\"]",
+    ];
+    let records = history("add 2 Horn; ci; add 2 Bell; ci");
+    let features = Repo::speckit();
+    features.write("specs/002-bell/spec.md", "# Bell\n");
+    for (repo, keeper, old) in [
+        (records, "backlog/tasks/task-2-Horn.md", "backlog/tasks/task-2-Bell.md"),
+        (features, "specs/002-night-log", "specs/002-bell/spec.md"),
+    ] {
+        let all = || foreign.iter().chain(&ours).enumerate();
+        for (n, sample) in all() {
+            repo.write(&format!("notes/{n}.txt"), sample.replace('@', old));
+        }
+        repo.commit("Notes");
+        let listed = listed(&repo.json(&format!("{FIX} --keep {keeper}")));
+        for (n, sample) in all() {
+            let path = format!("notes/{n}.txt");
+            let is_foreign = foreign.contains(sample);
+            let expected = if is_foreign { old.to_owned() } else { old.replace('2', "3") };
+            assert_eq!(repo.read(&path), sample.replace('@', &expected));
+            assert_eq!(listed.iter().any(|place| place.starts_with(&path)), is_foreign, "{sample}");
+        }
+    }
 }

@@ -482,17 +482,16 @@ fn a_moved_script_stays_executable_where_files_have_no_modes() {
 }
 
 #[test]
-fn a_whole_path_that_nothing_vouches_for_follows_only_in_the_features_own_files() {
+fn a_whole_path_that_nothing_vouches_for_is_listed() {
     let repo = Repo::speckit();
     let others = "/a/harbour/specs/002-storm-horn/\ngit show v1:specs/002-storm-horn/spec.md\n$HARBOUR/specs/002-storm-horn/\n";
-    feature(&repo, "002-storm-horn", "Read /a/lighthouse/specs/002-storm-horn/plan.md");
+    let own = "Ported from /a/harbour/specs/002-storm-horn/plan.md";
+    feature(&repo, "002-storm-horn", own);
     repo.write("notes.md", others);
     repo.commit("Add the horn");
     let run = repo.json(RENUMBER);
-    assert_eq!(
-        run["patches"][0]["renumbered"][0]["mentions"],
-        json!([1, 2, 3].map(|line| json!({"path": "notes.md", "line": line})))
-    );
+    let listed = column(&run["patches"][0]["renumbered"][0]["mentions"], "path");
+    assert_eq!(listed, ["notes.md", "notes.md", "notes.md", "specs/003-storm-horn/spec.md"]);
     assert_eq!(repo.read("notes.md"), others);
-    assert!(repo.read("specs/003-storm-horn/spec.md").contains("lighthouse/specs/003-storm-horn/"));
+    assert!(repo.read("specs/003-storm-horn/spec.md").contains(own));
 }

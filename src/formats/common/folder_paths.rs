@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use crate::base::path::RepoPath;
-use crate::base::words::fold;
 use crate::model::numbering::{FileName, NameParts};
 use crate::model::snapshot::Snapshot;
 use crate::model::{Collection, Item};
 use crate::syntax::markdown::{self, Line};
+use crate::syntax::path_starts::{Starts, is_root_variable};
 use crate::syntax::{Document, wording};
 
 /// No path is longer.
@@ -17,25 +17,24 @@ const OPENING_LINES: usize = 12;
 /// The labels of such lines.
 const LABEL_WORDS: &str =
     "input branch feature spec specification plan prerequisites path directory";
-/// The variables that stand for this repository's root, folded.
-const ROOT_NAMES: &str = "root rootdir repo reporoot repodir gitroot projectroot projectdir projectpath \
-    claudeprojectdir ciprojectdir githubworkspace workspacefolder workspaceroot pwd curdir";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Lead {
     Here,
     /// To a namesake.
     Elsewhere,
-    /// From a machine's root into a project that is not known to be this one.
+    /// Into a project that is not known to be this one.
     OtherProject,
     Unknown,
 }
 
 /// Tells which paths in one file lead into the folder `parent`.
 pub struct Paths<'a> {
-    pub snapshot: &'a Snapshot,
-    pub parent: &'a RepoPath,
-    pub file: &'a RepoPath,
+    snapshot: &'a Snapshot,
+    parent: &'a RepoPath,
+    file: &'a RepoPath,
+    source: &'a str,
+    starts: Starts<'a>,
 }
 
 fn is_in_name(c: char) -> bool {
@@ -74,9 +73,27 @@ fn opens_path(before: &str) -> bool {
     })
 }
 
-impl Paths<'_> {
+impl<'a> Paths<'a> {
+    pub fn new(
+        snapshot: &'a Snapshot,
+        parent: &'a RepoPath,
+        file: &'a RepoPath,
+        document: &'a Document,
+    ) -> Self {
+        let source = document.source();
+        Self { snapshot, parent, file, source, starts: Starts::new(source) }
+    }
+
+    /// Where `name`, which stands at this offset, lies.
+    pub fn lead_at(&self, at: usize, name: &str) -> Lead {
+        match self.lead(&way_in(&self.source[..at]), name) {
+            Lead::Here if self.starts.may_be_foreign(at) => Lead::OtherProject,
+            lead => lead,
+        }
+    }
+
     /// Where `name` lies when `way` stands before it. A path may start at any folder above its file.
-    pub fn lead(&self, way: &str, name: &str) -> Lead {
+    fn lead(&self, way: &str, name: &str) -> Lead {
         if way.contains("://") && !way.starts_with("file:") {
             return Lead::Unknown;
         }
@@ -93,7 +110,12 @@ impl Paths<'_> {
             return Lead::Here;
         }
         let Some(project) = self.project_in(way) else { return Lead::Unknown };
-        if self.is_this_project(&project, name) { Lead::Here } else { Lead::OtherProject }
+        let is_this_project = if project.contains(['$', '}', '%']) {
+            project.rsplit(['$', ':', '=']).next().is_some_and(is_root_variable)
+        } else {
+            self.is_stated(way, name)
+        };
+        if is_this_project { Lead::Here } else { Lead::OtherProject }
     }
 
     /// What stands before `parent` in a way that ends with it.
@@ -107,19 +129,6 @@ impl Paths<'_> {
         let is_absolute = start.starts_with(['/', '~']) || start.contains([':', '$', '}', '%']);
         let project = start.strip_suffix('/')?.rsplit('/').next()?;
         (is_absolute && !project.is_empty()).then(|| project.to_lowercase())
-    }
-
-    fn is_this_project(&self, project: &str, name: &str) -> bool {
-        if project.contains(['$', '}', '%']) {
-            let name = project.rsplit(['$', ':', '=']).next().unwrap_or_default();
-            return wording::is_in(ROOT_NAMES, &fold(name));
-        }
-        let Ok(folder) = self.parent.child(name) else { return false };
-        match &self.stated_projects(&folder)[..] {
-            [] => self.file.is_within(&folder),
-            [own] => own == project,
-            several => self.file.is_within(&folder) && several.iter().any(|own| own == project),
-        }
     }
 
     /// The projects in which the labelled lines at the top of the folder's files say that it lies.
@@ -153,11 +162,10 @@ impl Paths<'_> {
     pub fn names(
         &self,
         collection: &Collection,
-        document: &Document,
         parts: fn(&str) -> Option<NameParts<'_>>,
     ) -> Vec<FileName> {
         let mut names = Vec::new();
-        for line in markdown::lines(document.source(), 0) {
+        for line in markdown::lines(self.source, 0) {
             for (at, c) in line.text.char_indices() {
                 let (before, rest) = line.text.split_at(at);
                 if !(c.is_ascii_digit() || c.is_ascii_uppercase())
@@ -203,7 +211,7 @@ impl Paths<'_> {
                 .is_some_and(|(way, _)| self.lead(way, name) == Lead::Here);
             return (!names_branch(before)).then_some(!is_label);
         }
-        match self.lead(&way, name) {
+        match self.lead_at(line.start + at, name) {
             Lead::Here => Some(false),
             Lead::Elsewhere => None,
             Lead::OtherProject => Some(true),

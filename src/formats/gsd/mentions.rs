@@ -70,11 +70,10 @@ impl Search<'_> {
     /// The names of folders, and of the files that a path goes on to.
     fn file_names(&self, is_inside: bool) -> Vec<FileName> {
         let (phases, source) = (self.board.phase_items(), self.document.source());
-        let paths =
-            Paths { snapshot: &self.board.snapshot, parent: &phases.folder, file: self.path };
+        let paths = Paths::new(&self.board.snapshot, &phases.folder, self.path, self.document);
         let is_history = self.path.is_within(&self.board.id.folder.join(MILESTONES));
         let mut names = Vec::new();
-        for mut name in paths.names(phases, self.document, ids::in_folder_name) {
+        for mut name in paths.names(phases, ids::in_folder_name) {
             let Some(phase) = self.board.phase_at(&name.file).map(|n| &self.board.phases[n]) else {
                 continue;
             };

@@ -97,10 +97,10 @@ impl Numbering for Board {
                 });
             }
         }
-        let paths = Paths { snapshot: &self.snapshot, parent: &self.id.folder, file: path };
+        let paths = Paths::new(&self.snapshot, &self.id.folder, path, document);
         Mentions {
             ids,
-            file_names: paths.names(self.feature_items(), document, ids::in_folder_name),
+            file_names: paths.names(self.feature_items(), ids::in_folder_name),
             counters: Vec::new(),
         }
     }

@@ -12,6 +12,7 @@ use crate::model::finding::Fault;
 use crate::model::renumbering::Meaning;
 use crate::model::snapshot::File;
 use crate::model::{Board, Collection, Item, ItemId, Kind, Listing, Reference};
+use crate::syntax::path_starts::Starts;
 use crate::syntax::{Document, links};
 
 /// What a reference leads to.
@@ -253,7 +254,7 @@ impl Guard<'_> {
 
     /// A path from the repository's root that leads to where a file was.
     fn dead_path(&self, document: &Document, vacated: &HashSet<&str>) -> Option<RepoPath> {
-        let source = document.source();
+        let (source, starts) = (document.source(), Starts::new(document.source()));
         for (at, _) in source.match_indices(&format!("{}/", self.before.id().folder)) {
             let rest = &source[at..source.floor_char_boundary(at + 400)];
             let Some(end) = rest.find(".md").map(|end| end + 3) else { continue };
@@ -262,7 +263,7 @@ impl Guard<'_> {
                 && !rest[end..]
                     .trim_start_matches('.')
                     .starts_with(|c: char| c.is_alphanumeric() || "_-".contains(c));
-            if is_whole && vacated.contains(&rest[..end]) {
+            if is_whole && vacated.contains(&rest[..end]) && !starts.may_be_foreign(at) {
                 return RepoPath::new(&rest[..end]).ok();
             }
         }

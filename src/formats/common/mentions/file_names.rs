@@ -7,6 +7,7 @@ use crate::base::path::RepoPath;
 use crate::model::numbering::FileName;
 use crate::model::{Board, Item};
 use crate::syntax::markdown::Line;
+use crate::syntax::path_starts::Starts;
 
 /// No path to a record is longer.
 const MAX_FOLDER: usize = 300;
@@ -17,6 +18,7 @@ pub struct Search<'a, G> {
     /// The file that is searched.
     pub path: &'a RepoPath,
     pub is_inside: bool,
+    pub starts: Starts<'a>,
 }
 
 fn is_in_name(c: char) -> bool {
@@ -57,7 +59,8 @@ impl<G: Grammar> Search<'_, G> {
                     items.iter().map(|item| item.path.clone()).collect()
                 }
             };
-            let (start, is_doubtful) = (line.start + at, is_doubtful || files.len() > 1);
+            let start = line.start + at;
+            is_doubtful |= files.len() > 1 || self.starts.may_be_foreign(start);
             names.extend(files.into_iter().map(|file| FileName {
                 file,
                 id: spelled.id.clone(),

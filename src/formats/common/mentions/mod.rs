@@ -18,6 +18,7 @@ use crate::model::numbering::{Certainty, Mention, Mentions};
 use crate::model::{Board, Collection, ItemId};
 use crate::syntax::Document;
 use crate::syntax::markdown::{self, Line, Piece};
+use crate::syntax::path_starts::Starts;
 
 /// How a format spells one kind's numbered ids.
 pub trait Grammar: Sync {
@@ -82,7 +83,8 @@ pub fn in_document(
     };
     let numbered = lines.iter().filter(|line| line.text.bytes().any(|b| b.is_ascii_digit()));
     let naming: Vec<_> = numbered.filter(has_word).collect();
-    let names = file_names::Search { grammar, board, path, is_inside };
+    let starts = Starts::new(document.source());
+    let names = file_names::Search { grammar, board, path, is_inside, starts };
     let file_names: Vec<_> = naming.iter().flat_map(|line| names.in_line(**line)).collect();
     let mut ids = if is_inside {
         inside(grammar, board, path, document, &lines)

@@ -100,15 +100,15 @@ fn archive(board: &Board, phase: &Phase, version: &str) -> Result<Vec<Edit>, Wit
     let mut splices = HashMap::<&RepoPath, Vec<Splice>>::new();
     for (path, file) in board.snapshot.files().filter(|(path, _)| board.protection(path).is_none())
     {
-        let Some(source) = file.document().map(|document| document.source()) else { continue };
-        let paths =
-            Paths { snapshot: &board.snapshot, parent: &board.phase_items().folder, file: path };
+        let Some(document) = file.document() else { continue };
+        let source = document.source();
+        let paths = Paths::new(&board.snapshot, &board.phase_items().folder, path, document);
         for (at, _) in source.match_indices(&format!("{PHASES}/{name}")) {
             let end = at + PHASES.len() + 1;
             let way = way_in(&source[..end]);
             let is_whole = starts_with_name(&source[end..], name)
                 && (way == "phases/" || way.ends_with("/phases/"));
-            if is_whole && paths.lead(&way, name) == Lead::Here {
+            if is_whole && paths.lead_at(end, name) == Lead::Here {
                 splices.entry(path).or_default().push(Splice::replace(at..end - 1, &archive));
             }
         }

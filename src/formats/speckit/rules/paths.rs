@@ -83,24 +83,30 @@ impl<'a> Search<'a> {
             return Vec::new();
         }
         let (snapshot, parent) = (&self.board.snapshot, &self.board.id.folder);
-        let paths = Paths { snapshot, parent, file: path };
-        let mut places = BTreeMap::<_, Vec<(Span, usize)>>::new();
-        for line in markdown::prose(document.source(), 0) {
+        let (paths, source) = (Paths::new(snapshot, parent, path, document), document.source());
+        let (mut places, mut doubtful) = (BTreeMap::<_, Vec<(Span, usize)>>::new(), HashSet::new());
+        for line in markdown::prose(source, 0) {
             for (at, old, new) in self.moved(line.text) {
                 let exists = parent.child(old).is_ok_and(|folder| snapshot.exists(&folder));
-                if !exists
-                    && !is_about_the_move(line, new)
-                    && !is_in_comment(&line.text[..at])
-                    && matches!(
-                        paths.lead(&way_in(&line.text[..at]), old),
-                        Lead::Here | Lead::OtherProject
-                    )
-                {
-                    places
-                        .entry((old, new))
-                        .or_default()
-                        .push((line.start + at..line.start + at + old.len(), line.number));
+                if exists || is_about_the_move(line, new) || is_in_comment(&line.text[..at]) {
+                    continue;
                 }
+                let at = line.start + at;
+                let is_ours = match paths.lead_at(at, old) {
+                    Lead::Here => true,
+                    // Another project may have a feature with this slug.
+                    Lead::OtherProject => paths.is_stated(&way_in(&source[..at]), new),
+                    Lead::Elsewhere | Lead::Unknown => continue,
+                };
+                // The sentence may have begun a line earlier.
+                let mut above = source[..at].lines().rev().take(2);
+                if !is_ours
+                    || above.any(|line| tells_history(line, new))
+                    || may_warn_of_it(&line.text.replace(old, ""))
+                {
+                    doubtful.insert(old);
+                }
+                places.entry((old, new)).or_default().push((at..at + old.len(), line.number));
             }
         }
         let mut faults = Vec::new();
@@ -122,32 +128,7 @@ impl<'a> Search<'a> {
             let splices =
                 places.iter().map(|(span, _)| Splice::replace(span.clone(), new)).collect();
             let edit = folders::rewritten(path, document, splices);
-            // The sentence may have begun a line earlier.
-            let above = |span: &Span| {
-                document.source()[..span.start]
-                    .lines()
-                    .rev()
-                    .take(2)
-                    .any(|line| tells_history(line, new))
-            };
-            let warns = |span: &Span| {
-                let source = document.source();
-                let start = source[..span.start].rfind('\n').map_or(0, |at| at + 1);
-                may_warn_of_it(&source[start..].lines().next().unwrap_or_default().replace(old, ""))
-            };
-            // Another project may have a feature with this slug.
-            let may_be_foreign = |span: &Span| {
-                let way = way_in(&document.source()[..span.start]);
-                paths.lead(&way, old) == Lead::OtherProject && !paths.is_stated(&way, new)
-            };
-            let safety = if places
-                .iter()
-                .any(|(span, _)| above(span) || warns(span) || may_be_foreign(span))
-            {
-                Safety::Review
-            } else {
-                Safety::Safe
-            };
+            let safety = if doubtful.contains(old) { Safety::Review } else { Safety::Safe };
             faults.push(fault.related(locations).fix(safety, edit.map(|edit| vec![edit])));
         }
         faults
