@@ -16,7 +16,8 @@ use crate::base::error::{Error, Result};
 use crate::base::path::RepoPath;
 use crate::base::words::{list, shell_word};
 use crate::formats::{self, Format, FormatBoard};
-use crate::git::load;
+use crate::git::ObjectId;
+use crate::git::load::{self, Checkout};
 use crate::model::Board;
 use crate::model::edit::{Safety, Withheld};
 use crate::model::finding::{Fault, Finding, NotChecked, RuleInfo, Severity};
@@ -138,6 +139,15 @@ impl<'a> LoadedBoards<'a> {
 
     pub fn folders(&self) -> Vec<RepoPath> {
         self.ids().into_iter().map(|id| id.folder).collect()
+    }
+
+    /// The worktree's files, for a process that ends soon: the boards are not freed.
+    pub fn into_checkout(self, head: ObjectId) -> Checkout {
+        let paths = self.snapshot.files().map(|(path, _)| path);
+        let overlooked = paths.filter(|path| (self.env.is_ignored)(path)).cloned().collect();
+        let (roots, files) = (self.folders(), self.snapshot.clone());
+        std::mem::forget(self);
+        Checkout { head, roots, files, overlooked }
     }
 
     /// The folders beside the boards in which some rule's fixes may write.

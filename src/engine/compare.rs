@@ -16,7 +16,6 @@ use crate::model::edit::{Fix, Safety};
 use crate::model::finding::{BlindSpot, Fault, Finding, Remedy, RuleInfo, Severity};
 use crate::model::{BoardId, Location};
 use crate::rules::ids::DUPLICATE_ID;
-use crate::series::Repairable;
 
 /// Only a comparison can find this, so it is not among the rules, and no setting turns it off.
 pub static REMOVED_IDENTITY: RuleInfo = RuleInfo {
@@ -165,12 +164,7 @@ impl Request<'_> {
             let mut examination = boards.findings();
             sort_out(&mut examination.findings);
             if let Some(head) = head.filter(|_| !examination.findings.is_empty()) {
-                self.blobs.learn(
-                    &self.repository.git,
-                    head,
-                    boards.folders(),
-                    boards.snapshot(),
-                )?;
+                self.blobs.learn(boards.into_checkout(head));
             }
             Ok(examination)
         })?;

@@ -45,7 +45,19 @@ fn load<T>(
     let repository = request.repository;
     let source = baseline.as_ref().unwrap_or(&request.source);
     let places = Places::of(request, source)?;
-    let (snapshot, tip) = snapshot(request, source, &places)?;
+    // Only the worktree has anything around it.
+    let root = if let Source::Worktree = request.source { repository.root().ok() } else { None };
+    let ignored = LazyLock::new(|| match root {
+        Some(_) => ignored_files(repository, &places.folders()),
+        None => BTreeSet::new(),
+    });
+    let (snapshot, tip) = std::thread::scope(|scope| {
+        // An agent is waiting, and the walk through the folders leaves a core idle.
+        if request.occasion == Occasion::Hook && matches!(source, Source::Worktree) {
+            scope.spawn(|| LazyLock::force(&ignored));
+        }
+        snapshot(request, source, &places)
+    })?;
     let occupied = places.occupied(&snapshot);
     tracing::info!(source = ?request.source, "read the snapshot");
 
@@ -72,12 +84,6 @@ fn load<T>(
     };
     let history = GitHistory::new(repository, walk);
 
-    // Only the worktree has anything around it.
-    let root = if let Source::Worktree = request.source { repository.root().ok() } else { None };
-    let ignored = LazyLock::new(|| match root {
-        Some(_) => ignored_files(repository, &places.folders()),
-        None => BTreeSet::new(),
-    });
     let peers =
         root.map(|root| PeerRepositories::new(root, repository.main_root().unwrap_or(root)));
     let home_config = root.and(std::env::home_dir()).map(|home| home.join(".cursor/mcp.json"));

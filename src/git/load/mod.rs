@@ -4,6 +4,6 @@ mod objects;
 mod search;
 mod worktree;
 
-pub use objects::{Blobs, commit, index};
+pub use objects::{Blobs, Checkout, commit, index};
 pub use search::search;
 pub use worktree::{folders, paths, read_document, read_file, worktree};

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::base::error::{Error, Result};
 use crate::base::path::RepoPath;
-use crate::git::{Entry, EntryKind, Git, ObjectId, Objects, Repository};
+use crate::git::{Entry, EntryKind, ObjectId, Objects, Repository};
 use crate::model::snapshot::{File, Interest, MAX_FILE_BYTES, Opaque, Scope, Snapshot};
 
 /// The files read so far, so that a blob that several commits share is read and parsed once.
@@ -18,35 +18,27 @@ pub struct Blobs {
 }
 
 /// The worktree's files within `roots`. All but the changed ones stand in for those of `head`.
-struct Checkout {
-    head: ObjectId,
-    roots: Vec<RepoPath>,
-    files: Snapshot,
-    changed: BTreeSet<RepoPath>,
+pub struct Checkout {
+    pub head: ObjectId,
+    pub roots: Vec<RepoPath>,
+    pub files: Snapshot,
+    /// The files of which git would not say that they have changed.
+    pub overlooked: BTreeSet<RepoPath>,
 }
 
 impl Checkout {
-    fn unchanged(&self, path: &RepoPath) -> Option<&File> {
-        let is_unchanged =
-            self.roots.iter().any(|root| path.is_within(root)) && !self.changed.contains(path);
+    fn unchanged(&self, path: &RepoPath, changed: &BTreeSet<RepoPath>) -> Option<&File> {
+        let is_unchanged = self.roots.iter().any(|root| path.is_within(root))
+            && !changed.contains(path)
+            && !self.overlooked.contains(path);
         self.files.file(path).filter(|file| is_unchanged && file.document().is_some())
     }
 }
 
 impl Blobs {
-    /// Spares reading and parsing the files of `head` that the worktree has unchanged.
-    pub fn learn(
-        &self,
-        git: &Git,
-        head: ObjectId,
-        roots: Vec<RepoPath>,
-        worktree: &Snapshot,
-    ) -> Result<()> {
-        let (changed, overlooked) =
-            rayon::join(|| git.files_changed_since(head, &roots), || git.overlooked_files(&roots));
-        let changed = &changed? | &overlooked?;
-        self.checkout.get_or_init(|| Checkout { head, roots, files: worktree.clone(), changed });
-        Ok(())
+    /// Spares reading and parsing the files of a commit that the worktree has unchanged.
+    pub fn learn(&self, checkout: Checkout) {
+        self.checkout.get_or_init(|| checkout);
     }
 }
 
@@ -56,9 +48,13 @@ pub fn commit(
     scope: &Scope<'_>,
     blobs: &Blobs,
 ) -> Result<Snapshot> {
-    let entries = repository.objects()?.tree_entries(commit, &scope.roots)?;
-    let checkout = blobs.checkout.get().filter(|checkout| checkout.head == commit);
-    of_entries(repository, entries, scope, blobs, checkout)
+    let list = || repository.objects()?.tree_entries(commit, &scope.roots);
+    let Some(checkout) = blobs.checkout.get().filter(|checkout| checkout.head == commit) else {
+        return of_entries(repository, list()?, scope, blobs, None);
+    };
+    let (changed, entries) =
+        rayon::join(|| repository.git.files_changed_since(commit, &checkout.roots), list);
+    of_entries(repository, entries?, scope, blobs, Some((checkout, &changed?)))
 }
 
 pub fn index(repository: &Repository, scope: &Scope<'_>, blobs: &Blobs) -> Result<Snapshot> {
@@ -70,7 +66,7 @@ fn of_entries(
     entries: Vec<Entry>,
     scope: &Scope<'_>,
     blobs: &Blobs,
-    checkout: Option<&Checkout>,
+    checkout: Option<(&Checkout, &BTreeSet<RepoPath>)>,
 ) -> Result<Snapshot> {
     let mut known = blobs.by_id.lock().unwrap_or_else(PoisonError::into_inner);
     let files = entries
@@ -84,7 +80,8 @@ fn of_entries(
                 (_, EntryKind::Unmerged) => Opaque::Unmerged,
                 (Interest::Existence, EntryKind::File) => Opaque::NotNeeded,
                 (Interest::Content, EntryKind::File) => {
-                    let unchanged = checkout.and_then(|checkout| checkout.unchanged(&entry.path));
+                    let unchanged = checkout
+                        .and_then(|(checkout, changed)| checkout.unchanged(&entry.path, changed));
                     let file = unchanged
                         .or_else(|| known.get(&entry.id))
                         .cloned()
