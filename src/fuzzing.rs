@@ -154,6 +154,14 @@ impl FileHistory for Unread {
         Ok(Vec::new())
     }
 
+    fn each_untracked(&self, _: &mut dyn FnMut(&Document)) -> Result<(), Unknown> {
+        Ok(())
+    }
+
+    fn squash_message(&self) -> &str {
+        ""
+    }
+
     fn committed_file(&self, _: &RepoPath) -> Result<Option<BlobId>, Unknown> {
         Ok(None)
     }

@@ -159,6 +159,29 @@ impl FileHistory for GitHistory<'_> {
         Ok(changes)
     }
 
+    fn each_untracked(&self, visit: &mut dyn FnMut(&Document)) -> Answer<()> {
+        let Ok(root) = self.repository.root() else { return Ok(()) };
+        let call = self.repository.git.call(&["ls-files", "--others", "--exclude-standard", "-z"]);
+        let listing = call.text().map_err(unknown)?;
+        for path in split_records(&listing).filter_map(|path| RepoPath::new(path).ok()) {
+            let file = path.on_disk(root);
+            if !self.walk.folders.iter().any(|folder| path.is_within(folder))
+                && file.symlink_metadata().is_ok_and(|metadata| metadata.is_file())
+                && let Some(document) = load::read_file(&file).document()
+            {
+                visit(document);
+            }
+        }
+        Ok(())
+    }
+
+    fn squash_message(&self) -> &str {
+        self.known.squash_message.get_or_init(|| {
+            let file = load::read_file(&self.repository.git_dir.join("SQUASH_MSG"));
+            file.document().map(|message| message.source().to_owned()).unwrap_or_default()
+        })
+    }
+
     fn committed_file(&self, path: &RepoPath) -> Answer<Option<BlobId>> {
         if self.walk.folders.iter().any(|folder| path.is_within(folder)) {
             return Ok(self.committed()?.get(path).copied());

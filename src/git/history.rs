@@ -45,6 +45,7 @@ pub struct GitHistory<'a> {
 pub(super) struct Known {
     tip: OnceLock<Answer<Option<ObjectId>>>,
     pub objects: OnceLock<Answer<Mutex<Objects>>>,
+    pub squash_message: OnceLock<String>,
     pub log: OnceLock<Answer<Log>>,
     pub committed: OnceLock<Answer<BTreeMap<RepoPath, BlobId>>>,
     pub staged: OnceLock<Answer<BTreeMap<RepoPath, BlobId>>>,

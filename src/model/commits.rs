@@ -38,25 +38,25 @@ impl Commit {
         lines.find_map(|line| line.strip_prefix(key)?.strip_prefix(": "))
     }
 
-    /// Whether a squash's list of its commits has a merge that is not the newest of them.
-    pub fn squashes_work_after_merge(&self) -> bool {
-        let lines = || self.message.lines();
-        // Git lists the newest first, and the forges list it last.
-        let mut by_git = lines().skip_while(|line| !line.starts_with("Author: "));
-        let mut by_forge = lines().filter_map(|line| line.strip_prefix("* ")).rev();
-        // A subject in other words than git's may be either.
-        let is_work = |subject: &str| !(subject.starts_with("Merge ") && subject.contains(" '"));
-        let is_merge = |subject: &str| subject.starts_with("Merge");
-        by_git.any(|line| line.starts_with("Merge: "))
-            || (by_forge.any(is_work) && by_forge.any(is_merge))
-    }
-
     /// Whether git's own subject says that this merges `branch` into another line of work.
     fn takes_in(&self, branch: &str) -> bool {
         let subject = self.message.lines().next().unwrap_or_default();
         let merged = subject.strip_prefix("Merge ").and_then(|rest| rest.split('\'').nth(1));
         merged.is_some_and(|name| name.strip_prefix("origin/").unwrap_or(name) == branch)
     }
+}
+
+/// Whether a squash's list of its commits has a merge that is not the newest of them.
+pub fn squashes_work_after_merge(message: &str) -> bool {
+    let lines = || message.lines();
+    // Git lists the newest first, and the forges list it last.
+    let mut by_git = lines().skip_while(|line| !line.starts_with("Author: "));
+    let mut by_forge = lines().filter_map(|line| line.strip_prefix("* ")).rev();
+    // A subject in other words than git's may be either.
+    let is_work = |subject: &str| !(subject.starts_with("Merge ") && subject.contains(" '"));
+    let is_merge = |subject: &str| subject.starts_with("Merge");
+    by_git.any(|line| line.starts_with("Merge: "))
+        || (by_forge.any(is_work) && by_forge.any(is_merge))
 }
 
 pub struct Commits {

@@ -44,6 +44,12 @@ pub trait FileHistory: Sync {
     /// The files outside the boards that one commit wrote.
     fn written_outside(&self, commit: CommitNo) -> Result<Vec<FileChange>, Unknown>;
 
+    /// Hands over each text outside the boards that git neither tracks nor ignores.
+    fn each_untracked(&self, visit: &mut dyn FnMut(&Document)) -> Result<(), Unknown>;
+
+    /// What `git merge --squash` has prepared for the next commit. It is empty otherwise.
+    fn squash_message(&self) -> &str;
+
     /// Any one file in the examined commit, or in HEAD.
     fn committed_file(&self, path: &RepoPath) -> Result<Option<BlobId>, Unknown>;
 

@@ -16,6 +16,7 @@ pub mod quoting;
 mod splice;
 mod text;
 pub mod wording;
+mod working_folder;
 pub mod yaml;
 
 #[cfg(test)]

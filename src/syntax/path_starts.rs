@@ -3,11 +3,9 @@
 //! After `cd ../other`, or in `other + "/specs"`, a path that looks like ours is someone else's.
 
 use std::cell::OnceCell;
-use std::sync::LazyLock;
 
-use regex::Regex;
-
-use super::{markdown, wording};
+use super::wording;
+use super::working_folder::{self, Folder};
 use crate::base::words::fold;
 
 /// No path is longer, with what it is joined to.
@@ -16,26 +14,18 @@ const MAX_PATH: usize = 400;
 const ROOT_NAMES: &str = "root rootdir rootpath repo reporoot repodir gitroot projectroot projectdir \
     projectpath claudeprojectdir ciprojectdir githubworkspace workspacefolder workspaceroot pwd curdir";
 /// The last words of the ways in which a program finds its own place, folded.
-const OWN_PLACES: &str = "toplevel dirname bashsource scriptdir psscriptroot oldpwd workspace cwd \
-    getcwd file parent parents cargomanifestdir";
-
-/// A command that changes the folder, and its argument.
-static CHANGE: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    let command = r"(?:cd|pushd|Set-Location|working-directory:|-C)[ \t]|chdir\(|popd\b";
-    Regex::new(&format!(r"(?:^|[^\w/-])({command})([^;&|>`#]*)")).ok()
-});
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Folder {
-    Root,
-    /// It may be a submodule or a clone.
-    Below,
-    Outside,
-}
+const OWN_PLACES: &str = "showtoplevel dirname bashsource scriptdir psscriptroot oldpwd here \
+    basedir cwd getcwd file cargomanifestdir";
+/// Each leaves an expression in the project that it was in.
+const NEUTRAL_WORDS: &str = "parent parents resolve absolute";
+/// What such a word may be a member of.
+const OWN_OBJECTS: &str = "self this process os meta env path settings";
+const JOINS: [&str; 6] = ["join(", "Join(", "joinpath(", "resolve(", "Combine(", "Path("];
+/// A link starts at its file, whatever the text around it does.
+const LINK_OPENINGS: [&str; 5] = ["](", "](<", "]: ", "href=\"", "src=\""];
 
 pub struct Starts<'a> {
     source: &'a str,
-    /// The offsets at which the working folder changes.
     changes: OnceCell<Vec<(usize, Folder)>>,
 }
 
@@ -51,19 +41,21 @@ impl<'a> Starts<'a> {
     /// For the path that goes on at `at`.
     pub fn may_be_foreign(&self, at: usize) -> bool {
         let before = &self.source[self.source.floor_char_boundary(at.saturating_sub(MAX_PATH))..at];
-        let before = before.rsplit(['\n', '\r']).next().unwrap_or_default();
-        let head = before.trim_end_matches(|c: char| c.is_alphanumeric() || "-_./\\".contains(c));
+        let head = before.trim_end_matches(|c: char| c.is_alphanumeric() || "-_./\\%".contains(c));
         let path = &before[head.len()..];
-        if let Some(base) = base_of(head, path) {
-            return !is_this_repository(base);
-        }
-        if path.starts_with(['/', '\\']) || head.ends_with(['$', '%']) {
+        if LINK_OPENINGS.iter().any(|opening| head.ends_with(opening)) {
             return false;
         }
-        let changes = self.changes.get_or_init(|| changes(self.source));
+        let is_relative = match base_of(head, path) {
+            Some(base) if !is_this_repository(base) => return true,
+            Some(base) => ["pwd", "cwd"].iter().any(|word| fold(base).ends_with(word)),
+            None if head.ends_with('$') => path.starts_with("PWD/"),
+            None => !path.starts_with(['/', '\\', '%']),
+        };
+        let changes = self.changes.get_or_init(|| working_folder::changes(self.source));
         match changes[..changes.partition_point(|(from, _)| *from <= at)].last() {
-            Some((_, Folder::Outside)) => true,
-            Some((_, Folder::Below)) => !path.starts_with(".."),
+            Some((_, Folder::Outside)) => is_relative,
+            Some((_, Folder::Below)) => is_relative && !path.starts_with(".."),
             _ => false,
         }
     }
@@ -71,76 +63,60 @@ impl<'a> Starts<'a> {
 
 /// The expression that `path` is joined to, if `head` ends with one.
 fn base_of<'h>(head: &'h str, path: &str) -> Option<&'h str> {
-    let last = head.chars().next_back()?;
-    if !matches!(last, '"' | '\'') || head.matches(last).count().is_multiple_of(2) {
-        return (path.starts_with(['/', '\\']) && "\"')}".contains(last)).then_some(head);
+    let line = head.rsplit(['\n', '\r']).next()?;
+    let (last, has_slash) = (line.chars().next_back()?, path.starts_with(['/', '\\']));
+    if !matches!(last, '"' | '\'' | '`') || line.matches(last).count().is_multiple_of(2) {
+        return (has_slash && "\"')}".contains(last)).then_some(line);
     }
     let code = head[..head.len() - 1].trim_end();
-    let calls = ["join(", "Join(", "joinpath(", "resolve(", "Combine(", "Path("];
     if let Some(earlier) = code.strip_suffix(',') {
-        return calls.iter().any(|call| earlier.contains(call)).then_some(earlier);
+        let start = JOINS.iter().filter_map(|call| Some(open_call(earlier, call)? + call.len()));
+        return Some(&earlier[start.max()?..]).filter(|arguments| !arguments.starts_with('['));
     }
-    if let Some(receiver) = calls.iter().find_map(|call| code.strip_suffix(call)?.strip_suffix('.'))
+    if let Some(receiver) = JOINS.iter().find_map(|call| code.strip_suffix(call)?.strip_suffix('.'))
     {
-        // `path.join` and `filepath.Join` have no base of their own.
-        return (!receiver.ends_with("path")).then_some(receiver);
+        // These are modules, and no base.
+        let name = receiver.rsplit(|c| !is_in_word(c)).next()?;
+        return (!wording::is_in("path filepath posix", name)).then_some(receiver);
     }
-    code.strip_suffix(['+', '/']).or_else(|| code.strip_suffix(" ."))
+    let code = line[..line.len() - 1].trim_end();
+    let base = code.strip_suffix(['+', '/']).or_else(|| code.strip_suffix(" ."))?.trim_end();
+    let is_sentence = base.trim_end_matches(['"', '\'']).ends_with(' ') || last == '`';
+    (has_slash || !is_sentence).then_some(base)
 }
 
-/// By its last word: `$(dirname "$0")/..` is, and `$ROOT/../other` is not.
-fn is_this_repository(expression: &str) -> bool {
-    let mut words = expression.rsplit(|c: char| !c.is_alphanumeric() && c != '_');
-    match words.find(|word| word.contains(char::is_alphabetic)) {
-        Some(word) => is_root_variable(word) || wording::is_in(OWN_PLACES, &fold(word)),
-        None => !expression.contains(['$', '~']),
-    }
+/// Where the last such call begins that `code` leaves open.
+fn open_call(code: &str, call: &str) -> Option<usize> {
+    let is_open = |at: &usize| code[*at..].matches('(').count() > code[*at..].matches(')').count();
+    code.rmatch_indices(call).map(|(at, _)| at).find(is_open)
 }
 
-/// A change lasts to the end of its block of code, and one into a subfolder to a blank line.
-fn changes(source: &str) -> Vec<(usize, Folder)> {
-    let (mut changes, mut folder) = (Vec::new(), Folder::Root);
-    let Some(pattern) = &*CHANGE else { return changes };
-    for line in markdown::lines(source, 0) {
-        let is_fence = ["```", "~~~"].iter().any(|mark| line.text.trim_start().starts_with(mark));
-        if is_fence || (line.is_blank() && folder == Folder::Below) {
-            folder = Folder::Root;
-        }
-        if changes.last().is_some_and(|(_, last)| *last != folder) {
-            changes.push((line.start, folder));
-        }
-        let (mut on_line, mut scanned, mut is_local) = (folder, 0, false);
-        for found in pattern.captures_iter(line.text) {
-            let Some((command, argument)) = found.get(1).zip(found.get(2)) else { continue };
-            let is_option = command.as_str().starts_with('-');
-            let mut target = argument.as_str().trim();
-            if is_option {
-                target = target.split(' ').next().unwrap_or_default();
+fn is_in_word(c: char) -> bool {
+    c.is_alphanumeric() || matches!(c, '_' | '-')
+}
+
+/// By its last word: `$(dirname "$0")/..` is, and `$ROOT/../repo` and `other.root` are not.
+pub(super) fn is_this_repository(expression: &str) -> bool {
+    let mut rest = expression;
+    loop {
+        let Some(end) = rest.rfind(|c: char| c.is_alphabetic()) else {
+            return !expression.contains(['$', '~', '(']) && !expression.starts_with('/');
+        };
+        let before = rest[..end].trim_end_matches(is_in_word);
+        let word = rest[before.len()..].split(|c| !is_in_word(c)).next().unwrap_or_default();
+        if let Some(object) = before.strip_suffix('.') {
+            if wording::is_in(NEUTRAL_WORDS, word) {
+                rest = object;
+                continue;
             }
-            on_line = on_line.changed_to(target);
-            let end = argument.end() - argument.as_str().trim_start().len() + target.len();
-            changes.push((line.start + end, on_line));
-            // In a subshell, a string or a sentence, it ends with the line.
-            is_local |= is_option || line.text[scanned..command.start()].contains(['(', '"', '`']);
-            scanned = argument.end();
-            if !is_local {
-                folder = on_line;
+            let object = object.rsplit(|c| !is_in_word(c)).next().unwrap_or_default();
+            if !wording::is_in(OWN_OBJECTS, object) {
+                return is_root_variable(&format!("{object}{word}"));
             }
         }
-    }
-    changes
-}
-
-impl Folder {
-    fn changed_to(self, target: &str) -> Self {
-        let target = target.trim_start_matches(['"', '\'']);
-        let is_far = target.starts_with(['/', '~', '$', '%', '<'])
-            || target.contains("..")
-            || target.contains(':');
-        if is_this_repository(target) {
-            Self::Root
-        } else {
-            self.max(if is_far { Self::Outside } else { Self::Below })
-        }
+        // In quotes, only capitals name a variable of the environment.
+        let is_literal = before.ends_with(['/', '\\'])
+            || (before.ends_with(['"', '\'']) && word.contains(char::is_lowercase));
+        return !is_literal && (is_root_variable(word) || wording::is_in(OWN_PLACES, &fold(word)));
     }
 }

@@ -164,7 +164,8 @@ impl Draft<'_> {
             let mut paragraphs =
                 vec![self.checks.subject(&patch.subject), textwrap::fill(&patch.reason, 72)];
             for one in &patch.renumbered {
-                if self.placement.committed.contains(&one.new_path) {
+                // A folder may have moved.
+                if self.placement.committed.iter().any(|path| path.is_within(&one.new_path)) {
                     let lines = one.lines();
                     let lines = lines.iter().map(|line| self.checks.fitted(&inert(line)));
                     paragraphs.push(Vec::from_iter(lines).join("\n"));

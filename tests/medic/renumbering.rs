@@ -511,6 +511,8 @@ fn where_history_could_mislead_it_asks() {
         // The work is not committed yet.
         format!("{caught_up}; add 3 Valve TASK-2 'Needs TASK-2 (Horn).'; ci; on main; git merge -q --squash bell"),
         format!("{caught_up}; add 3 Valve TASK-2; echo 'TASK-2 (Horn)' >NOTES.md; ci; on main; git merge -q --squash bell"),
+        format!("{caught_up}; add 3 Valve TASK-2; ci; on main; git merge -q --squash bell"),
+        "add 2 Horn; ci; add 2 Bell; add 3 Valve TASK-2; echo '// TASK-2 Horn' >new.js".to_owned(),
         "add 2 Horn; ci; add 2 Bell; add 3 Valve TASK-2; add 2 Horn '' 'Horn it well.'".to_owned(),
         "add 2 Horn; ci; add 7 Gong; ci; add 2 Bell; add 3 Valve 'TASK-2, TASK-7'".to_owned(),
         // It edits Horn only afterwards.
@@ -555,6 +557,7 @@ fn what_shows_no_work_after_main_was_taken_in_needs_no_question() {
     for landing in [
         "on bell; git merge -q --no-edit main; on main; git merge -q --squash bell; tick; git commit -q --no-edit",
         "add 3 Gong; ci; tick; git cherry-pick bell~; tick; git cherry-pick bell",
+        "on bell; echo '2. Horn first' >README; ci; on main; squash bell",
         // Main wrote of its Horn, and the branch of its Bell and of an older task.
         "echo 'TASK-2 (Horn)' >NOTES.md; ci; on bell; echo 'TASK-2 (Bell), TASK-3, TASK-1' >TODO; ci; on main; squash bell",
         "echo 'TASK-2 (Horn)' >NOTES.md; ci; on bell; echo 'TASK-2 (Bell), TASK-3, TASK-1' >TODO; ci; on main
@@ -666,6 +669,18 @@ fn a_path_that_starts_in_another_project_is_listed() {
         "git -C ../harbour log -- @",
         "working-directory: harbour\nrun: cat @",
         "os.chdir('../harbour')\nopen('@')",
+        "run: true\n- run: cat @\n  working-directory: ../harbour",
+        "defaults:\n  run:\n    working-directory: ../harbour\nsteps:\n- run: cat @",
+        "cd ../harbour-repo; cat @",
+        "cd ~/harbour/repo && cat @",
+        "echo \"go\" && cd ../harbour\ncat @",
+        "(cd ../harbour && \\\n  cat @)",
+        "if true; then\n  cd ../harbour\nfi\ncat @",
+        "cd ../harbour\npushd x\npopd\ncat $PWD/@",
+        "path.join(harbour.root, \"@\")",
+        "path.join(\n  harbour,\n  `@`)",
+        "harbour_path.join(\"@\")",
+        "harbour + `/@`",
         "harbour + \"/@\"",
         "$harbour . '/@'",
         "harbour / \"@\"",
@@ -684,7 +699,18 @@ fn a_path_that_starts_in_another_project_is_listed() {
         "```\ncd ../harbour\n```\nRead @",
         "cd web\nmake\n\ncat @",
         "make -C web\ncat @",
+        "make -C web && cat @",
         "Our ci/cd reads @",
+        "Our ci cd flow is this: push.\nRead @",
+        "Run `cd web && make`; see [it](../@).",
+        "    cd ~/lighthouse\n\nRead @",
+        "web:\n\tcd $(WEB) && make\nlint:\n\tcat @",
+        "cd web && make\ncat @",
+        "cd web\ncd ../api\ncat ../@",
+        "steps:\n- run: make\n  working-directory: web\n- run: cat @",
+        "Path(__file__).resolve().parents[2] / \"@\"",
+        "filepath.Join(\"..\", \"..\", \"@\")",
+        "\"See \" + \"@\"",
         "cd ../harbour; cat \"$REPO_ROOT\"/@",
         "repoRoot + \"/@\"",
         "ROOT / \"@\"",
@@ -705,6 +731,7 @@ fn a_path_that_starts_in_another_project_is_listed() {
         }
         repo.commit("Notes");
         let listed = listed(&repo.json(&format!("{FIX} --keep {keeper}")));
+        assert!(repo.git("log -1").contains("notes/0.txt:1"), "{old}");
         for (n, sample) in all() {
             let path = format!("notes/{n}.txt");
             let is_foreign = foreign.contains(sample);

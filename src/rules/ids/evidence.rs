@@ -10,7 +10,7 @@ use std::collections::{HashMap, HashSet};
 use super::origin::{Origin, Past};
 use super::sightings;
 use super::writers::Writer;
-use crate::model::commits::{Commit, CommitNo, Commits};
+use crate::model::commits::{Commit, CommitNo, Commits, squashes_work_after_merge};
 
 /// No branch is taken to have more commits than this.
 const MAX_BRANCH: usize = 250;
@@ -153,7 +153,11 @@ impl<'a> Evidence<'a> {
         };
         let mut cache = self.known.borrow_mut();
         let known = cache.entry(writer).or_insert_with(|| self.known_to(writer));
-        writer.is_some_and(|commit| self.commits[commit].squashes_work_after_merge())
+        let message = match writer {
+            Some(commit) => &self.commits[commit].message,
+            None => self.past.history.squash_message(),
+        };
+        squashes_work_after_merge(message)
             || known.as_ref().is_none_or(|known| known.iter().any(came_with_it))
     }
 

@@ -36,7 +36,7 @@ pub fn in_work(past: &Past<'_>, commit: Option<CommitNo>) -> Sightings {
 
 fn committed<'a>(past: &'a Past<'a>, commit: CommitNo) -> Result<Work<'a>, Unknown> {
     let mut work = Work { past, tip: commit, own: HashSet::new(), seen: BTreeSet::new() };
-    work.writes(&[], &Vec::from_iter(past.log.commits[commit].message.lines()));
+    work.says(&past.log.commits[commit].message);
     let inside = past.log.files.changes_in(commit);
     for change in inside {
         match (&change.old, &change.new) {
@@ -72,6 +72,8 @@ fn uncommitted<'a>(past: &'a Past<'a>) -> Result<Work<'a>, Unknown> {
             work.edits(path.as_str());
         }
     }
+    work.says(past.history.squash_message());
+    past.history.each_untracked(&mut |document| work.says(document.source()))?;
     for (path, file) in snapshot.files() {
         let Some(new) = file.document() else { continue };
         let old = past.history.committed_file(past.committed_path(path))?;
@@ -147,10 +149,11 @@ impl Work<'_> {
                     ids = &ids - &self.cited(&record, old);
                 }
                 ids.iter().for_each(|id| self.refers_to(id));
-                changes.added.iter().for_each(|line| self.titles(line));
             }
-            _ => self.writes(&changes.removed, &changes.added),
+            _ => self.names(&changes.removed, &changes.added),
         }
+        let is_inside = path.starts_with(folder.as_str());
+        changes.added.iter().for_each(|line| self.titles(line, is_inside));
         Ok(true)
     }
 
@@ -161,14 +164,19 @@ impl Work<'_> {
         certain.map(|one| one.id).collect()
     }
 
+    fn says(&mut self, text: &str) {
+        let lines = Vec::from_iter(text.lines());
+        self.names(&[], &lines);
+        lines.iter().for_each(|line| self.titles(line, false));
+    }
+
     /// For any text but a record's.
-    fn writes(&mut self, removed: &[&str], added: &[&str]) {
+    fn names(&mut self, removed: &[&str], added: &[&str]) {
         let [old, new] = [removed, added].map(|lines| {
             let ids = lines.iter().flat_map(|line| self.past.numbering.ids_in_message(line));
             ids.collect::<BTreeSet<_>>()
         });
         new.difference(&old).for_each(|id| self.refers_to(id));
-        added.iter().for_each(|line| self.titles(line));
     }
 
     /// A reference may announce a record that its branch adds later, so those count too.
@@ -181,13 +189,17 @@ impl Work<'_> {
     }
 
     /// The records whose title stands beside their number, as in `Task 2: Horn`, `task-2-Horn.md`
-    /// or `Horn (Task 2)`.
-    fn titles(&mut self, line: &str) {
+    /// or `Horn (Task 2)`. Outside the board, a number that follows no word is no id.
+    fn titles(&mut self, line: &str, is_inside: bool) {
         let numbering = self.past.numbering;
         for (at, _) in line.match_indices(|c: char| c.is_ascii_digit()) {
             let (before, rest) = line.split_at(at);
             // `- [ ] #2` numbers a criterion.
             if before.ends_with(|c: char| c.is_ascii_digit()) || before.ends_with("] #") {
+                continue;
+            }
+            let word = before.strip_suffix([' ', '-', '_', '/']).unwrap_or(before);
+            if !is_inside && !word.ends_with(|c: char| c.is_alphabetic() || c == '#') {
                 continue;
             }
             let after = rest.trim_start_matches(|c: char| c.is_ascii_digit());

@@ -1,0 +1,142 @@
+//! Follows `cd` and its like through a script, a workflow or a page of instructions.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::markdown::{self, Line};
+use super::path_starts::is_this_repository;
+
+/// A command that changes the folder, and its argument.
+static CHANGE: LazyLock<Option<Regex>> = LazyLock::new(|| {
+    let command = r"(?:cd|pushd|Set-Location|working-directory:|-C)[ \t]|chdir\(|popd\b";
+    Regex::new(&format!(r"(?:^|[^\w/-])({command})([^;&|>`#]*)")).ok()
+});
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Folder {
+    #[default]
+    Root,
+    /// It may be a submodule or a clone.
+    Below,
+    Outside,
+}
+
+/// The offsets at which the working folder changes, in order.
+pub fn changes(source: &str) -> Vec<(usize, Folder)> {
+    let mut script = Script::default();
+    for line in markdown::lines(source, 0) {
+        script.begin(line);
+        for found in CHANGE.iter().flat_map(|pattern| pattern.captures_iter(line.text)) {
+            if let Some((command, argument)) = found.get(1).zip(found.get(2)) {
+                script.run(line, command, argument);
+            }
+        }
+        script.previous = line.text.trim();
+    }
+    script.changes
+}
+
+#[derive(Default)]
+struct Script<'a> {
+    changes: Vec<(usize, Folder)>,
+    /// The folder for the rest of this line, and the one in which the next begins.
+    now: Folder,
+    lasting: Folder,
+    /// Those to which `popd` and `cd -` return.
+    left: Vec<Folder>,
+    /// Of the line that made the lasting change.
+    indent: usize,
+    /// Where the present item of a list began.
+    item: usize,
+    previous: &'a str,
+}
+
+impl Script<'_> {
+    /// A change lasts to the end of its block, and one into a subfolder to a blank line.
+    fn begin(&mut self, line: Line<'_>) {
+        let text = line.text.trim();
+        if ["fi", "else", "done", "esac", "}"].contains(&text) {
+            self.indent = self.indent.min(line.indent());
+        }
+        let is_over = match line.is_blank() {
+            true => self.lasting == Folder::Below,
+            false => {
+                line.indent() < self.indent || text.starts_with("```") || text.starts_with("~~~")
+            }
+        };
+        if is_over {
+            (self.lasting, self.indent) = (Folder::Root, 0);
+            self.left.clear();
+        }
+        if text.starts_with("- ") {
+            self.item = line.start;
+        }
+        if !self.previous.ends_with('\\') && self.now != self.lasting {
+            self.enter(line.start, self.lasting);
+        }
+    }
+
+    fn run(&mut self, line: Line<'_>, command: regex::Match<'_>, argument: regex::Match<'_>) {
+        let start = line.text.floor_char_boundary(command.start().saturating_sub(200));
+        let (before, after) = (&line.text[start..command.start()], &line.text[argument.end()..]);
+        let (name, target, old) = (command.as_str().trim(), argument.as_str().trim(), self.now);
+        let end = line.start + argument.end();
+        if name == "-C" {
+            let (target, rest) = target.split_once(' ').unwrap_or((target, ""));
+            let rest = argument.as_str().trim_end().len() - rest.len();
+            self.enter(line.start + argument.start() + rest, old.changed_to(target));
+            return self.enter(end, old);
+        }
+        let new = if name == "popd" || target == "-" {
+            self.left.pop().unwrap_or_default()
+        } else {
+            self.left.push(old);
+            old.changed_to(target)
+        };
+        if name == "working-directory:" {
+            // It holds for its whole step, or as a default for all that follow.
+            let is_default = self.previous == "run:";
+            self.enter(if is_default || self.item == 0 { end } else { self.item }, new);
+            let indent = if is_default { 0 } else { command.start() };
+            (self.lasting, self.indent) = (new, indent);
+            return;
+        }
+        self.enter(end, new);
+        if is_statement(before) && !(new == Folder::Below && after.starts_with("&&")) {
+            (self.lasting, self.indent) = (new, line.indent());
+        }
+    }
+
+    fn enter(&mut self, at: usize, folder: Folder) {
+        self.changes.truncate(self.changes.partition_point(|(from, _)| *from <= at));
+        self.changes.push((at, folder));
+        self.now = folder;
+    }
+}
+
+/// In a subshell, a string or a sentence, a change ends with its line.
+fn is_statement(before: &str) -> bool {
+    let count = |c| before.matches(c).count();
+    let is_enclosed = count('(') > count(')') || count('"') % 2 == 1 || count('`') % 2 == 1;
+    let before = before.trim_end();
+    let openings = ["&&", "||", ";", "$", ">", ".", "{", "then", "do", "else", "if", "!"];
+    !is_enclosed && (before.is_empty() || openings.iter().any(|word| before.ends_with(word)))
+}
+
+impl Folder {
+    fn changed_to(self, target: &str) -> Self {
+        let target = target.trim_matches(['"', '\'', ')', ' ']);
+        let is_plain =
+            !target.starts_with(['/', '~']) && !target.contains(['$', '%', '<', ':', '(']);
+        let climbs = target.matches("..").count();
+        match self {
+            _ if !is_plain && is_this_repository(target) => Self::Root,
+            _ if !is_plain => Self::Outside,
+            Self::Outside => Self::Outside,
+            _ if !target.contains(char::is_alphanumeric) => Self::Root,
+            _ if climbs > usize::from(self == Self::Below) => Self::Outside,
+            _ => Self::Below,
+        }
+    }
+}
