@@ -8,7 +8,6 @@ use super::peers::PeerRepositories;
 use super::places::{Place, Places};
 use super::{Occasion, Request, Source};
 use crate::base::error::{Error, Result};
-use crate::base::path::RepoPath;
 use crate::base::progress;
 use crate::base::words::shell_word;
 use crate::git::{GitCode, GitHistory, ObjectId, Repository, Tree, Walk, load};
@@ -47,14 +46,15 @@ fn load<T>(
     let places = Places::of(request, source)?;
     // Only the worktree has anything around it.
     let root = if let Source::Worktree = request.source { repository.root().ok() } else { None };
-    let ignored = LazyLock::new(|| match root {
-        Some(_) => ignored_files(repository, &places.folders()),
-        None => BTreeSet::new(),
-    });
+    let (git, all) = (root.map(|_| &repository.git), places.folders());
+    let tracked =
+        LazyLock::new(|| git.and_then(|git| git.tracked_files(&all).ok()).unwrap_or_default());
+    let ignored =
+        LazyLock::new(|| git.and_then(|git| git.ignored_files(&all).ok()).unwrap_or_default());
     let (snapshot, tip) = std::thread::scope(|scope| {
         // An agent is waiting, and the walk through the folders leaves a core idle.
         if request.occasion == Occasion::Hook && matches!(source, Source::Worktree) {
-            scope.spawn(|| LazyLock::force(&ignored));
+            scope.spawn(|| LazyLock::force(&tracked));
         }
         snapshot(request, source, &places)
     })?;
@@ -106,7 +106,8 @@ fn load<T>(
         },
         peers: peers.as_ref().map_or(&NoPeers, |peers| peers as &dyn Peers),
         peer_max_age_days: request.settings.peer_max_age_days,
-        is_ignored: &|path| ignored.contains(path),
+        // A file whose changes git is told to overlook counts too.
+        is_ignored: &|path| tracked.get(path).copied().unwrap_or_else(|| ignored.contains(path)),
         ignores_case: request.settings.ignores_case,
         now: request.now,
         level: request.level,
@@ -140,6 +141,7 @@ fn load<T>(
         // Git walks while the files are searched.
         scope.spawn(|| history.log().is_ok());
         scope.spawn(|| {
+            LazyLock::force(&tracked);
             LazyLock::force(&ignored);
             history.main_branches().and(history.names_elsewhere()).and(history.committed()).is_ok()
         });
@@ -206,18 +208,6 @@ fn in_scope(
             let commit = repository.require_commit(name)?;
             (load::commit(repository, commit, scope, &request.blobs)?, Some(commit))
         }
-    })
-}
-
-/// The files that git ignores, or whose changes it is told to overlook.
-fn ignored_files(repository: &Repository, folders: &[RepoPath]) -> BTreeSet<RepoPath> {
-    let git = &repository.git;
-    // Not on the thread pool, which may be waiting for this.
-    std::thread::scope(|scope| {
-        let overlooked = scope.spawn(|| git.overlooked_files(folders).unwrap_or_default());
-        let mut files = git.ignored_files(folders).unwrap_or_default();
-        files.extend(overlooked.join().unwrap_or_default());
-        files
     })
 }
 

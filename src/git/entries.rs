@@ -1,6 +1,6 @@
 //! Lists what a tree or the index holds.
 
-use std::collections::BTreeSet;
+use std::collections::HashMap;
 
 use gix::objs::TreeRefIter;
 use gix::objs::tree::EntryRef;
@@ -136,11 +136,13 @@ impl Git {
         entries.collect()
     }
 
-    /// The files that are marked `skip-worktree` or `assume-unchanged`. It is quicker than the whole index.
-    pub fn overlooked_files(&self, roots: &[RepoPath]) -> Result<BTreeSet<RepoPath>> {
+    /// For each tracked file, whether it is overlooked. It is quicker than the whole index.
+    pub fn tracked_files(&self, roots: &[RepoPath]) -> Result<HashMap<RepoPath, bool>> {
         let listing = self.call(&["ls-files", "-v", "-z"]).paths(roots).text()?;
-        let marked =
-            split_records(&listing).filter_map(|record| record.strip_prefix(['S', 's', 'h']));
-        Ok(marked.filter_map(|path| RepoPath::new(path.strip_prefix(' ')?).ok()).collect())
+        let files = split_records(&listing).filter_map(|record| {
+            let (tag, path) = record.split_once(' ')?;
+            Some((RepoPath::new(path).ok()?, matches!(tag, "S" | "s" | "h")))
+        });
+        Ok(files.collect())
     }
 }
