@@ -50,31 +50,48 @@ struct Script<'a> {
     /// Where the present item of a list began.
     item: usize,
     previous: &'a str,
+    is_fenced: bool,
+    /// Whether the section's last block of code ended outside the repository.
+    is_away: bool,
 }
 
 impl Script<'_> {
-    /// A change lasts to the end of its block, and one into a subfolder to a blank line.
+    /// A change lasts to the end of its block. One that leaves the repository goes on in the
+    /// section's later blocks of code.
     fn begin(&mut self, line: Line<'_>) {
         let text = line.text.trim();
         if ["fi", "else", "done", "esac", "}"].contains(&text) {
             self.indent = self.indent.min(line.indent());
         }
-        let is_over = match line.is_blank() {
-            true => self.lasting == Folder::Below,
-            false => {
-                line.indent() < self.indent || text.starts_with("```") || text.starts_with("~~~")
-            }
-        };
-        if is_over {
-            (self.lasting, self.indent) = (Folder::Root, 0);
-            self.left.clear();
+        if text.starts_with("```") || text.starts_with("~~~") {
+            self.is_fenced = !self.is_fenced;
+            let is_away = std::mem::replace(&mut self.is_away, self.lasting == Folder::Outside);
+            self.start_block(if is_away && self.is_fenced {
+                Folder::Outside
+            } else {
+                Folder::Root
+            });
+        } else if !line.is_blank() && line.indent() < self.indent {
+            self.start_block(Folder::Root);
+        } else if line.heading().is_some() && !self.is_fenced {
+            self.is_away = false;
         }
         if text.starts_with("- ") {
             self.item = line.start;
         }
-        if !self.previous.ends_with('\\') && self.now != self.lasting {
+        let is_sentence =
+            !self.is_fenced && self.previous.contains('`') && !self.previous.starts_with("```");
+        let wraps =
+            is_sentence && !line.is_blank() && line.list_item().is_none() && !text.starts_with('|');
+        let goes_on = wraps || self.previous.ends_with('\\');
+        if !goes_on && self.now != self.lasting {
             self.enter(line.start, self.lasting);
         }
+    }
+
+    fn start_block(&mut self, folder: Folder) {
+        (self.lasting, self.indent) = (folder, 0);
+        self.left.clear();
     }
 
     fn run(&mut self, line: Line<'_>, command: regex::Match<'_>, argument: regex::Match<'_>) {
@@ -85,7 +102,10 @@ impl Script<'_> {
         if name == "-C" {
             let (target, rest) = target.split_once(' ').unwrap_or((target, ""));
             let rest = argument.as_str().trim_end().len() - rest.len();
-            self.enter(line.start + argument.start() + rest, old.changed_to(target));
+            // `grep -C 3` names no folder.
+            if target.parse::<u32>().is_err() {
+                self.enter(line.start + argument.start() + rest, old.changed_to(target));
+            }
             return self.enter(end, old);
         }
         let new = if name == "popd" || target == "-" {
@@ -105,6 +125,10 @@ impl Script<'_> {
         self.enter(end, new);
         if is_statement(before) && !(new == Folder::Below && after.starts_with("&&")) {
             (self.lasting, self.indent) = (new, line.indent());
+        } else if let Some(length) =
+            after.find('`').filter(|length| new == Folder::Below && *length > 0)
+        {
+            self.enter(end + length, old);
         }
     }
 
