@@ -177,6 +177,10 @@ impl FileHistory for GitHistory<'_> {
 
     fn squash_message(&self) -> &str {
         self.known.squash_message.get_or_init(|| {
+            // The file outlives a squash that was abandoned.
+            if self.staged() == self.committed() {
+                return String::new();
+            }
             let file = load::read_file(&self.repository.git_dir.join("SQUASH_MSG"));
             file.document().map(|message| message.source().to_owned()).unwrap_or_default()
         })

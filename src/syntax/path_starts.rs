@@ -68,7 +68,10 @@ fn base_of<'h>(head: &'h str, path: &str) -> Option<&'h str> {
     if !matches!(last, '"' | '\'' | '`') || line.matches(last).count().is_multiple_of(2) {
         return (has_slash && "\"')}".contains(last)).then_some(line);
     }
-    let code = head[..head.len() - 1].trim_end();
+    // A string may have a prefix, as Python's `f` is.
+    let code = head[..head.len() - 1].trim_end_matches(['f', 'r', '@', '$']);
+    let is_wrapped = code.trim_end_matches([' ', '\t']).ends_with('\n');
+    let code = code.trim_end();
     if let Some(earlier) = code.strip_suffix(',') {
         let start = JOINS.iter().filter_map(|call| Some(open_call(earlier, call)? + call.len()));
         return Some(&earlier[start.max()?..]).filter(|arguments| !arguments.starts_with('['));
@@ -79,10 +82,13 @@ fn base_of<'h>(head: &'h str, path: &str) -> Option<&'h str> {
         let name = receiver.rsplit(|c| !is_in_word(c)).next()?;
         return (!wording::is_in("path filepath posix", name)).then_some(receiver);
     }
-    let code = line[..line.len() - 1].trim_end();
+    if is_wrapped && !(has_slash && code.ends_with('+')) {
+        return None;
+    }
     let base = code.strip_suffix(['+', '/']).or_else(|| code.strip_suffix(" ."))?.trim_end();
+    let is_bullet = code[base.len()..].contains('\n') || base.is_empty();
     let is_sentence = base.trim_end_matches(['"', '\'']).ends_with(' ') || last == '`';
-    (has_slash || !is_sentence).then_some(base)
+    (has_slash || !(is_sentence || is_bullet)).then_some(base)
 }
 
 /// Where the last such call begins that `code` leaves open.

@@ -9,7 +9,7 @@ use super::path_starts::is_this_repository;
 
 /// A command that changes the folder, and its argument.
 static CHANGE: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    let command = r"(?:cd|pushd|Set-Location|working-directory:|-C)[ \t]|chdir\(|popd\b";
+    let command = r"(?:cd|pushd|Set-Location|working-directory:|-C)[ \t]|chdir\(|cwd ?[=:]|popd\b";
     Regex::new(&format!(r"(?:^|[^\w/-])({command})([^;&|>`#]*)")).ok()
 });
 
@@ -51,6 +51,8 @@ struct Script<'a> {
     item: usize,
     previous: &'a str,
     is_fenced: bool,
+    /// Whether a sentence made the lasting change, which then ends with its section.
+    is_step: bool,
     /// Whether the section's last block of code ended outside the repository.
     is_away: bool,
 }
@@ -75,6 +77,13 @@ impl Script<'_> {
             self.start_block(Folder::Root);
         } else if line.heading().is_some() && !self.is_fenced {
             self.is_away = false;
+            if self.is_step {
+                self.start_block(Folder::Root);
+            }
+        }
+        // A here-document need not be indented.
+        if text.contains("<<") {
+            self.indent = 0;
         }
         if text.starts_with("- ") {
             self.item = line.start;
@@ -90,7 +99,7 @@ impl Script<'_> {
     }
 
     fn start_block(&mut self, folder: Folder) {
-        (self.lasting, self.indent) = (folder, 0);
+        (self.lasting, self.indent, self.is_step) = (folder, 0, false);
         self.left.clear();
     }
 
@@ -108,6 +117,13 @@ impl Script<'_> {
             }
             return self.enter(end, old);
         }
+        if name.starts_with("cwd") {
+            let target = target.split(',').next().unwrap_or_default();
+            let is_variable = !target.starts_with(['"', '\'']);
+            let is_root = is_variable && is_this_repository(target);
+            let new = if is_root { Folder::Root } else { old.changed_to(target) };
+            return self.enter(line.start, new);
+        }
         let new = if name == "popd" || target == "-" {
             self.left.pop().unwrap_or_default()
         } else {
@@ -123,7 +139,10 @@ impl Script<'_> {
             return;
         }
         self.enter(end, new);
-        if is_statement(before) && !(new == Folder::Below && after.starts_with("&&")) {
+        // As in "1. `cd ../other`", which the next step builds on.
+        let is_step = new == Folder::Outside && before.ends_with('`') && after.starts_with('`');
+        if is_step || is_statement(before, &line.text[command.end()..]) {
+            self.is_step = is_step;
             (self.lasting, self.indent) = (new, line.indent());
         } else if let Some(length) =
             after.find('`').filter(|length| new == Folder::Below && *length > 0)
@@ -140,12 +159,15 @@ impl Script<'_> {
 }
 
 /// In a subshell, a string or a sentence, a change ends with its line.
-fn is_statement(before: &str) -> bool {
+fn is_statement(before: &str, after: &str) -> bool {
     let count = |c| before.matches(c).count();
-    let is_enclosed = count('(') > count(')') || count('"') % 2 == 1 || count('`') % 2 == 1;
+    let is_in_subshell = count('(') > count(')') && after.contains(')');
+    if is_in_subshell || count('"') % 2 == 1 || count('`') % 2 == 1 {
+        return false;
+    }
     let before = before.trim_end();
-    let openings = ["&&", "||", ";", "$", ">", ".", "{", "then", "do", "else", "if", "!"];
-    !is_enclosed && (before.is_empty() || openings.iter().any(|word| before.ends_with(word)))
+    let openings = ["&&", "||", ";", "$", ">", ".", "{", "(", "-", "then", "do", "else", "if", "!"];
+    before.is_empty() || openings.iter().any(|word| before.ends_with(word))
 }
 
 impl Folder {
@@ -155,6 +177,7 @@ impl Folder {
             !target.starts_with(['/', '~']) && !target.contains(['$', '%', '<', ':', '(']);
         let climbs = target.matches("..").count();
         match self {
+            Self::Outside if target.contains("--show-toplevel") => Self::Outside,
             _ if !is_plain && is_this_repository(target) => Self::Root,
             _ if !is_plain => Self::Outside,
             Self::Outside => Self::Outside,

@@ -571,6 +571,17 @@ fn what_shows_no_work_after_main_was_taken_in_needs_no_question() {
 }
 
 #[test]
+fn saved_output_and_an_abandoned_squash_are_not_uncommitted_work() {
+    let repo = history(
+        "on -b x; echo x >x; ci; git commit -q --amend -m 'TASK-2: Horn'; on main; add 2 Horn; ci
+         git merge -q --squash x; git restore --staged --worktree .; add 2 Bell; add 3 Valve TASK-2",
+    );
+    repo.write("log.txt", repo.medic("check").stdout);
+    repo.json(&format!("{FIX} --no-commit"));
+    assert_eq!(dependencies_of(&repo, "Valve"), "[TASK-4]");
+}
+
+#[test]
 fn a_squash_that_retitles_or_moves_mains_text_does_not_make_it_its_own() {
     let repo = history(
         "on -b b; add 2 Bell; ci; on main; add 2 Horn '' 'Sound whenever there is thick mist.'
@@ -672,6 +683,16 @@ fn a_path_that_starts_in_another_project_is_listed() {
         "run: true\n- run: cat @\n  working-directory: ../harbour",
         "defaults:\n  run:\n    working-directory: ../harbour\nsteps:\n- run: cat @",
         "cd ../harbour-repo; cat @",
+        "cd vendor/harbour && git pull\ncat @",
+        "script:\n  - cd ../harbour\n  - cat @",
+        "1. `cd ../harbour`\n2. `cat @`",
+        "(cd ../harbour\n cat @)",
+        "f() {\n  cd ../harbour\n  cat <<END\n@\nEND\n}",
+        "cd ../harbour\ncd \"$(git rev-parse --show-toplevel)\"\ncat @",
+        "run([\"cat\", \"@\"], cwd=\"../harbour\")",
+        "os.path.join(harbour, f\"@\")",
+        "harbour +\n  \"/@\"",
+        "harbour\n  + \"/@\"",
         "cd vendor/harbour\n\ncat @",
         "Run `cd ../harbour`, and then\n`cat @`.",
         "```\ncd ../harbour\n```\nThen:\n```\ncat @\n```",
@@ -710,7 +731,9 @@ fn a_path_that_starts_in_another_project_is_listed() {
         "Run `cd web && make`; see [it](../@).",
         "    cd ~/lighthouse\n\nRead @",
         "web:\n\tcd $(WEB) && make\nlint:\n\tcat @",
-        "cd web && make\ncat @",
+        "1. `cd ../harbour`\n\n## Back home\n\nRead @",
+        "Files:\n+ \"@\"",
+        "run([\"cat\", \"@\"], cwd=ROOT)",
         "cd web\ncd ../api\ncat ../@",
         "steps:\n- run: make\n  working-directory: web\n- run: cat @",
         "Path(__file__).resolve().parents[2] / \"@\"",

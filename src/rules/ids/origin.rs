@@ -1,9 +1,12 @@
 //! Where an item's file came from: its names, and when it got and lost its id.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
+use regex::Regex;
+
+use super::corpus;
 use crate::base::path::RepoPath;
 use crate::model::commits::{CommitNo, Commits};
 use crate::model::file_log::{BlobId, FileChange, Version};
@@ -49,6 +52,7 @@ pub struct Past<'a> {
     /// The changes that gave a file an id.
     mintings: HashMap<ItemId, Vec<&'a FileChange>>,
     removed_lines: RefCell<HashMap<CommitNo, Rc<[String]>>>,
+    pattern: OnceCell<Option<Regex>>,
 }
 
 impl<'a> Past<'a> {
@@ -120,7 +124,14 @@ impl<'a> Past<'a> {
             moved,
             mintings,
             removed_lines: RefCell::default(),
+            pattern: OnceCell::new(),
         })
+    }
+
+    /// A quick test that passes any text with one of the board's ids or file names.
+    pub fn may_name_an_id(&self, text: &str) -> bool {
+        let pattern = self.pattern.get_or_init(|| corpus::pattern([self.board].into_iter()));
+        pattern.as_ref().is_none_or(|pattern| pattern.is_match(text))
     }
 
     /// What git's index has for a file of the boards.

@@ -6,6 +6,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::sync::PoisonError;
 
+use super::DUPLICATE_ID;
 use super::origin::Past;
 use crate::base::path::RepoPath;
 use crate::base::words::fold;
@@ -73,7 +74,12 @@ fn uncommitted<'a>(past: &'a Past<'a>) -> Result<Work<'a>, Unknown> {
         }
     }
     work.says(past.history.squash_message());
-    past.history.each_untracked(&mut |document| work.says(document.source()))?;
+    past.history.each_untracked(&mut |document| {
+        // Saved output names both holders, and must not change the next run.
+        if !document.source().contains(DUPLICATE_ID.info.name) {
+            work.says(document.source());
+        }
+    })?;
     for (path, file) in snapshot.files() {
         let Some(new) = file.document() else { continue };
         let old = past.history.committed_file(past.committed_path(path))?;
@@ -137,11 +143,16 @@ impl Work<'_> {
             olds.extend(self.past.history.read(blob)?);
         }
         let sources: Vec<_> = olds.iter().map(|old| old.source()).collect();
-        let changes = line_changes::from_all(&sources, new.source());
+        let mut changes = line_changes::from_all(&sources, new.source());
         if changes.added.is_empty() {
             return Ok(!changes.removed.is_empty());
         }
         let folder = &self.past.board.id().folder;
+        let is_inside = path.starts_with(folder.as_str());
+        if !is_inside {
+            changes.added.retain(|line| self.past.may_name_an_id(line));
+            changes.removed.retain(|line| self.past.may_name_an_id(line));
+        }
         match RepoPath::new(path) {
             Ok(record) if record.is_within(folder) && self.id_of(path).is_some() => {
                 let mut ids = self.cited(&record, new);
@@ -152,7 +163,6 @@ impl Work<'_> {
             }
             _ => self.names(&changes.removed, &changes.added),
         }
-        let is_inside = path.starts_with(folder.as_str());
         changes.added.iter().for_each(|line| self.titles(line, is_inside));
         Ok(true)
     }
@@ -165,7 +175,10 @@ impl Work<'_> {
     }
 
     fn says(&mut self, text: &str) {
-        let lines = Vec::from_iter(text.lines());
+        if !self.past.may_name_an_id(text) {
+            return;
+        }
+        let lines = Vec::from_iter(text.lines().filter(|line| self.past.may_name_an_id(line)));
         self.names(&[], &lines);
         lines.iter().for_each(|line| self.titles(line, false));
     }
