@@ -338,17 +338,13 @@ impl<'a> LoadedBoards<'a> {
         let request = self.request;
         let reached = formats::rules().iter().copied().filter(|rule| request.reaches(*rule));
         let (rules, others): (Vec<_>, Vec<_>) = reached.partition(|rule| self.applies(*rule));
-        let outcomes: Vec<_> = rules
+        let outcomes = rules
             .par_iter()
             .with_max_len(1)
-            .map(|rule| request.severity(rule.info()).map(|_| self.run(*rule)))
-            .collect();
+            .map(|rule| request.severity(rule.info()).map(|_| self.run(*rule)));
+        let (outcomes, outlines) = rayon::join(|| outcomes.collect::<Vec<_>>(), || self.outlines());
 
-        let mut all = Examination {
-            level: request.level,
-            outlines: self.outlines(),
-            ..Examination::default()
-        };
+        let mut all = Examination { level: request.level, outlines, ..Examination::default() };
         for rule in others.into_iter().map(|rule| rule.info()) {
             let has_meaning = |loaded: &Loaded| {
                 formats::rule(rule.name).and_then(|rule| loaded.format.version_of(rule)).is_some()

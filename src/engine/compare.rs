@@ -212,11 +212,11 @@ impl Request<'_> {
                 load::with_baseline(&request, baseline, |mut boards| {
                     let unusable = boards.set_aside_unusable();
                     let old = if examination.findings.is_empty() {
-                        Examination::default()
+                        Examination { outlines: boards.outlines(), ..Examination::default() }
                     } else {
                         boards.findings()
                     };
-                    let succession = Succession::between(&boards.outlines(), &examination.outlines);
+                    let succession = Succession::between(&old.outlines, &examination.outlines);
                     Ok((Boards { usable: boards.ids(), unusable }, succession, old))
                 })?;
 

@@ -65,6 +65,11 @@ impl Objects {
         self.find(id, |database| database.try_header(&id)).map(|header| header.size)
     }
 
+    pub fn is_commit(&self, id: ObjectId) -> bool {
+        let header = || self.find(id, |database| database.try_header(&id));
+        id.kind() == self.hash && header().is_ok_and(|header| header.kind == Kind::Commit)
+    }
+
     /// A commit's tree, or the tree itself.
     pub(super) fn tree_of(&self, id: ObjectId) -> Result<ObjectId> {
         if id.is_empty_tree()

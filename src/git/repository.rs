@@ -132,6 +132,12 @@ impl Repository {
     }
 
     pub fn commit(&self, revision: &str) -> Result<Option<ObjectId>> {
+        // A commit's whole id needs no process.
+        if let Ok(id) = parse_id(revision)
+            && self.objects().is_ok_and(|objects| objects.is_commit(id))
+        {
+            return Ok(Some(id));
+        }
         let call = self.git.call(&["rev-parse", "--quiet", "--verify", "--end-of-options"]);
         call.arg(format!("{revision}^{{commit}}")).answer()?.as_deref().map(parse_id).transpose()
     }

@@ -26,12 +26,14 @@ pub fn paths(root: &Path, roots: Vec<RepoPath>) -> Vec<RepoPath> {
 }
 
 pub fn worktree(root: &Path, scope: &Scope<'_>) -> Snapshot {
-    let walk = Walk::over(root, scope);
+    let mut walk = Walk::over(root, scope);
+    // A map is built much sooner from keys that are in order.
+    walk.found.par_sort_by(|one, other| one.0.cmp(&other.0));
     let files = walk.found.into_par_iter().map(|(path, opaque)| {
         let file = opaque.map_or_else(|| read_file(&path.on_disk(root)), File::Opaque);
         (path, file)
     });
-    Snapshot::new(files.collect(), walk.empty_folders)
+    Snapshot::new(files.collect::<Vec<_>>().into_iter().collect(), walk.empty_folders)
 }
 
 pub fn read_file(path: &Path) -> File {
