@@ -6,6 +6,7 @@ use std::cell::OnceCell;
 
 use super::wording;
 use super::working_folder::{self, Folder};
+use crate::base::path::RepoPath;
 use crate::base::words::fold;
 
 /// No path is longer, with what it is joined to.
@@ -26,6 +27,7 @@ const LINK_OPENINGS: [&str; 5] = ["](", "](<", "]: ", "href=\"", "src=\""];
 
 pub struct Starts<'a> {
     source: &'a str,
+    is_markdown: bool,
     changes: OnceCell<Vec<(usize, Folder)>>,
 }
 
@@ -34,8 +36,8 @@ pub fn is_root_variable(name: &str) -> bool {
 }
 
 impl<'a> Starts<'a> {
-    pub fn new(source: &'a str) -> Self {
-        Self { source, changes: OnceCell::new() }
+    pub fn new(file: &RepoPath, source: &'a str) -> Self {
+        Self { source, is_markdown: file.has_extension("md"), changes: OnceCell::new() }
     }
 
     /// For the path that goes on at `at`.
@@ -52,7 +54,8 @@ impl<'a> Starts<'a> {
             None if head.ends_with('$') => path.starts_with("PWD/"),
             None => !path.starts_with(['/', '\\', '%']),
         };
-        let changes = self.changes.get_or_init(|| working_folder::changes(self.source));
+        let changes =
+            self.changes.get_or_init(|| working_folder::changes(self.source, self.is_markdown));
         match changes[..changes.partition_point(|(from, _)| *from <= at)].last() {
             Some((_, Folder::Outside)) => is_relative,
             Some((_, Folder::Below)) => is_relative && !path.starts_with(".."),
@@ -82,11 +85,12 @@ fn base_of<'h>(head: &'h str, path: &str) -> Option<&'h str> {
         let name = receiver.rsplit(|c| !is_in_word(c)).next()?;
         return (!wording::is_in("path filepath posix", name)).then_some(receiver);
     }
-    if is_wrapped && !(has_slash && code.ends_with('+')) {
+    let goes_on = code.ends_with(" /") || (has_slash && code.ends_with('+'));
+    if (is_wrapped && !goes_on) || code.ends_with("//") {
         return None;
     }
     let base = code.strip_suffix(['+', '/']).or_else(|| code.strip_suffix(" ."))?.trim_end();
-    let is_bullet = code[base.len()..].contains('\n') || base.is_empty();
+    let is_bullet = code.ends_with('+') && (code[base.len()..].contains('\n') || base.is_empty());
     let is_sentence = base.trim_end_matches(['"', '\'']).ends_with(' ') || last == '`';
     (has_slash || !(is_sentence || is_bullet)).then_some(base)
 }

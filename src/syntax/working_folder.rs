@@ -23,8 +23,8 @@ pub enum Folder {
 }
 
 /// The offsets at which the working folder changes, in order.
-pub fn changes(source: &str) -> Vec<(usize, Folder)> {
-    let mut script = Script::default();
+pub fn changes(source: &str, is_markdown: bool) -> Vec<(usize, Folder)> {
+    let mut script = Script { is_markdown, ..Script::default() };
     for line in markdown::lines(source, 0) {
         script.begin(line);
         for found in CHANGE.iter().flat_map(|pattern| pattern.captures_iter(line.text)) {
@@ -49,10 +49,11 @@ struct Script<'a> {
     indent: usize,
     /// Where the present item of a list began.
     item: usize,
+    /// Where the last call began whose arguments take lines of their own.
+    call: Option<usize>,
     previous: &'a str,
     is_fenced: bool,
-    /// Whether a sentence made the lasting change, which then ends with its section.
-    is_step: bool,
+    is_markdown: bool,
     /// Whether the section's last block of code ended outside the repository.
     is_away: bool,
 }
@@ -67,29 +68,32 @@ impl Script<'_> {
         }
         if text.starts_with("```") || text.starts_with("~~~") {
             self.is_fenced = !self.is_fenced;
-            let is_away = std::mem::replace(&mut self.is_away, self.lasting == Folder::Outside);
-            self.start_block(if is_away && self.is_fenced {
+            self.is_away = self.lasting == Folder::Outside || (self.is_away && self.is_fenced);
+            self.start_block(if self.is_away && self.is_fenced {
                 Folder::Outside
             } else {
                 Folder::Root
             });
         } else if !line.is_blank() && line.indent() < self.indent {
             self.start_block(Folder::Root);
-        } else if line.heading().is_some() && !self.is_fenced {
+        } else if self.is_prose() && line.heading().is_some() {
             self.is_away = false;
-            if self.is_step {
-                self.start_block(Folder::Root);
-            }
+            self.start_block(Folder::Root);
+        } else if self.is_prose() && line.is_blank() && self.lasting == Folder::Below {
+            self.start_block(Folder::Root);
+        }
+        if text.ends_with(['(', '{']) {
+            self.call = Some(line.start);
         }
         // A here-document need not be indented.
-        if text.contains("<<") {
+        if text.contains("<<") && self.lasting == Folder::Outside {
             self.indent = 0;
         }
         if text.starts_with("- ") {
             self.item = line.start;
         }
         let is_sentence =
-            !self.is_fenced && self.previous.contains('`') && !self.previous.starts_with("```");
+            self.is_prose() && self.previous.contains('`') && !self.previous.starts_with("```");
         let wraps =
             is_sentence && !line.is_blank() && line.list_item().is_none() && !text.starts_with('|');
         let goes_on = wraps || self.previous.ends_with('\\');
@@ -98,8 +102,12 @@ impl Script<'_> {
         }
     }
 
+    fn is_prose(&self) -> bool {
+        self.is_markdown && !self.is_fenced
+    }
+
     fn start_block(&mut self, folder: Folder) {
-        (self.lasting, self.indent, self.is_step) = (folder, 0, false);
+        (self.lasting, self.indent) = (folder, 0);
         self.left.clear();
     }
 
@@ -121,8 +129,9 @@ impl Script<'_> {
             let target = target.split(',').next().unwrap_or_default();
             let is_variable = !target.starts_with(['"', '\'']);
             let is_root = is_variable && is_this_repository(target);
-            let new = if is_root { Folder::Root } else { old.changed_to(target) };
-            return self.enter(line.start, new);
+            let new = if is_root { old } else { old.changed_to(target) };
+            let call = self.call.filter(|_| before.trim().is_empty());
+            return self.enter(call.unwrap_or(line.start), new);
         }
         let new = if name == "popd" || target == "-" {
             self.left.pop().unwrap_or_default()
@@ -141,8 +150,10 @@ impl Script<'_> {
         self.enter(end, new);
         // As in "1. `cd ../other`", which the next step builds on.
         let is_step = new == Folder::Outside && before.ends_with('`') && after.starts_with('`');
-        if is_step || is_statement(before, &line.text[command.end()..]) {
-            self.is_step = is_step;
+        // Each line of a makefile's recipe has a shell of its own.
+        let is_recipe = new == Folder::Below && before == "\t" && after.starts_with("&&");
+        let is_statement = is_statement(before, &line.text[command.end()..]) && !is_recipe;
+        if is_statement || (is_step && self.is_prose()) {
             (self.lasting, self.indent) = (new, line.indent());
         } else if let Some(length) =
             after.find('`').filter(|length| new == Folder::Below && *length > 0)

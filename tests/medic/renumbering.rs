@@ -498,6 +498,8 @@ fn where_history_could_mislead_it_asks() {
             "{bell_and_horn}; add 7 Gong; ci; tick; git rebase -q main bell; add 3 Valve TASK-2; ci
              echo '// See TASK-7.' >c.rs; ci; on main; add 1 Lamp '' Later; ci; land bell"
         ),
+        format!("{caught_up}; add 3 Valve TASK-2; echo 'After T002 Horn' >NOTES.md; ci; on main; squash bell"),
+        format!("{caught_up}; add 3 Valve TASK-2; ci; on main; squash bell; git commit -q --amend -m 'Needs #2 (Horn)'"),
         // What it wrote there cannot be read.
         format!(
             "{caught_up}; add 3 Valve TASK-2; echo Lost >NOTES.md; ci; on main; squash bell
@@ -693,7 +695,12 @@ fn a_path_that_starts_in_another_project_is_listed() {
         "os.path.join(harbour, f\"@\")",
         "harbour +\n  \"/@\"",
         "harbour\n  + \"/@\"",
-        "cd vendor/harbour\n\ncat @",
+        "```\ncd vendor/harbour\n\n# Read it\ncat @\n```",
+        "1. `cd ../harbour`\n2. Run:\n```\ncat @\n```",
+        "run(\n  [\"cat\", \"@\"],\n  cwd=\"../harbour\",\n)",
+        "chdir(\"../harbour\")\nrun([\"cat\", \"@\"], cwd=os.getcwd())",
+        "(harbour\n / \"@\")",
+        "(harbour /\n \"@\")",
         "Run `cd ../harbour`, and then\n`cat @`.",
         "```\ncd ../harbour\n```\nThen:\n```\ncat @\n```",
         "cd ~/harbour/repo && cat @",
@@ -733,6 +740,9 @@ fn a_path_that_starts_in_another_project_is_listed() {
         "web:\n\tcd $(WEB) && make\nlint:\n\tcat @",
         "1. `cd ../harbour`\n\n## Back home\n\nRead @",
         "Files:\n+ \"@\"",
+        "cd src && pytest\n\n## Changes\n\nRead @",
+        "lint:\n\tcd web && make\n\tcat @",
+        "go(); // \"@\"",
         "run([\"cat\", \"@\"], cwd=ROOT)",
         "cd web\ncd ../api\ncat ../@",
         "steps:\n- run: make\n  working-directory: web\n- run: cat @",
@@ -755,13 +765,13 @@ fn a_path_that_starts_in_another_project_is_listed() {
     ] {
         let all = || foreign.iter().chain(&ours).enumerate();
         for (n, sample) in all() {
-            repo.write(&format!("notes/{n}.txt"), sample.replace('@', old));
+            repo.write(&format!("notes/{n}.md"), sample.replace('@', old));
         }
         repo.commit("Notes");
         let listed = listed(&repo.json(&format!("{FIX} --keep {keeper}")));
-        assert!(repo.git("log -1").contains("notes/0.txt:1"), "{old}");
+        assert!(repo.git("log -1").contains("notes/0.md:1"), "{old}");
         for (n, sample) in all() {
-            let path = format!("notes/{n}.txt");
+            let path = format!("notes/{n}.md");
             let is_foreign = foreign.contains(sample);
             let expected = if is_foreign { old.to_owned() } else { old.replace('2', "3") };
             assert_eq!(repo.read(&path), sample.replace('@', &expected));

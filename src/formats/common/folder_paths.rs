@@ -81,7 +81,7 @@ impl<'a> Paths<'a> {
         document: &'a Document,
     ) -> Self {
         let source = document.source();
-        Self { snapshot, parent, file, source, starts: Starts::new(source) }
+        Self { snapshot, parent, file, source, starts: Starts::new(file, source) }
     }
 
     /// Where `name`, which stands at this offset, lies.

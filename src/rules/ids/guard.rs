@@ -239,7 +239,7 @@ impl Guard<'_> {
                     ));
                 }
             }
-            let dead = self.dead_path(new, &vacated)?;
+            let dead = self.dead_path(path, new, &vacated)?;
             // A vendored project may have a board with such a file of its own.
             if path
                 .ancestors()
@@ -253,8 +253,13 @@ impl Guard<'_> {
     }
 
     /// A path from the repository's root that leads to where a file was.
-    fn dead_path(&self, document: &Document, vacated: &HashSet<&str>) -> Option<RepoPath> {
-        let (source, starts) = (document.source(), Starts::new(document.source()));
+    fn dead_path(
+        &self,
+        file: &RepoPath,
+        document: &Document,
+        vacated: &HashSet<&str>,
+    ) -> Option<RepoPath> {
+        let (source, starts) = (document.source(), Starts::new(file, document.source()));
         for (at, _) in source.match_indices(&format!("{}/", self.before.id().folder)) {
             let rest = &source[at..source.floor_char_boundary(at + 400)];
             let Some(end) = rest.find(".md").map(|end| end + 3) else { continue };

@@ -128,7 +128,7 @@ impl<'a> Past<'a> {
         })
     }
 
-    /// A quick test that passes any text with one of the board's ids or file names.
+    /// A quick test for the word that the board's ids and file names start with.
     pub fn may_name_an_id(&self, text: &str) -> bool {
         let pattern = self.pattern.get_or_init(|| corpus::pattern([self.board].into_iter()));
         pattern.as_ref().is_none_or(|pattern| pattern.is_match(text))

@@ -76,8 +76,11 @@ fn uncommitted<'a>(past: &'a Past<'a>) -> Result<Work<'a>, Unknown> {
     work.says(past.history.squash_message());
     past.history.each_untracked(&mut |document| {
         // Saved output names both holders, and must not change the next run.
-        if !document.source().contains(DUPLICATE_ID.info.name) {
-            work.says(document.source());
+        let (text, rule) = (document.source(), DUPLICATE_ID.info.name);
+        if !text.contains(&format!("[{rule}]")) && !text.contains(&format!("\"{rule}\"")) {
+            // There may be many of these files, and reading a line for ids is slow.
+            work.names(&[], &Vec::from_iter(text.lines().filter(|line| past.may_name_an_id(line))));
+            text.lines().for_each(|line| work.titles(line, false));
         }
     })?;
     for (path, file) in snapshot.files() {
@@ -143,16 +146,12 @@ impl Work<'_> {
             olds.extend(self.past.history.read(blob)?);
         }
         let sources: Vec<_> = olds.iter().map(|old| old.source()).collect();
-        let mut changes = line_changes::from_all(&sources, new.source());
+        let changes = line_changes::from_all(&sources, new.source());
         if changes.added.is_empty() {
             return Ok(!changes.removed.is_empty());
         }
         let folder = &self.past.board.id().folder;
         let is_inside = path.starts_with(folder.as_str());
-        if !is_inside {
-            changes.added.retain(|line| self.past.may_name_an_id(line));
-            changes.removed.retain(|line| self.past.may_name_an_id(line));
-        }
         match RepoPath::new(path) {
             Ok(record) if record.is_within(folder) && self.id_of(path).is_some() => {
                 let mut ids = self.cited(&record, new);
@@ -175,10 +174,7 @@ impl Work<'_> {
     }
 
     fn says(&mut self, text: &str) {
-        if !self.past.may_name_an_id(text) {
-            return;
-        }
-        let lines = Vec::from_iter(text.lines().filter(|line| self.past.may_name_an_id(line)));
+        let lines = Vec::from_iter(text.lines());
         self.names(&[], &lines);
         lines.iter().for_each(|line| self.titles(line, false));
     }

@@ -83,7 +83,7 @@ pub fn in_document(
     };
     let numbered = lines.iter().filter(|line| line.text.bytes().any(|b| b.is_ascii_digit()));
     let naming: Vec<_> = numbered.filter(has_word).collect();
-    let starts = Starts::new(document.source());
+    let starts = Starts::new(path, document.source());
     let names = file_names::Search { grammar, board, path, is_inside, starts };
     let file_names: Vec<_> = naming.iter().flat_map(|line| names.in_line(**line)).collect();
     let mut ids = if is_inside {
