@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Match, Regex};
 
 use super::markdown::{self, Line};
 use super::path_starts::is_this_repository;
@@ -49,8 +49,8 @@ struct Script<'a> {
     indent: usize,
     /// Where the present item of a list began.
     item: usize,
-    /// Where the last call began whose arguments take lines of their own.
-    call: Option<usize>,
+    /// Where the present statement began, whose arguments may take several lines.
+    statement: usize,
     previous: &'a str,
     is_fenced: bool,
     is_markdown: bool,
@@ -82,8 +82,8 @@ impl Script<'_> {
         } else if self.is_prose() && line.is_blank() && self.lasting == Folder::Below {
             self.start_block(Folder::Root);
         }
-        if text.ends_with(['(', '{']) {
-            self.call = Some(line.start);
+        if !self.previous.ends_with([',', '(', '{', '[']) {
+            self.statement = line.start;
         }
         // A here-document need not be indented.
         if text.contains("<<") && self.lasting == Folder::Outside {
@@ -111,42 +111,54 @@ impl Script<'_> {
         self.left.clear();
     }
 
-    fn run(&mut self, line: Line<'_>, command: regex::Match<'_>, argument: regex::Match<'_>) {
+    fn run(&mut self, line: Line<'_>, command: Match<'_>, argument: Match<'_>) {
+        let target = argument.as_str().trim();
+        match command.as_str().trim() {
+            "-C" => self.option(line.start + argument.start(), argument.as_str()),
+            "working-directory:" => self.step_setting(line, command.start(), target),
+            name if name.starts_with("cwd") => self.call_setting(target),
+            _ => self.change(line, command, argument),
+        }
+    }
+
+    /// `git -C DIR` holds for the rest of its command. `grep -C 3` names no folder.
+    fn option(&mut self, start: usize, arguments: &str) {
+        let (target, rest) = arguments.trim_start().split_once(' ').unwrap_or_default();
+        let (end, old) = (start + arguments.len(), self.now);
+        if !target.is_empty() && target.parse::<u32>().is_err() {
+            self.enter(end - rest.len(), old.changed_to(target));
+            self.enter(end, old);
+        }
+    }
+
+    /// It holds for its whole step, or as a default for all that follow.
+    fn step_setting(&mut self, line: Line<'_>, column: usize, target: &str) {
+        let (new, is_default) = (self.now.changed_to(target), self.previous == "run:");
+        let is_in_step = !is_default && self.item > 0 && new != Folder::Root;
+        self.enter(if is_in_step { self.item } else { line.end() }, new);
+        (self.lasting, self.indent) = (new, if is_default { 0 } else { column });
+    }
+
+    /// It holds for its whole call.
+    fn call_setting(&mut self, arguments: &str) {
+        let target = arguments.split(',').next().unwrap_or_default();
+        let is_root = !target.starts_with(['"', '\'']) && is_this_repository(target);
+        let new = self.now.changed_to(target);
+        if !is_root && new != Folder::Root {
+            self.enter(self.statement, new);
+        }
+    }
+
+    fn change(&mut self, line: Line<'_>, command: Match<'_>, argument: Match<'_>) {
         let start = line.text.floor_char_boundary(command.start().saturating_sub(200));
         let (before, after) = (&line.text[start..command.start()], &line.text[argument.end()..]);
-        let (name, target, old) = (command.as_str().trim(), argument.as_str().trim(), self.now);
-        let end = line.start + argument.end();
-        if name == "-C" {
-            let (target, rest) = target.split_once(' ').unwrap_or((target, ""));
-            let rest = argument.as_str().trim_end().len() - rest.len();
-            // `grep -C 3` names no folder.
-            if target.parse::<u32>().is_err() {
-                self.enter(line.start + argument.start() + rest, old.changed_to(target));
-            }
-            return self.enter(end, old);
-        }
-        if name.starts_with("cwd") {
-            let target = target.split(',').next().unwrap_or_default();
-            let is_variable = !target.starts_with(['"', '\'']);
-            let is_root = is_variable && is_this_repository(target);
-            let new = if is_root { old } else { old.changed_to(target) };
-            let call = self.call.filter(|_| before.trim().is_empty());
-            return self.enter(call.unwrap_or(line.start), new);
-        }
-        let new = if name == "popd" || target == "-" {
+        let (target, end, old) = (argument.as_str().trim(), line.start + argument.end(), self.now);
+        let new = if command.as_str() == "popd" || target == "-" {
             self.left.pop().unwrap_or_default()
         } else {
             self.left.push(old);
             old.changed_to(target)
         };
-        if name == "working-directory:" {
-            // It holds for its whole step, or as a default for all that follow.
-            let is_default = self.previous == "run:";
-            self.enter(if is_default || self.item == 0 { end } else { self.item }, new);
-            let indent = if is_default { 0 } else { command.start() };
-            (self.lasting, self.indent) = (new, indent);
-            return;
-        }
         self.enter(end, new);
         // As in "1. `cd ../other`", which the next step builds on.
         let is_step = new == Folder::Outside && before.ends_with('`') && after.starts_with('`');

@@ -701,6 +701,7 @@ fn a_path_that_starts_in_another_project_is_listed() {
         "chdir(\"../harbour\")\nrun([\"cat\", \"@\"], cwd=os.getcwd())",
         "(harbour\n / \"@\")",
         "(harbour /\n \"@\")",
+        "run([\"cat\", \"@\"],\n  cwd=\"../harbour\")",
         "Run `cd ../harbour`, and then\n`cat @`.",
         "```\ncd ../harbour\n```\nThen:\n```\ncat @\n```",
         "cd ~/harbour/repo && cat @",
