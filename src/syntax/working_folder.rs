@@ -9,7 +9,8 @@ use super::path_starts::is_this_repository;
 
 /// A command that changes the folder, and its argument.
 static CHANGE: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    let command = r"(?:cd|pushd|Set-Location|working-directory:|-C)[ \t]|chdir\(|cwd ?[=:]|popd\b";
+    let command =
+        r"(?:cd|pushd|Set-Location|WORKDIR|working-directory:|-C)[ \t]|chdir\(|cwd ?[=:]|popd\b";
     Regex::new(&format!(r"(?:^|[^\w/-])({command})([^;&|>`#]*)")).ok()
 });
 
@@ -97,8 +98,11 @@ impl Script<'_> {
         let wraps =
             is_sentence && !line.is_blank() && line.list_item().is_none() && !text.starts_with('|');
         let goes_on = wraps || self.previous.ends_with('\\');
-        if !goes_on && self.now != self.lasting {
-            self.enter(line.start, self.lasting);
+        // A Dockerfile copies from the repository, wherever it works.
+        let is_copy = text.starts_with("COPY ") || text.starts_with("ADD ");
+        let folder = if is_copy { Folder::Root } else { self.lasting };
+        if !goes_on && self.now != folder {
+            self.enter(line.start, folder);
         }
     }
 
