@@ -1,8 +1,11 @@
-//! Whether a path in a script or a program starts in this repository.
+//! Where a path in a text starts, and whether that is in this repository.
 //!
 //! After `cd ../other`, or in `other + "/specs"`, a path that looks like ours is someone else's.
 
 use std::cell::OnceCell;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::wording;
 use super::working_folder::{self, Folder};
@@ -21,6 +24,9 @@ const OWN_PLACES: &str = "showtoplevel dirname bashsource scriptdir psscriptroot
 const NEUTRAL_WORDS: &str = "parent parents resolve absolute";
 /// What such a word may be a member of.
 const OWN_OBJECTS: &str = "self this process os meta env path settings";
+/// Before "repo", these name no other one.
+const NO_NAMES: &str = "this the our your my a its same own current whole entire local git github \
+    in of from to at for per and or let const var val mut fn def return with";
 const JOINS: [&str; 6] = ["join(", "Join(", "joinpath(", "resolve(", "Combine(", "Path("];
 /// A link starts at its file, whatever the text around it does.
 const LINK_OPENINGS: [&str; 5] = ["](", "](<", "]: ", "href=\"", "src=\""];
@@ -35,6 +41,51 @@ pub fn is_root_variable(name: &str) -> bool {
     wording::is_in(ROOT_NAMES, &fold(name))
 }
 
+pub fn is_in_name(c: char) -> bool {
+    c.is_ascii_alphanumeric() || matches!(c, '-' | '_')
+}
+
+fn tail(text: &str) -> &str {
+    &text[text.floor_char_boundary(text.len().saturating_sub(MAX_PATH))..]
+}
+
+/// Whether the line leaves a string open that this quote began.
+fn is_open(line: &str, quote: char) -> bool {
+    line.matches(quote).count() % 2 == 1
+}
+
+/// The part of a path that ends `text`, with forward slashes.
+pub fn way_in(text: &str) -> String {
+    if !text.ends_with(['/', '\\']) {
+        return String::new();
+    }
+    let text = tail(text);
+    let plain = text.rsplit(|c: char| !is_in_name(c) && !"/\\.:~$}%".contains(c)).next();
+    let plain = plain.unwrap_or_default();
+    let before = &text[..text.len() - plain.len()];
+    let word = text
+        .rsplit(|c: char| c.is_whitespace() || c == '|')
+        .next()
+        .and_then(|word| word.rsplit("](").next());
+    let word = word.unwrap_or_default().trim_start_matches(['`', '"', '\'', '(', '[', '<', '*']);
+    let is_address = word
+        .rsplit(|c: char| !c.is_ascii() || "\"'`>),".contains(c))
+        .next()
+        .is_some_and(|end| end.contains("://"));
+    // As in `café/specs/` or `$(OTHER)/specs/`, which do not start at the root.
+    let starts_earlier = plain.starts_with(['/', '\\']) && !opens_path(before);
+    let way = if starts_earlier || (is_address && !plain.contains("://")) { word } else { plain };
+    way.replace("\\\\", "/").replace('\\', "/")
+}
+
+fn opens_path(before: &str) -> bool {
+    let line = before.rsplit('\n').next().unwrap_or_default();
+    line.chars().next_back().is_none_or(|last| match last {
+        '`' | '"' | '\'' => is_open(line, last),
+        _ => last.is_whitespace() || "([<|,=@!：，（“「".contains(last),
+    })
+}
+
 impl<'a> Starts<'a> {
     pub fn new(file: &RepoPath, source: &'a str) -> Self {
         Self { source, is_markdown: file.has_extension("md"), changes: OnceCell::new() }
@@ -42,7 +93,7 @@ impl<'a> Starts<'a> {
 
     /// For the path that goes on at `at`.
     pub fn may_be_foreign(&self, at: usize) -> bool {
-        let before = &self.source[self.source.floor_char_boundary(at.saturating_sub(MAX_PATH))..at];
+        let before = tail(&self.source[..at]);
         let head = before.trim_end_matches(|c: char| c.is_alphanumeric() || "-_./\\%".contains(c));
         let path = &before[head.len()..];
         if LINK_OPENINGS.iter().any(|opening| head.ends_with(opening)) {
@@ -54,6 +105,9 @@ impl<'a> Starts<'a> {
             None if head.ends_with('$') => path.starts_with("PWD/"),
             None => !path.starts_with(['/', '\\', '%']),
         };
+        if is_relative && names_other_repository(sentence_around(self.source, at)) {
+            return true;
+        }
         let changes =
             self.changes.get_or_init(|| working_folder::changes(self.source, self.is_markdown));
         match changes[..changes.partition_point(|(from, _)| *from <= at)].last() {
@@ -64,11 +118,37 @@ impl<'a> Starts<'a> {
     }
 }
 
+/// As far as it lies on the line.
+fn sentence_around(source: &str, at: usize) -> &str {
+    let before = tail(&source[..at]).rsplit(['\n', '\r']).next().unwrap_or_default();
+    let before = before.rsplit(". ").next().unwrap_or_default();
+    let after = &source[at..source.floor_char_boundary(at + MAX_PATH)];
+    let after = after.split(['\n', '\r']).next().unwrap_or_default();
+    let after = after.split(". ").next().unwrap_or_default();
+    &source[at - before.len()..at + after.len()]
+}
+
+/// As in "the backend repo's" or "from another project". A "user repository" may be a class.
+fn names_other_repository(sentence: &str) -> bool {
+    static NAMED: LazyLock<Option<Regex>> = LazyLock::new(|| {
+        let other = r"(?:other|another|sibling|upstream|separate) (?:repo|repository|project)";
+        let named = r"(?:in|from|of) (?:the |our )?([\w`*/.-]+) repository|([\w`*/.-]+) repo";
+        Regex::new(&format!(r"(?i-u)\b{other}\b|\b(?:{named})\b([ _-]root|[-_/.]\w)?")).ok()
+    });
+    let mut found = NAMED.iter().flat_map(|pattern| pattern.captures_iter(sentence));
+    found.any(|found| {
+        let name = found.get(1).or(found.get(2)).map(|name| name.as_str());
+        let is_other =
+            |name: &str| name.contains(char::is_alphabetic) && !wording::is_in(NO_NAMES, name);
+        found.get(3).is_none() && name.is_none_or(is_other)
+    })
+}
+
 /// The expression that `path` is joined to, if `head` ends with one.
 fn base_of<'h>(head: &'h str, path: &str) -> Option<&'h str> {
     let line = head.rsplit(['\n', '\r']).next()?;
     let (last, has_slash) = (line.chars().next_back()?, path.starts_with(['/', '\\']));
-    if !matches!(last, '"' | '\'' | '`') || line.matches(last).count().is_multiple_of(2) {
+    if !matches!(last, '"' | '\'' | '`') || !is_open(line, last) {
         return (has_slash && "\"')}".contains(last)).then_some(line);
     }
     // A string may have a prefix, as Python's `f` is.
@@ -97,8 +177,9 @@ fn base_of<'h>(head: &'h str, path: &str) -> Option<&'h str> {
 
 /// Where the last such call begins that `code` leaves open.
 fn open_call(code: &str, call: &str) -> Option<usize> {
-    let is_open = |at: &usize| code[*at..].matches('(').count() > code[*at..].matches(')').count();
-    code.rmatch_indices(call).map(|(at, _)| at).find(is_open)
+    let is_unclosed =
+        |at: &usize| code[*at..].matches('(').count() > code[*at..].matches(')').count();
+    code.rmatch_indices(call).map(|(at, _)| at).find(is_unclosed)
 }
 
 fn is_in_word(c: char) -> bool {

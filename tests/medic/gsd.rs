@@ -268,8 +268,11 @@ fn a_shipped_phase_is_archived_and_not_renumbered() {
     );
     repo.write(".planning/phases/02-oil-lamp/02-01-SUMMARY.md", "# Done\n");
     repo.write("README.md", "See .planning/phases/02-oil-lamp/.\n");
+    let foreign = "cd ../harbour && ls .planning/phases/02-oil-lamp\n";
+    repo.write("look.sh", foreign);
     repo.commit("Bring back the past");
-    repo.json("--fix duplicate-id --apply");
+    assert!(repo.medic("--fix duplicate-id --apply").stdout.contains("look.sh:1"));
+    assert_eq!(repo.read("look.sh"), foreign);
     assert_eq!(
         repo.read(".planning/milestones/v0.9-phases/02-oil-lamp/02-01-PLAN.md"),
         "See [the project](../../../PROJECT.md).\n"
@@ -436,4 +439,26 @@ fn a_title_that_is_unrelated_to_its_folder_gets_no_safe_fix() {
     repo.write(ROADMAP, repo.read(ROADMAP).replace("Night Log", "Billing Export"));
     assert_eq!(repo.finding("status-mismatch")["fix"], "review");
     assert_eq!(repaired(&repo), [""; 0]);
+}
+
+#[test]
+fn a_requirement_follows_only_a_phase_that_names_it() {
+    for (field, summary, is_delivered) in [
+        ("**Requirements**: LOG-01", "", true),
+        ("**Requirements**: LOG-00 to LOG-03", "", true),
+        ("", "Meets LOG-01.", true),
+        ("", "", false),
+        ("**Requirements**: LOG-00, LOG-03", "", false),
+    ] {
+        let repo = Repo::gsd();
+        repo.edit(ROADMAP, "**Requirements**: LOG-01", field);
+        repo.write(SUMMARY, format!("# Done\n\n{summary}\n"));
+        with_status(&repo, VERIFICATION, "passed");
+        repo.commit("Finish the log");
+        let ran = repo.medic("--fix status-mismatch --apply");
+        let requirements = repo.read(REQUIREMENTS);
+        assert_eq!(requirements.contains("[x] **LOG-01"), is_delivered, "{field}");
+        assert_eq!(requirements.contains("Pending"), !is_delivered, "{field}");
+        assert_eq!(ran.stdout.contains("names it nowhere"), !is_delivered, "{ran}");
+    }
 }

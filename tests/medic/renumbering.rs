@@ -721,6 +721,9 @@ fn a_path_that_starts_in_another_project_is_listed() {
         "path.join(__dirname, '../harbour', '@')",
         "\"$HARBOUR\"/@",
         "${HARBOUR}/@",
+        "In the other repository, see @.",
+        "See `@` in the `harbour` repository.",
+        "Backend repo: @",
     ];
     let ours = [
         "cd \"$(dirname \"$0\")/..\"\ncat @",
@@ -756,6 +759,9 @@ fn a_path_that_starts_in_another_project_is_listed() {
         "repoRoot + \"/@\"",
         "ROOT / \"@\"",
         "path.join(\"@\")",
+        "Build the user repository as @ says.",
+        "From the monorepo's or this repo's root, read @.",
+        "The harbour repo is gone. See @.",
         "path.join(__dirname, '..', '@')",
         "files = [\"a\", \"@\"]",
     ];

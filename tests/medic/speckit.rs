@@ -385,7 +385,7 @@ fn a_line_about_a_move_stays_true() {
     repo.append(TASKS, "Umbenannt von specs/001-night-log nach specs/002-night-log\n");
     assert_eq!(repo.findings("check"), [""; 0]);
     repo.append(TASKS, "\nIt was renamed from\nspecs/001-night-log/.\n");
-    assert_eq!(repo.finding("stale-path")["fix"], "review");
+    assert!(text(&repo.finding("stale-path")["withheld"]).contains("about the old folder"));
 }
 
 #[test]
@@ -403,15 +403,76 @@ fn an_ignored_file_is_not_exposed_by_its_folders_new_name() {
 }
 
 #[test]
-fn a_warning_against_a_path_needs_review_and_a_parts_total_is_not_the_whole() {
+fn a_parts_total_is_not_the_whole() {
     let repo = Repo::speckit();
     repo.append(
         TASKS,
         "\n## Phase A\n\n- [ ] T011 One\n\nTotal: 1 tasks\n\n## Phase B\n\n- [ ] T012 Two\n",
     );
     assert_eq!(repo.findings("check --only wrong-count"), [""; 0]);
-    repo.append(TASKS, "\nDo not use specs/001-night-log/ any more.\n");
-    assert_eq!(repo.finding("stale-path")["fix"], "review");
+}
+
+#[test]
+fn a_total_is_not_recounted_against_the_rest_of_its_line() {
+    for (rest, expected) in [
+        ("(6 + 3)", "9"),
+        ("(7 done, 2 open)", "9"),
+        ("(T001-T009)", "9"),
+        ("(50% done)", "9"),
+        ("tasks in 2 phases", "3"),
+    ] {
+        let repo = Repo::speckit();
+        repo.edit(TASKS, "**Total Tasks**: 3", &format!("**Total Tasks**: 9 {rest}"));
+        repo.commit("Count");
+        repo.finding("wrong-count");
+        repo.medic("--fix wrong-count --apply");
+        assert!(repo.read(TASKS).contains(&format!(": {expected} {rest}")), "{rest}");
+    }
+}
+
+#[test]
+fn a_stale_path_that_may_be_right_stays_even_on_request() {
+    let repo = Repo::speckit();
+    let kept = [
+        "Do not use @ any more.",
+        "It was renamed, and is no longer\n@.",
+        "Run `cd ../harbour && cat @`.",
+        "See `/home/keeper/harbour/@`.",
+        "See `$HARBOUR/@`.",
+        "The harbour repo has @.",
+    ];
+    let note = |sample: &str, plain: &str| {
+        format!("See {plain}.\n\n{}\n", sample.replace('@', "specs/007-night-log/spec.md"))
+    };
+    for (n, sample) in kept.iter().enumerate() {
+        repo.write(&format!("specs/001-dusk-switch/{n}.md"), note(sample, "specs/007-night-log"));
+    }
+    repo.commit("Take notes");
+    repo.medic("--fix stale-path --apply");
+    for (n, sample) in kept.iter().enumerate() {
+        let now = repo.read(&format!("specs/001-dusk-switch/{n}.md"));
+        assert_eq!(now, note(sample, "specs/002-night-log"));
+    }
+    let report = repo.json("check --only stale-path");
+    let reasons = column(&report["findings"], "withheld");
+    assert_eq!(reasons.iter().filter(|why| why.contains("002-night-log")).count(), kept.len());
+}
+
+#[test]
+fn stories_are_read_in_any_language_or_not_at_all() {
+    let unknown = |spec: &str| {
+        let repo = Repo::speckit();
+        repo.edit(SPEC, "### User Story 1 - The keeper reads last night", spec);
+        add_tasks(&repo, "- [ ] T004 [US2] Print it\n- [ ] T005 [US3] Bind it");
+        column(&repo.json("check --only unknown-reference")["findings"], "id").join(" ")
+    };
+    let aside = "**Grund**: US1 braucht das.";
+    let headings = |form: &str| [1, 2].map(|n| form.replace('@', &n.to_string())).join("\n\n");
+    for form in ["### 物語 @ - 記録（優先度: P1）", "### Historia @: Leer (P2)", "### 🎯 US@ Lesen"]
+    {
+        assert_eq!(unknown(&format!("{}\n\n{aside}", headings(form))), "2/t5", "{form}");
+    }
+    assert_eq!(unknown(&format!("{}\n\n{aside}", headings("### Geschichte @"))), "");
 }
 
 #[test]
@@ -422,13 +483,13 @@ fn a_pasted_task_with_no_break_spaces_is_a_task() {
 }
 
 #[test]
-fn a_machines_path_is_mended_unasked_only_in_this_project() {
+fn a_machines_path_is_mended_only_in_this_project() {
     let fix = |opening: &str, project: &str| {
         let repo = Repo::speckit();
         repo.append("specs/001-dusk-switch/plan.md", opening);
         repo.append(TASKS, &format!("See `{project}/specs/007-dusk-switch/spec.md`.\n"));
         let report = repo.json("check --only stale-path");
-        items(&report["findings"]).first().map(|finding| text(&finding["fix"]).to_owned())
+        items(&report["findings"]).first().map(|finding| finding["fix"].clone())
     };
     let own = "**Input**: `/home/keeper/lighthouse/specs/001-dusk-switch/spec.md`\n";
     let quoted = "**Input**: \"as in /home/keeper/harbour/specs/001-dusk-switch\"\n";
@@ -443,7 +504,7 @@ fn a_machines_path_is_mended_unasked_only_in_this_project() {
         (own, "\"$HARBOUR\""),
         ("Ported from /home/keeper/harbour/specs/007-dusk-switch/\n", "/home/keeper/harbour"),
     ] {
-        assert_eq!(fix(opening, project).unwrap(), "review", "{project}");
+        assert_eq!(fix(opening, project).unwrap(), Value::Null, "{project}");
     }
     for project in
         ["/home/harbour (copy)", "<harbour>", "packages/*", "https://example.com/harbour?path="]

@@ -7,11 +7,9 @@ use crate::model::numbering::{FileName, NameParts};
 use crate::model::snapshot::Snapshot;
 use crate::model::{Collection, Item};
 use crate::syntax::markdown::{self, Line};
-use crate::syntax::path_starts::{Starts, is_root_variable};
+use crate::syntax::path_starts::{Starts, is_in_name, is_root_variable, way_in};
 use crate::syntax::{Document, wording};
 
-/// No path is longer.
-const MAX_PATH: usize = 400;
 /// A file says within this many lines where it lies.
 const OPENING_LINES: usize = 12;
 /// The labels of such lines.
@@ -35,42 +33,6 @@ pub struct Paths<'a> {
     file: &'a RepoPath,
     source: &'a str,
     starts: Starts<'a>,
-}
-
-fn is_in_name(c: char) -> bool {
-    c.is_ascii_alphanumeric() || matches!(c, '-' | '_')
-}
-
-/// The part of a path that ends `text`, with forward slashes.
-pub fn way_in(text: &str) -> String {
-    if !text.ends_with(['/', '\\']) {
-        return String::new();
-    }
-    let text = &text[text.floor_char_boundary(text.len().saturating_sub(MAX_PATH))..];
-    let plain = text.rsplit(|c: char| !is_in_name(c) && !"/\\.:~$}%".contains(c)).next();
-    let plain = plain.unwrap_or_default();
-    let before = &text[..text.len() - plain.len()];
-    let word = text
-        .rsplit(|c: char| c.is_whitespace() || c == '|')
-        .next()
-        .and_then(|word| word.rsplit("](").next());
-    let word = word.unwrap_or_default().trim_start_matches(['`', '"', '\'', '(', '[', '<', '*']);
-    let is_address = word
-        .rsplit(|c: char| !c.is_ascii() || "\"'`>),".contains(c))
-        .next()
-        .is_some_and(|end| end.contains("://"));
-    // As in `café/specs/` or `$(OTHER)/specs/`, which do not start at the root.
-    let starts_earlier = plain.starts_with(['/', '\\']) && !opens_path(before);
-    let way = if starts_earlier || (is_address && !plain.contains("://")) { word } else { plain };
-    way.replace("\\\\", "/").replace('\\', "/")
-}
-
-fn opens_path(before: &str) -> bool {
-    let line = before.rsplit('\n').next().unwrap_or_default();
-    line.chars().next_back().is_none_or(|last| match last {
-        '`' | '"' | '\'' => line.matches(last).count() % 2 == 1,
-        _ => last.is_whitespace() || "([<|,=@!：，（“「".contains(last),
-    })
 }
 
 impl<'a> Paths<'a> {

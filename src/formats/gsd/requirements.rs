@@ -49,6 +49,26 @@ pub fn ids_in(text: Piece<'_>) -> impl Iterator<Item = (ItemId, Span)> {
     })
 }
 
+/// Whether the text has the id, alone or within a range such as `AUTH-01 to AUTH-05`.
+pub fn names(text: &str, wanted: &ItemId) -> bool {
+    fn parts(id: &ItemId) -> Option<(&str, u32)> {
+        let (category, number) = id.as_str().rsplit_once('-')?;
+        Some((category, number.parse().ok()?))
+    }
+    let ids: Vec<_> = ids_in(Piece { text, start: 0 }).collect();
+    let is_within = |((first, from), (last, to)): (&(ItemId, Span), &(ItemId, Span))| {
+        let is_range = ["to", "through", "-", "–", "..", "...", "…"]
+            .contains(&text[from.end..to.start].trim());
+        match [first, wanted, last].map(parts) {
+            [Some(first), Some(wanted), Some(last)] => {
+                is_range && first.0 == last.0 && (first..=last).contains(&wanted)
+            }
+            _ => false,
+        }
+    };
+    ids.iter().any(|(id, _)| id == wanted) || ids.iter().zip(ids.iter().skip(1)).any(is_within)
+}
+
 impl Requirements {
     pub fn read(path: &RepoPath, document: &Arc<Document>) -> Self {
         let (mut by_id, mut tables) = (BTreeMap::<_, Requirement>::new(), Tables::default());

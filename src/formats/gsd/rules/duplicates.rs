@@ -1,11 +1,11 @@
 //! Folders in `phases/` that share a number. A shipped one is archived, and any other renumbered.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::{Context, Rule};
 use crate::base::path::RepoPath;
 use crate::base::words::list;
-use crate::formats::common::folder_paths::{Lead, Paths, starts_with_name, way_in};
+use crate::formats::common::folder_paths::{Lead, Paths, starts_with_name};
 use crate::formats::common::folders;
 use crate::formats::gsd::board::Board;
 use crate::formats::gsd::pairing::Fit;
@@ -13,9 +13,11 @@ use crate::formats::gsd::phases::Phase;
 use crate::formats::gsd::{MILESTONES, PHASES};
 use crate::model::edit::{Edit, Safety, Withheld};
 use crate::model::finding::Fault;
+use crate::model::renumbering::FileLine;
 use crate::model::{Board as _, ItemId, Location};
 use crate::rules::{self, Outcome, ids};
 use crate::syntax::Splice;
+use crate::syntax::path_starts::way_in;
 
 pub const DUPLICATE_ID: Rule =
     Rule { info: ids::DUPLICATE_ID.info, needs: ids::DUPLICATE_ID.needs, check: duplicate_id };
@@ -44,14 +46,19 @@ fn duplicate_id(&Context { board, env }: &Context<'_>, out: &mut Outcome) {
         let moves = list(shipped.iter().map(|(version, phase)| {
             format!("{} shipped with {version}", phase.folder.file_name())
         }));
-        let message = format!(
+        let mut message = format!(
             "{subject} is held by {} folders: {names}; {moves}, and belongs in {MILESTONES}/",
             holders.len()
         );
+        let mut left = BTreeSet::new();
         let edits = shipped
             .iter()
-            .map(|(version, phase)| archive(board, phase, version))
+            .map(|(version, phase)| archive(board, phase, version, &mut left))
             .collect::<Result<Vec<_>, _>>();
+        if !left.is_empty() {
+            let lines = list(left.iter().map(|place| format!("{}:{}", place.path, place.line)));
+            message += &format!("; paths that may be another project's stay, at {lines}");
+        }
         let mut places = holders.iter().map(|&n| Location::line(&board.phases[n].anchor.0, 1));
         let archived = Fault::new(places.next().unwrap_or_default(), message)
             .about(subject)
@@ -92,7 +99,13 @@ fn shipped_with<'a>(board: &'a Board, n: usize, holders: &[usize]) -> Option<&'a
     Some(&done.or(entries.first())?.0.version)
 }
 
-fn archive(board: &Board, phase: &Phase, version: &str) -> Result<Vec<Edit>, Withheld> {
+/// Paths to the folder follow. `left` gets the lines of those that may lead to a namesake.
+fn archive(
+    board: &Board,
+    phase: &Phase,
+    version: &str,
+    left: &mut BTreeSet<FileLine>,
+) -> Result<Vec<Edit>, Withheld> {
     let (name, archive) = (phase.folder.file_name(), format!("{MILESTONES}/{version}-{PHASES}"));
     let new =
         board.id.folder.child(&format!("{archive}/{name}")).map_err(|error| error.message())?;
@@ -108,8 +121,18 @@ fn archive(board: &Board, phase: &Phase, version: &str) -> Result<Vec<Edit>, Wit
             let way = way_in(&source[..end]);
             let is_whole = starts_with_name(&source[end..], name)
                 && (way == "phases/" || way.ends_with("/phases/"));
-            if is_whole && paths.lead_at(end, name) == Lead::Here {
-                splices.entry(path).or_default().push(Splice::replace(at..end - 1, &archive));
+            if !is_whole {
+                continue;
+            }
+            match paths.lead_at(end, name) {
+                Lead::Here => {
+                    splices.entry(path).or_default().push(Splice::replace(at..end - 1, &archive));
+                }
+                Lead::OtherProject | Lead::Unknown => {
+                    let line = Location::span(path, document, &(at..end)).line.unwrap_or(1);
+                    left.insert(FileLine { path: path.clone(), line });
+                }
+                Lead::Elsewhere => {}
             }
         }
     }

@@ -6,12 +6,14 @@ use super::rows::{self, Spelling};
 use super::{Context, Listed, Rule, roadmap};
 use crate::formats::common::rules as shared;
 use crate::formats::gsd::REQUIREMENTS;
+use crate::formats::gsd::board::Board;
 use crate::formats::gsd::phases::PHASE;
 use crate::formats::gsd::progress::Stage;
 use crate::formats::gsd::requirements::{self, Trace};
+use crate::formats::gsd::roadmap::Entry;
 use crate::model::edit::{Edit, Safety};
 use crate::model::finding::{BlindSpot, Fault, RuleInfo, Severity};
-use crate::model::{Kind, Location};
+use crate::model::{ItemId, Kind, Location};
 use crate::rules::Outcome;
 use crate::syntax::markdown::Piece;
 
@@ -37,6 +39,9 @@ pub fn statuses(&Context { board, .. }: &Context<'_>, listed: &[Listed<'_>], out
     let spelling = Spelling::of(
         file.by_id.values().flat_map(|one| &one.rows).filter_map(|trace| Some(status(trace)?.text)),
     );
+    let entries = board.legible_roadmap().into_iter().flat_map(|roadmap| &roadmap.entries);
+    let are_assigned =
+        entries.filter_map(Entry::fields).any(|fields| fields.requirements.is_some());
     for (id, requirement) in &file.by_id {
         let ([trace], [] | [_]) = (&requirement.rows[..], &requirement.boxes[..]) else {
             if requirement.rows.len() > 1 || requirement.boxes.len() > 1 {
@@ -69,9 +74,36 @@ pub fn statuses(&Context { board, .. }: &Context<'_>, listed: &[Listed<'_>], out
         if stage.is_under_way() {
             splices.push(rows::set(source, cell, spelling.complete));
         }
-        let edit = Edit::splice(&file.path, &file.document, splices).map(|edit| vec![edit]);
+        let rests_on_phase = stage != Stage::Complete && is_ticked != Some(true);
+        let stranger = trace
+            .phases
+            .iter()
+            .map(|run| &run.first.id)
+            .find(|phase| rests_on_phase && are_assigned && !takes_on(board, phase, id));
+        let edit = match stranger {
+            Some(phase) => Err(format!(
+                "{} names it nowhere, so the row may mean a phase that once had that number; \
+                 correct the row, or list it in the phase's `Requirements`",
+                PHASE.subject(phase)
+            )),
+            None => Edit::splice(&file.path, &file.document, splices).map(|edit| vec![edit]),
+        };
         out.add(if stage == Stage::Held { fault } else { fault.fix(Safety::Review, edit) });
     }
+}
+
+/// Whether the phase's heading, plans, summaries or verification name the requirement.
+fn takes_on(board: &Board, phase: &ItemId, requirement: &ItemId) -> bool {
+    board.folders_of(phase).into_iter().any(|n| {
+        let fields = board.entries(n).filter_map(|entry| entry.fields()?.requirements.as_ref());
+        let listed =
+            fields.filter_map(|field| Some(board.legible_roadmap()?.piece(&field.value).text));
+        let files =
+            board.phases[n].evidence.iter().filter_map(|path| board.snapshot.document(path));
+        listed
+            .chain(files.map(|file| file.source()))
+            .any(|text| requirements::names(text, requirement))
+    })
 }
 
 pub const UNKNOWN_REFERENCE: Rule = Rule {
@@ -101,6 +133,15 @@ fn unknown_reference(&Context { board, .. }: &Context<'_>, out: &mut Outcome) {
         let value = roadmap.piece(&field.value);
         let list = value.prefix(value.text.split(['(', '—', ';']).next().unwrap_or_default());
         for (id, span) in requirements::ids_in(list).filter(|(id, _)| !known.contains(id)) {
+            // `REQ-49-001` is of a form that is not known.
+            let after = roadmap.source()[span.end..].strip_prefix('-');
+            if after.is_some_and(|after| after.starts_with(|c: char| c.is_ascii_digit())) {
+                out.skip(format!(
+                    "an id at {}:{} is not in the form AUTH-01",
+                    roadmap.path, field.line
+                ));
+                break;
+            }
             if board.requirements.is_none() {
                 out.blind_spots.push(BlindSpot::Everywhere);
                 return out.skip(format!("there is no {current}"));

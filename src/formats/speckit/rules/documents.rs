@@ -108,13 +108,23 @@ fn wrong_count(&Context { board, .. }: &Context<'_>, out: &mut Outcome) {
         let message = format!("the total says {stated}, and the list has {}", count(tasks, "task"));
         let fault =
             feature.fault(None, "", Location::span(&file.path, &file.document, span), message);
-        let edit = Edit::splice(
-            &file.path,
-            &file.document,
-            vec![Splice::replace(span.clone(), tasks.to_string())],
-        );
+        let edit = if is_explained(&file.document.source()[span.end..], stated) {
+            Err("the rest of the line has to change with it; recount it by hand".into())
+        } else {
+            let splice = Splice::replace(span.clone(), tasks.to_string());
+            Edit::splice(&file.path, &file.document, vec![splice])
+        };
         out.add(fault.fix(Safety::Review, edit.map(|edit| vec![edit])));
     });
+}
+
+/// Whether the rest of a total's line rests on it, as `(30 + 12)`, `(40 done, 2 open)` and `(T001-T042)` do.
+fn is_explained(after: &str, total: usize) -> bool {
+    let rest = after.split(['\n', '\r']).next().unwrap_or_default();
+    let numbers =
+        rest.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok());
+    let numbers: Vec<usize> = numbers.collect();
+    numbers.contains(&total) || numbers.len() > 1 || rest.contains('%')
 }
 
 /// The numbers in lines such as `**Total Tasks**: 42` and `Total: 42 tasks`, each with the start of the numbered

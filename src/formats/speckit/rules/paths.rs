@@ -7,15 +7,16 @@ use regex::Regex;
 
 use super::{Context, Rule};
 use crate::base::path::RepoPath;
-use crate::formats::common::folder_paths::{Lead, Paths, way_in};
+use crate::formats::common::folder_paths::{Lead, Paths};
 use crate::formats::common::folders;
 use crate::formats::speckit::board::Board;
 use crate::formats::speckit::{SIGNPOSTS, ids};
 use crate::model::Location;
 use crate::model::edit::Safety;
-use crate::model::finding::{Fault, RuleInfo};
+use crate::model::finding::{Fault, RuleInfo, Severity};
 use crate::rules::{Need, Outcome, paths};
 use crate::syntax::markdown::{self, Line};
+use crate::syntax::path_starts::way_in;
 use crate::syntax::{Document, Span, Splice, wording};
 
 pub const STALE_PATH: Rule = Rule {
@@ -32,6 +33,32 @@ struct Search<'a> {
     /// The name of the folder with each slug; `None` where several have it.
     by_slug: HashMap<&'a str, Option<&'a str>>,
 }
+
+/// Why a path may be right as it stands.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Doubt {
+    Foreign,
+    Meant,
+}
+
+impl Doubt {
+    fn aspect(self) -> &'static str {
+        match self {
+            Self::Foreign => " foreign",
+            Self::Meant => " meant",
+        }
+    }
+
+    fn reason(self) -> &'static str {
+        match self {
+            Self::Foreign => "the path may lead into another project",
+            Self::Meant => "the sentence may be about the old folder",
+        }
+    }
+}
+
+/// Each place has its span and its line.
+type Places<'t, 'a> = BTreeMap<(&'t str, &'a str, Option<Doubt>), Vec<(Span, usize)>>;
 
 fn stale_path(&Context { board, .. }: &Context<'_>, out: &mut Outcome) {
     let folder = &board.id.folder;
@@ -78,13 +105,11 @@ impl<'a> Search<'a> {
         })
     }
 
-    fn faults(&self, path: &RepoPath, document: &Document) -> Vec<Fault> {
-        if self.moved(document.source()).next().is_none() {
-            return Vec::new();
-        }
+    /// The places in a file, by the old name, the new one and what speaks against a change.
+    fn places<'t>(&self, path: &RepoPath, document: &'t Document) -> Places<'t, 'a> {
         let (snapshot, parent) = (&self.board.snapshot, &self.board.id.folder);
         let (paths, source) = (Paths::new(snapshot, parent, path, document), document.source());
-        let (mut places, mut doubtful) = (BTreeMap::<_, Vec<(Span, usize)>>::new(), HashSet::new());
+        let mut places = Places::new();
         for line in markdown::prose(source, 0) {
             for (at, old, new) in self.moved(line.text) {
                 let exists = parent.child(old).is_ok_and(|folder| snapshot.exists(&folder));
@@ -92,44 +117,60 @@ impl<'a> Search<'a> {
                     continue;
                 }
                 let at = line.start + at;
-                let is_ours = match paths.lead_at(at, old) {
-                    Lead::Here => true,
-                    // Another project may have a feature with this slug.
-                    Lead::OtherProject => paths.is_stated(&way_in(&source[..at]), new),
+                let doubt = match paths.lead_at(at, old) {
                     Lead::Elsewhere | Lead::Unknown => continue,
+                    Lead::OtherProject if !paths.is_stated(&way_in(&source[..at]), new) => {
+                        Some(Doubt::Foreign)
+                    }
+                    _ => {
+                        // The sentence may have begun a line earlier.
+                        let mut above = source[..at].lines().rev().take(2);
+                        let is_meant = above.any(|line| tells_history(line, new))
+                            || may_warn_of_it(&line.text.replace(old, ""));
+                        is_meant.then_some(Doubt::Meant)
+                    }
                 };
-                // The sentence may have begun a line earlier.
-                let mut above = source[..at].lines().rev().take(2);
-                if !is_ours
-                    || above.any(|line| tells_history(line, new))
-                    || may_warn_of_it(&line.text.replace(old, ""))
-                {
-                    doubtful.insert(old);
-                }
-                places.entry((old, new)).or_default().push((at..at + old.len(), line.number));
+                places
+                    .entry((old, new, doubt))
+                    .or_default()
+                    .push((at..at + old.len(), line.number));
             }
         }
+        places
+    }
+
+    fn faults(&self, path: &RepoPath, document: &Document) -> Vec<Fault> {
+        if self.moved(document.source()).next().is_none() {
+            return Vec::new();
+        }
+        let (parent, all) = (&self.board.id.folder, self.places(path, document));
         let mut faults = Vec::new();
-        for ((old, new), places) in places {
+        for (&(old, new, doubt), places) in &all {
             let mut locations = places
                 .iter()
                 .map(|(span, line)| Location::span_on_line(path, document, span, *line));
             let Some(location) = locations.next() else { continue };
             let message = format!("{parent}/{old} is now {parent}/{new}");
+            let aspect = format!("{old}{}", doubt.map_or("", Doubt::aspect));
             let fault = match self.board.feature_at(path) {
-                Some(feature) => feature.fault(
-                    None,
-                    &format!("{} {old}", path.below(feature.folder()).unwrap_or_default()),
-                    location,
-                    message,
-                ),
-                None => Fault::new(location, message).aspect(old),
+                Some(feature) => {
+                    let file = path.below(feature.folder()).unwrap_or_default();
+                    feature.fault(None, &format!("{file} {aspect}"), location, message)
+                }
+                None => Fault::new(location, message).aspect(aspect),
             };
-            let splices =
-                places.iter().map(|(span, _)| Splice::replace(span.clone(), new)).collect();
-            let edit = folders::rewritten(path, document, splices);
-            let safety = if doubtful.contains(old) { Safety::Review } else { Safety::Safe };
-            faults.push(fault.related(locations).fix(safety, edit.map(|edit| vec![edit])));
+            let edit = match doubt {
+                Some(doubt) => Err(format!("{}; if not, write {new} there", doubt.reason())),
+                None => {
+                    let splices = places.iter().map(|(span, _)| Splice::replace(span.clone(), new));
+                    folders::rewritten(path, document, splices.collect()).map(|edit| vec![edit])
+                }
+            };
+            // What one line says of the old folder may go on in the others.
+            let is_discussed = all.contains_key(&(old, new, Some(Doubt::Meant)));
+            let safety = if is_discussed { Safety::Review } else { Safety::Safe };
+            let ceiling = (doubt == Some(Doubt::Foreign)).then_some(Severity::Note);
+            faults.push(fault.related(locations).at_most(ceiling).fix(safety, edit));
         }
         faults
     }

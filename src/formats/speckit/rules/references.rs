@@ -46,16 +46,31 @@ fn fault(feature: &Feature, tasks: &Part<Tasks>, entry: &Entry, span: Span, what
         .at_most(entry.is_done().then_some(Severity::Note))
 }
 
-/// The numbers of the stories that open a heading or a bold line.
+/// The numbers of the stories that a heading or a bold line names. None, unless one opens such a line:
+/// a spec in another language may mention `US1` in passing.
 fn stories(spec: &Document) -> HashSet<u32> {
     static STORY: LazyLock<Option<Regex>> =
-        LazyLock::new(|| Regex::new(r"(?i-u)\b(?:story|US)[ #-]{0,2}([0-9]+)").ok());
-    let titles = spec
-        .prose()
-        .filter(|line| line.text.starts_with(['#', '*', '|']) || line.text.starts_with("- **"));
-    let titles =
-        titles.filter(|line| !line.text.starts_with("- **FR") && !line.text.starts_with("- **SC"));
-    titles.filter_map(|line| STORY.as_ref()?.captures(line.text)?[1].parse().ok()).collect()
+        LazyLock::new(|| Regex::new(r"(?i-u)\b(?:(?:user )?story|US)[ #-]{0,2}([0-9]+)").ok());
+    // In any language, the template's heading has the number first and the priority last.
+    static RANKED: LazyLock<Option<Regex>> =
+        LazyLock::new(|| Regex::new(r"^###[^0-9]*[^0-9P]([0-9]+)[^0-9.].*[^0-9A-Za-z]P[0-9]").ok());
+    let (mut stories, mut is_known) = (HashSet::new(), false);
+    for line in spec.prose() {
+        let is_title = line.text.starts_with(['#', '*', '|']) || line.text.starts_with("- **");
+        if !is_title || line.text.starts_with("- **FR") || line.text.starts_with("- **SC") {
+            continue;
+        }
+        let [named, ranked] = [&STORY, &RANKED].map(|form| form.as_ref()?.captures(line.text));
+        let is_opening = named
+            .as_ref()
+            .and_then(|found| found.get(0))
+            .is_some_and(|label| !line.text[..label.start()].contains(char::is_alphabetic));
+        is_known |= is_opening || ranked.is_some();
+        let ranked = ranked.filter(|_| !is_opening);
+        stories
+            .extend(named.iter().chain(&ranked).filter_map(|found| found[1].parse::<u32>().ok()));
+    }
+    if is_known { stories } else { HashSet::new() }
 }
 
 /// The stories in the labels that open a task: `[P] [US1]`, `[US-2]` or `[US1, US2]`.
