@@ -161,13 +161,10 @@ impl FileHistory for GitHistory<'_> {
 
     fn each_untracked(&self, visit: &mut dyn FnMut(&Document)) -> Answer<()> {
         let Ok(root) = self.repository.root() else { return Ok(()) };
-        let call = self.repository.git.call(&["ls-files", "--others", "--exclude-standard", "-z"]);
-        let listing = call.text().map_err(unknown)?;
-        for path in split_records(&listing).filter_map(|path| RepoPath::new(path).ok()) {
-            let file = path.on_disk(root);
+        for path in self.repository.git.untracked_files(&[]).map_err(unknown)? {
             if !self.walk.folders.iter().any(|folder| path.is_within(folder))
-                && file.symlink_metadata().is_ok_and(|metadata| metadata.is_file())
-                && let Some(document) = load::read_file(&file).document()
+                && load::is_plain_file(root, &path)
+                && let Some(document) = load::read_file(&path.on_disk(root)).document()
             {
                 visit(document);
             }

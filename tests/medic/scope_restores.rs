@@ -109,13 +109,16 @@ fn a_large_file_is_streamed() {
     let repo = project();
     let file = std::fs::File::create(repo.path("large")).unwrap();
     file.set_len(120 << 20).unwrap();
-    let child = repo
-        .medic_command("scope start TASK.md")
-        .stdout(Stdio::null())
-        .stderr(Stdio::null())
-        .spawn();
-    let usage = child.unwrap().wait4().unwrap();
-    assert!(usage.status.success() && usage.rusage.maxrss < 100 << 20, "{}", usage.rusage.maxrss);
+    let peak = |arguments| {
+        let mut command = repo.medic_command(arguments);
+        let child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn();
+        let usage = child.unwrap().wait4().unwrap();
+        assert!(usage.status.success());
+        usage.rusage.maxrss
+    };
+    // A child's peak is never below that of this process, which an idle child shows.
+    let (streaming, idle) = (peak("scope start TASK.md"), peak("--version"));
+    assert!(streaming <= idle.max(100 << 20), "{streaming}");
     file.set_len(17 << 20).unwrap();
     let findings = &repo.json("scope check")["findings"];
     assert_eq!(

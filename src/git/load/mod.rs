@@ -6,4 +6,4 @@ mod worktree;
 
 pub use objects::{Blobs, Checkout, commit, index};
 pub use search::search;
-pub use worktree::{folders, paths, read_document, read_file, worktree};
+pub use worktree::{folders, is_plain_file, paths, read_document, read_file, worktree};

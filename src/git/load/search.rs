@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use regex::Regex;
 
 use super::objects::read_blob;
-use super::read_file;
+use super::{is_plain_file, read_file};
 use crate::base::error::Result;
 use crate::base::path::RepoPath;
 use crate::git::{Entry, EntryKind, Repository};
@@ -54,8 +54,4 @@ pub fn search(
         found.retain(|(path, _)| !path.ancestors().any(|folder| folder.on_disk(root).is_symlink()));
     }
     Ok(found)
-}
-
-fn is_plain_file(root: &Path, path: &RepoPath) -> bool {
-    path.on_disk(root).symlink_metadata().is_ok_and(|metadata| metadata.is_file())
 }

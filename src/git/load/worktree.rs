@@ -36,6 +36,10 @@ pub fn worktree(root: &Path, scope: &Scope<'_>) -> Snapshot {
     Snapshot::new(files.collect::<Vec<_>>().into_iter().collect(), walk.empty_folders)
 }
 
+pub fn is_plain_file(root: &Path, path: &RepoPath) -> bool {
+    path.on_disk(root).symlink_metadata().is_ok_and(|metadata| metadata.is_file())
+}
+
 pub fn read_file(path: &Path) -> File {
     let read = || -> io::Result<File> {
         let file = fs::File::open(path)?;

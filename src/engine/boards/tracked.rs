@@ -1,0 +1,90 @@
+//! Widens the snapshot to the files that a renumbering may have to move or rewrite.
+
+use regex::Regex;
+
+use super::LoadedBoards;
+use crate::base::error::Result;
+use crate::base::path::RepoPath;
+use crate::engine::{Request, Source};
+use crate::formats;
+use crate::git::load;
+use crate::model::snapshot::{File, Opaque, Snapshot};
+use crate::model::{Board, IdGroup};
+use crate::rules::{Need, ids};
+use crate::series::Repairable;
+
+impl LoadedBoards<'_> {
+    /// Whether a rule may want to change ids, and so needs history and the rest of the repository.
+    pub fn may_renumber(&self) -> bool {
+        let collections = || self.boards.iter().flat_map(|loaded| loaded.board.collections());
+        let has_duplicates =
+            || collections().any(|one| one.groups().any(|group| group.is_duplicated()));
+        let mut rules =
+            self.request.rules().filter(|rule| rule.needs().contains(&Need::TrackedFiles));
+        self.env.file_history.is_some()
+            && rules.any(|rule| {
+                rule.info().is_in(&self.request.fix)
+                    || self.env.incoming.is_some()
+                    || has_duplicates()
+            })
+    }
+
+    /// The items' folders that may have to move, with all that is in them.
+    pub fn contested_folders(&self) -> Vec<RepoPath> {
+        let incoming = self.env.incoming.iter().flat_map(|incoming| &incoming.boards);
+        let mut folders = Vec::new();
+        for collection in self.boards.iter().flat_map(|loaded| loaded.board.collections()) {
+            let theirs: Vec<_> =
+                incoming.clone().filter_map(|board| board.collection(collection.kind)).collect();
+            for group in collection.groups() {
+                for folder in group.items().filter_map(|item| item.folder.as_ref()) {
+                    let mut rivals = theirs
+                        .iter()
+                        .filter_map(|all| all.group(group.id))
+                        .flat_map(IdGroup::items);
+                    if group.is_duplicated() || rivals.any(|rival| *rival.home() != folder.path) {
+                        folders.push(folder.path.clone());
+                    }
+                }
+            }
+        }
+        folders
+    }
+
+    /// The same boards, with the content of those of `files` that were not read.
+    pub fn with_unread(self, files: &Snapshot) -> Self {
+        let unread = files.files().filter(|(path, _)| is_unread(&self.snapshot, path));
+        let unread: Vec<_> =
+            unread.map(|(path, file)| (path.clone(), Some(file.clone()))).collect();
+        if unread.is_empty() { self } else { self.with_snapshot(self.snapshot.with(unread)) }
+    }
+
+    /// The same boards, in a snapshot that also has each tracked file that names one of their ids.
+    pub fn with_tracked_files(self) -> Result<Self> {
+        let boards = self.boards.iter().map(|loaded| &*loaded.board as &dyn Board);
+        let Some(pattern) = ids::pattern(boards) else { return Ok(self) };
+        Ok(self.extended(&self.snapshot, &pattern)?.unwrap_or(self))
+    }
+
+    /// The boards of `snapshot` with the tracked files that match and that it lacks, if there are any.
+    pub fn extended(&self, snapshot: &Snapshot, pattern: &Regex) -> Result<Option<Self>> {
+        let Request { repository, source, .. } = self.request;
+        let mut entries = match source {
+            Source::Revision(name) => {
+                repository.objects()?.tree_entries(repository.require_commit(name)?, &[])?
+            }
+            _ => repository.git.index_entries(&[])?,
+        };
+        entries
+            .retain(|entry| is_unread(snapshot, &entry.path) && !formats::is_report(&entry.path));
+        let root = if let Source::Worktree = source { Some(repository.root()?) } else { None };
+        let mut found = load::search(repository, root, entries, pattern)?;
+        found.retain(|(path, file)| file.document().is_some() || snapshot.file(path).is_none());
+        let files = found.iter().map(|(path, file)| (path.clone(), Some(file.clone())));
+        Ok((!found.is_empty()).then(|| self.with_snapshot(snapshot.with(files))))
+    }
+}
+
+fn is_unread(snapshot: &Snapshot, path: &RepoPath) -> bool {
+    matches!(snapshot.file(path), None | Some(File::Opaque(Opaque::NotNeeded)))
+}
