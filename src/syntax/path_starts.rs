@@ -25,8 +25,8 @@ const NEUTRAL_WORDS: &str = "parent parents resolve absolute";
 /// What such a word may be a member of.
 const OWN_OBJECTS: &str = "self this process os meta env path settings";
 /// Before "repo", these name no other one.
-const NO_NAMES: &str = "this the our your my a its same own current whole entire local git github \
-    in of from to at for per and or let const var val mut fn def return with";
+const NO_NAMES: &str =
+    "this the our your my a its same own current whole entire local git github each every";
 const JOINS: [&str; 6] = ["join(", "Join(", "joinpath(", "resolve(", "Combine(", "Path("];
 /// A link starts at its file, whatever the text around it does.
 const LINK_OPENINGS: [&str; 5] = ["](", "](<", "]: ", "href=\"", "src=\""];
@@ -105,7 +105,9 @@ impl<'a> Starts<'a> {
             None if head.ends_with('$') => path.starts_with("PWD/"),
             None => !path.starts_with(['/', '\\', '%']),
         };
-        if is_relative && names_other_repository(sentence_around(self.source, at)) {
+        if is_relative
+            && names_other_repository(&self.source[wording::sentence_around(self.source, at)])
+        {
             return true;
         }
         let changes =
@@ -118,29 +120,23 @@ impl<'a> Starts<'a> {
     }
 }
 
-/// As far as it lies on the line.
-fn sentence_around(source: &str, at: usize) -> &str {
-    let before = tail(&source[..at]).rsplit(['\n', '\r']).next().unwrap_or_default();
-    let before = before.rsplit(". ").next().unwrap_or_default();
-    let after = &source[at..source.floor_char_boundary(at + MAX_PATH)];
-    let after = after.split(['\n', '\r']).next().unwrap_or_default();
-    let after = after.split(". ").next().unwrap_or_default();
-    &source[at - before.len()..at + after.len()]
-}
-
-/// As in "the backend repo's" or "from another project". A "user repository" may be a class.
+/// As in "in the backend repo" or "from another project". A "user repository" may be a class.
 fn names_other_repository(sentence: &str) -> bool {
     static NAMED: LazyLock<Option<Regex>> = LazyLock::new(|| {
-        let other = r"(?:other|another|sibling|upstream|separate) (?:repo|repository|project)";
-        let named = r"(?:in|from|of) (?:the |our )?([\w`*/.-]+) repository|([\w`*/.-]+) repo";
-        Regex::new(&format!(r"(?i-u)\b{other}\b|\b(?:{named})\b([ _-]root|[-_/.]\w)?")).ok()
+        let forms = [
+            r"(?:other|another|sibling|upstream|separate) (?:repo|repository|project)\b",
+            r"(?:in|from|of) <?https?://(?:github|gitlab)\b",
+            r"(?:in|from|of) (?:the |our )?(NAME) repo(?:sitory)?(?:$|[^\w/-])",
+            r"(?:the|our) (NAME) repo(?:$|[^\w/-])",
+            r"(NAME) repo(?:sitory)?(?::|'s| has| holds| contains| keeps)",
+        ];
+        let forms = forms.join("|").replace(' ', r"\s+").replace("NAME", r"[\w`*/.-]+");
+        Regex::new(&format!(r"(?i)\b(?:{forms})(root)?")).ok()
     });
     let mut found = NAMED.iter().flat_map(|pattern| pattern.captures_iter(sentence));
     found.any(|found| {
-        let name = found.get(1).or(found.get(2)).map(|name| name.as_str());
-        let is_other =
-            |name: &str| name.contains(char::is_alphabetic) && !wording::is_in(NO_NAMES, name);
-        found.get(3).is_none() && name.is_none_or(is_other)
+        let name = (1..=3).find_map(|n| found.get(n));
+        found.get(4).is_none() && name.is_none_or(|name| !wording::is_in(NO_NAMES, name.as_str()))
     })
 }
 

@@ -724,6 +724,9 @@ fn a_path_that_starts_in_another_project_is_listed() {
         "In the other repository, see @.",
         "See `@` in the `harbour` repository.",
         "Backend repo: @",
+        "The harbour repository has @.",
+        "In the harbour repo, see e.g.\n@.",
+        "See @ in https://github.com/example/harbour.",
     ];
     let ours = [
         "cd \"$(dirname \"$0\")/..\"\ncat @",
@@ -762,6 +765,8 @@ fn a_path_that_starts_in_another_project_is_listed() {
         "Build the user repository as @ says.",
         "From the monorepo's or this repo's root, read @.",
         "The harbour repo is gone. See @.",
+        "gh repo view && cat @",
+        "Clone repo and read @ from the repo root.",
         "path.join(__dirname, '..', '@')",
         "files = [\"a\", \"@\"]",
     ];

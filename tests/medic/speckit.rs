@@ -419,6 +419,7 @@ fn a_total_is_not_recounted_against_the_rest_of_its_line() {
         ("(7 done, 2 open)", "9"),
         ("(T001-T009)", "9"),
         ("(50% done)", "9"),
+        ("(6 deferred)", "9"),
         ("tasks in 2 phases", "3"),
     ] {
         let repo = Repo::speckit();
@@ -440,6 +441,10 @@ fn a_stale_path_that_may_be_right_stays_even_on_request() {
         "See `/home/keeper/harbour/@`.",
         "See `$HARBOUR/@`.",
         "The harbour repo has @.",
+        "Do not use the folder\n@ any more.",
+        "Run `git rm -r @`.",
+        "## To delete\n\n- web/\n- `@`",
+        "不要使用@。",
     ];
     let note = |sample: &str, plain: &str| {
         format!("See {plain}.\n\n{}\n", sample.replace('@', "specs/007-night-log/spec.md"))
@@ -447,8 +452,11 @@ fn a_stale_path_that_may_be_right_stays_even_on_request() {
     for (n, sample) in kept.iter().enumerate() {
         repo.write(&format!("specs/001-dusk-switch/{n}.md"), note(sample, "specs/007-night-log"));
     }
+    let mended = "- Remove the old flag per @\n- No errors show in @\n- Read @/delete-day.md\n";
+    repo.write("README.md", mended.replace('@', "specs/007-night-log"));
     repo.commit("Take notes");
     repo.medic("--fix stale-path --apply");
+    assert_eq!(repo.read("README.md"), mended.replace('@', "specs/002-night-log"));
     for (n, sample) in kept.iter().enumerate() {
         let now = repo.read(&format!("specs/001-dusk-switch/{n}.md"));
         assert_eq!(now, note(sample, "specs/002-night-log"));
@@ -468,11 +476,39 @@ fn stories_are_read_in_any_language_or_not_at_all() {
     };
     let aside = "**Grund**: US1 braucht das.";
     let headings = |form: &str| [1, 2].map(|n| form.replace('@', &n.to_string())).join("\n\n");
-    for form in ["### 物語 @ - 記録（優先度: P1）", "### Historia @: Leer (P2)", "### 🎯 US@ Lesen"]
+    for form in ["### 物語 @ - 記録（優先度: P1）", "### Historia @. Leer (P@)", "### 🎯 US@ Lesen"]
     {
         assert_eq!(unknown(&format!("{}\n\n{aside}", headings(form))), "2/t5", "{form}");
     }
-    assert_eq!(unknown(&format!("{}\n\n{aside}", headings("### Geschichte @"))), "");
+    for form in ["### Geschichte @", "### Sign in within 5 seconds (Priority: P@)"] {
+        assert_eq!(unknown(&format!("{}\n\n{aside}", headings(form))), "", "{form}");
+    }
+}
+
+#[test]
+fn tasks_in_another_form_or_in_other_words_are_not_checked() {
+    for lines in [
+        "### - [ ] T004 Print the log",
+        "| T004 | Print the log |",
+        "### Done\n\n- [x] T003: Start a new file\n- [x] T002: Each night has its line by now",
+    ] {
+        let repo = Repo::speckit();
+        repo.edit(TASKS, LAST_TASK, &format!("{LAST_TASK}\n{lines}\n"));
+        let report = repo.json("check");
+        assert_eq!(report["findings"], json!([]), "{lines}");
+        assert_eq!(column(&report["not_checked"], "rule"), ["duplicate-id"], "{lines}");
+    }
+}
+
+#[test]
+fn a_slug_may_open_with_a_digit_or_in_any_script() {
+    for name in ["002-2fa-login", "002-1-horn", "002-登录"] {
+        let repo = Repo::speckit();
+        feature(&repo, name, "");
+        repo.commit("Add a feature");
+        let run = repo.json(&format!("{RENUMBER} --keep specs/002-night-log"));
+        assert_eq!(run["patches"][0]["renumbered"][0]["mentions"], json!([]), "{name}");
+    }
 }
 
 #[test]

@@ -160,6 +160,7 @@ fn settle_roles(entries: &mut [Entry], source: &str) {
     }
     let defines =
         |entry: &Entry| entry.section.is_numbered || defining.contains(&entry.section.outer);
+    let mut alike = Vec::new();
     for mut positions in holders.into_values().filter(|positions| positions.len() > 1) {
         positions.sort_by_key(|&n| (entries[n].section.is_recap, !defines(&entries[n])));
         let mut distinct = vec![positions[0]];
@@ -187,6 +188,20 @@ fn settle_roles(entries: &mut [Entry], source: &str) {
                 distinct.push(n);
             }
             entries[n].role = role;
+            if likeness >= Likeness::Some
+                && entries[n].section.nearest != entries[positions[0]].section.nearest
+            {
+                alike.push(n);
+            }
+        }
+    }
+    // Beside a task that is plainly said again, a similar one may be the same in other words.
+    let repeats = entries.iter().filter(|entry| entry.role == Role::Repeats);
+    let restating: HashSet<_> = repeats.map(|entry| entry.section.nearest).collect();
+    for n in alike {
+        let entry = &mut entries[n];
+        if matches!(entry.role, Role::Clashes(_)) && restating.contains(&entry.section.nearest) {
+            entry.role = Role::Unclear;
         }
     }
 }

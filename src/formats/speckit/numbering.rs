@@ -33,8 +33,10 @@ fn bare_numbers(text: &str) -> Vec<(ItemId, Span)> {
     for found in BARE.iter().flat_map(|bare| bare.captures_iter(text)) {
         let Some(digits) = found.get(1) else { continue };
         let rest = &text[digits.end()..];
-        let is_name =
-            rest.strip_prefix('-').is_some_and(|slug| slug.starts_with(char::is_alphabetic));
+        let is_name = rest.strip_prefix('-').is_some_and(|slug| {
+            slug.trim_start_matches(|c: char| c.is_ascii_digit() || c == '-')
+                .starts_with(char::is_alphabetic)
+        });
         let is_row = found[0].starts_with('|');
         if !is_name && (!is_row || digits.as_str().starts_with('0')) {
             numbers.extend(unpadded(digits.as_str()).map(|id| (ItemId::new(id), digits.range())));

@@ -1,5 +1,7 @@
 //! A feature's `tasks.md`: its checklist, and the dependencies that its prose states.
 
+use std::cell::LazyCell;
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -14,6 +16,8 @@ use crate::syntax::markdown::{Line, Piece};
 pub struct Tasks {
     pub entries: Vec<Entry>,
     pub dependencies: Vec<Dependency>,
+    /// The first line that has a task as a heading or a table's row, which is not read.
+    pub unread: Option<usize>,
 }
 
 pub struct Dependency {
@@ -28,7 +32,8 @@ pub struct Dependency {
 impl Tasks {
     pub fn read(document: &Document) -> Self {
         let entries = entries::read(document, opening);
-        Self { dependencies: dependencies(document, &entries), entries }
+        let unread = unread(document, &entries);
+        Self { dependencies: dependencies(document, &entries), entries, unread }
     }
 
     /// The entry whose lines hold this offset.
@@ -48,6 +53,19 @@ fn opening(line: Line<'_>) -> Option<Opening<'_>> {
     let written = Written::opening(text).filter(|written| written.id.series == Series::Task)?;
     let rest = text.suffix(&text.text[written.span.len()..]).skip(&['*', ']', '`', '~', '_']);
     (!names_several(rest)).then(|| (Some(checkbox), written, rest.skip(&[':', '.']).trim()))
+}
+
+fn unread(document: &Document, entries: &[Entry]) -> Option<usize> {
+    let known = LazyCell::new(|| {
+        entries.iter().map(|entry| entry.written.id.base()).collect::<HashSet<_>>()
+    });
+    let mut lines = document.prose().filter(|line| line.text.starts_with(['#', '|']));
+    let line = lines.find(|line| {
+        let text = line.piece().skip(&[' ', '#', '|', '-', '*', '[', ']', 'x', 'X', '`']);
+        Written::opening(text)
+            .is_some_and(|one| one.id.series == Series::Task && !known.contains(&one.id.base()))
+    });
+    line.map(|line| line.number)
 }
 
 /// Whether another id follows, as in `T001-T005` or `T001, T002`.

@@ -100,6 +100,7 @@ fn wrong_count(&Context { board, .. }: &Context<'_>, out: &mut Outcome) {
                 .count()
         };
         if stated == tasks
+            || file.content.unread.is_some()
             || (stated == boxes() && file.content.entries.len() == tasks)
             || file.document.prose().any(is_for_several)
         {
@@ -108,8 +109,8 @@ fn wrong_count(&Context { board, .. }: &Context<'_>, out: &mut Outcome) {
         let message = format!("the total says {stated}, and the list has {}", count(tasks, "task"));
         let fault =
             feature.fault(None, "", Location::span(&file.path, &file.document, span), message);
-        let edit = if is_explained(&file.document.source()[span.end..], stated) {
-            Err("the rest of the line has to change with it; recount it by hand".into())
+        let edit = if is_explained(file.document.source(), span) {
+            Err("other figures rest on it; recount them by hand".into())
         } else {
             let splice = Splice::replace(span.clone(), tasks.to_string());
             Edit::splice(&file.path, &file.document, vec![splice])
@@ -118,13 +119,18 @@ fn wrong_count(&Context { board, .. }: &Context<'_>, out: &mut Outcome) {
     });
 }
 
-/// Whether the rest of a total's line rests on it, as `(30 + 12)`, `(40 done, 2 open)` and `(T001-T042)` do.
-fn is_explained(after: &str, total: usize) -> bool {
-    let rest = after.split(['\n', '\r']).next().unwrap_or_default();
-    let numbers =
-        rest.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok());
-    let numbers: Vec<usize> = numbers.collect();
-    numbers.contains(&total) || numbers.len() > 1 || rest.contains('%')
+/// Whether other figures rest on the total, as `(30 + 12)`, `(3 deferred)` or a table's column do.
+fn is_explained(source: &str, total: &Span) -> bool {
+    let label = source[..total.start].rsplit(['\n', '\r']).next().unwrap_or_default();
+    let rest = source[total.end..].split(['\n', '\r']).next().unwrap_or_default().to_lowercase();
+    let mut counted =
+        rest.split(|c: char| c.is_ascii_digit()).skip(1).filter(|unit| !unit.is_empty());
+    let is_other_unit = |unit: &str| {
+        ["phase", "user stor", "stor"].iter().any(|word| unit.trim_start().starts_with(word))
+    };
+    (label.starts_with('|') && !label.to_lowercase().contains("task"))
+        || rest.ends_with(|c: char| c.is_ascii_digit())
+        || !counted.all(is_other_unit)
 }
 
 /// The numbers in lines such as `**Total Tasks**: 42` and `Total: 42 tasks`, each with the start of the numbered

@@ -34,6 +34,9 @@ fn duplicate_id(&Context { board, env }: &Context<'_>, out: &mut Outcome) {
             {
                 out.skip(format!("the tasks in {} have no ids such as T001", tasks.path));
             }
+            if let Some(line) = tasks.content.unread {
+                out.skip(format!("the task at {}:{line} is no item of a checklist", tasks.path));
+            }
             in_list(board, feature, (tasks, entries), out);
         }
     });

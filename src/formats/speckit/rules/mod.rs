@@ -4,6 +4,7 @@ mod documents;
 mod duplicates;
 mod paths;
 mod references;
+mod signs;
 
 use rayon::prelude::*;
 

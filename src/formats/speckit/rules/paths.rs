@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use rayon::prelude::*;
 use regex::Regex;
 
-use super::{Context, Rule};
+use super::{Context, Rule, signs};
 use crate::base::path::RepoPath;
 use crate::formats::common::folder_paths::{Lead, Paths};
 use crate::formats::common::folders;
@@ -15,9 +15,9 @@ use crate::model::Location;
 use crate::model::edit::Safety;
 use crate::model::finding::{Fault, RuleInfo, Severity};
 use crate::rules::{Need, Outcome, paths};
-use crate::syntax::markdown::{self, Line};
+use crate::syntax::markdown;
 use crate::syntax::path_starts::way_in;
-use crate::syntax::{Document, Span, Splice, wording};
+use crate::syntax::{Document, Span, Splice};
 
 pub const STALE_PATH: Rule = Rule {
     info: RuleInfo { level: 1, ..paths::STALE_PATH.info },
@@ -113,7 +113,10 @@ impl<'a> Search<'a> {
         for line in markdown::prose(source, 0) {
             for (at, old, new) in self.moved(line.text) {
                 let exists = parent.child(old).is_ok_and(|folder| snapshot.exists(&folder));
-                if exists || is_about_the_move(line, new) || is_in_comment(&line.text[..at]) {
+                if exists
+                    || signs::is_about_the_move(line.text, new)
+                    || is_in_comment(&line.text[..at])
+                {
                     continue;
                 }
                 let at = line.start + at;
@@ -122,13 +125,7 @@ impl<'a> Search<'a> {
                     Lead::OtherProject if !paths.is_stated(&way_in(&source[..at]), new) => {
                         Some(Doubt::Foreign)
                     }
-                    _ => {
-                        // The sentence may have begun a line earlier.
-                        let mut above = source[..at].lines().rev().take(2);
-                        let is_meant = above.any(|line| tells_history(line, new))
-                            || may_warn_of_it(&line.text.replace(old, ""));
-                        is_meant.then_some(Doubt::Meant)
-                    }
+                    _ => signs::may_mean_old_folder(source, at, new).then_some(Doubt::Meant),
                 };
                 places
                     .entry((old, new, doubt))
@@ -174,35 +171,6 @@ impl<'a> Search<'a> {
         }
         faults
     }
-}
-
-/// As in "renamed from specs/001-export", which has to stay true.
-fn tells_history(text: &str, new: &str) -> bool {
-    let words = text.replace(&new[new.find('-').unwrap_or_default()..], "").to_lowercase();
-    [
-        "renamed",
-        "renumbered",
-        "formerly",
-        "previously",
-        "originally",
-        "moved from",
-        "supersede",
-        "was deleted",
-    ]
-    .iter()
-    .any(|sign| words.contains(sign))
-}
-
-/// As in "do not use specs/001-export", which would turn against the live folder.
-fn may_warn_of_it(line: &str) -> bool {
-    const SIGNS: &str = "not no never t old former obsolete gone deprecated removed deleted legacy stale was instead";
-    let mut words = line.split(|c: char| !c.is_alphanumeric());
-    words.any(|word| wording::is_in(SIGNS, word))
-}
-
-/// In any language, a line with both paths is about the move.
-fn is_about_the_move(line: Line<'_>, new: &str) -> bool {
-    tells_history(line.text, new) || line.text.contains(&format!("/{new}"))
 }
 
 fn is_in_comment(before: &str) -> bool {

@@ -46,31 +46,38 @@ fn fault(feature: &Feature, tasks: &Part<Tasks>, entry: &Entry, span: Span, what
         .at_most(entry.is_done().then_some(Severity::Note))
 }
 
-/// The numbers of the stories that a heading or a bold line names. None, unless one opens such a line:
-/// a spec in another language may mention `US1` in passing.
+/// The numbers of the spec's stories, or an empty set if their form is not known.
 fn stories(spec: &Document) -> HashSet<u32> {
     static STORY: LazyLock<Option<Regex>> =
         LazyLock::new(|| Regex::new(r"(?i-u)\b(?:(?:user )?story|US)[ #-]{0,2}([0-9]+)").ok());
-    // In any language, the template's heading has the number first and the priority last.
-    static RANKED: LazyLock<Option<Regex>> =
-        LazyLock::new(|| Regex::new(r"^###[^0-9]*[^0-9P]([0-9]+)[^0-9.].*[^0-9A-Za-z]P[0-9]").ok());
-    let (mut stories, mut is_known) = (HashSet::new(), false);
+    let (mut stories, mut is_english, mut headings) = (HashSet::new(), false, Vec::new());
     for line in spec.prose() {
         let is_title = line.text.starts_with(['#', '*', '|']) || line.text.starts_with("- **");
         if !is_title || line.text.starts_with("- **FR") || line.text.starts_with("- **SC") {
             continue;
         }
-        let [named, ranked] = [&STORY, &RANKED].map(|form| form.as_ref()?.captures(line.text));
-        let is_opening = named
-            .as_ref()
-            .and_then(|found| found.get(0))
-            .is_some_and(|label| !line.text[..label.start()].contains(char::is_alphabetic));
-        is_known |= is_opening || ranked.is_some();
-        let ranked = ranked.filter(|_| !is_opening);
-        stories
-            .extend(named.iter().chain(&ranked).filter_map(|found| found[1].parse::<u32>().ok()));
+        if let Some(found) = STORY.as_ref().and_then(|story| story.captures(line.text)) {
+            // A spec in another language may mention `US1` in passing.
+            is_english |= !line.text[..found.get_match().start()].contains(char::is_alphabetic);
+            stories.extend(found[1].parse::<u32>());
+        }
+        headings.extend(line.heading().and_then(|(_, title)| numbered(title.text)));
     }
-    if is_known { stories } else { HashSet::new() }
+    // In any language, the template's first story has a label, a 1 and a priority.
+    let label = headings.iter().find(|(_, number, rest)| *number == 1 && rest.contains("P1"));
+    let Some((label, ..)) = label else {
+        return if is_english { stories } else { HashSet::new() };
+    };
+    stories.extend(headings.iter().filter(|(own, ..)| own == label).map(|(_, number, _)| number));
+    stories
+}
+
+/// The words before a title's first number, the number, and the rest.
+fn numbered(title: &str) -> Option<(&str, u32, &str)> {
+    let (label, rest) = title.split_at(title.find(|c: char| c.is_ascii_digit())?);
+    let after = rest.trim_start_matches(|c: char| c.is_ascii_digit());
+    let label = label.trim_matches(|c: char| !c.is_alphabetic());
+    (!label.is_empty()).then_some((label, rest[..rest.len() - after.len()].parse().ok()?, after))
 }
 
 /// The stories in the labels that open a task: `[P] [US1]`, `[US-2]` or `[US1, US2]`.
@@ -183,7 +190,7 @@ fn missing_dependency(&Context { board, .. }: &Context<'_>, out: &mut Outcome) {
         else {
             return;
         };
-        let Tasks { entries, dependencies } = &file.content;
+        let Tasks { entries, dependencies, .. } = &file.content;
         if entries.is_empty() {
             return out.skip(format!("the tasks in {} have no ids such as T001", file.path));
         }
