@@ -442,23 +442,88 @@ fn a_title_that_is_unrelated_to_its_folder_gets_no_safe_fix() {
 }
 
 #[test]
-fn a_requirement_follows_only_a_phase_that_names_it() {
-    for (field, summary, is_delivered) in [
-        ("**Requirements**: LOG-01", "", true),
-        ("**Requirements**: LOG-00 to LOG-03", "", true),
-        ("", "Meets LOG-01.", true),
-        ("", "", false),
-        ("**Requirements**: LOG-00, LOG-03", "", false),
+fn a_requirement_follows_only_a_phase_that_takes_it_on() {
+    let moved = "\n### Phase 4: Archive\n**Requirements**: LOG-01";
+    for (field, is_planned, is_delivered) in [
+        ("**Requirements**: LOG-01", false, true),
+        ("**Requirements**: LOG-00 to LOG-03", false, true),
+        ("**Requirements**: LOG-00..03", false, true),
+        ("", true, true),
+        ("", false, false),
+        ("**Requirements**: LOG-00, LOG-03", false, false),
+        (moved, true, false),
     ] {
         let repo = Repo::gsd();
         repo.edit(ROADMAP, "**Requirements**: LOG-01", field);
-        repo.write(SUMMARY, format!("# Done\n\n{summary}\n"));
+        repo.write(PLAN, if is_planned { "---\nrequirements: [LOG-01]\n---\n" } else { "" });
+        repo.write(SUMMARY, "# Done\n\nLOG-01 has to wait.\n");
         with_status(&repo, VERIFICATION, "passed");
         repo.commit("Finish the log");
         let ran = repo.medic("--fix status-mismatch --apply");
         let requirements = repo.read(REQUIREMENTS);
         assert_eq!(requirements.contains("[x] **LOG-01"), is_delivered, "{field}");
         assert_eq!(requirements.contains("Pending"), !is_delivered, "{field}");
-        assert_eq!(ran.stdout.contains("names it nowhere"), !is_delivered, "{ran}");
+        assert_eq!(ran.stdout.contains("does not give it"), !is_delivered, "{ran}");
     }
+}
+
+#[test]
+fn the_phase_that_the_state_has_in_hand_is_not_ticked() {
+    for (state, is_ticked) in [
+        ("## Current Position\n\nPhase: 2 of 3 (Night Log)\nStatus: Executing\n", false),
+        ("---\ncurrent_phase: 02\nstatus: verifying\n---\nStatus: Complete\n", false),
+        ("**Current Phase:** 2\n**Status:** Phase 2 complete\n", true),
+        ("Phase: 2\n\n## Current Position\n\nPhase: 3 of 3\nStatus: Planning\n", true),
+    ] {
+        let repo = Repo::gsd();
+        repo.write(SUMMARY, "# Done\n");
+        with_status(&repo, VERIFICATION, "passed");
+        repo.write(".planning/STATE.md", state);
+        assert_eq!(repaired(&repo).len(), 2 + usize::from(is_ticked), "{state}");
+        assert_eq!(repo.read(ROADMAP).contains("[x] **Phase 2"), is_ticked, "{state}");
+    }
+}
+
+#[test]
+fn evidence_that_cannot_be_counted_is_named_and_ticks_nothing() {
+    let cases: [(&str, fn(&Repo)); 8] = [
+        ("may be a copy", |repo| repo.write(&PLAN.replace("02-PLAN", "PLAN-02"), "")),
+        ("not in its frontmatter", |repo| repo.write(SUMMARY, "**Status:** BLOCKED\n")),
+        ("has no plan beside it", |repo| repo.remove(PLAN)),
+        ("may not be a plan's", |repo| repo.edit(ROADMAP, "02-02-PLAN.md - Rot", "02-02 rot")),
+        ("VERIFICATION.md is not a known", |repo| with_status(repo, VERIFICATION, "aprovado")),
+        ("REQUIREMENTS.md:9 is not a known", |repo| repo.edit(REQUIREMENTS, "Pending", "Offen")),
+        ("no `Phase` and `Status`", |repo| repo.edit(REQUIREMENTS, "Status", "Estado")),
+        ("may not be the one in", |repo| {
+            repo.edit(ROADMAP, "1/2 | In progress", "1/1 | Complete");
+            repo.write(ROADMAP, repo.read(ROADMAP).replace("Night Log", "Billing"));
+        }),
+    ];
+    for (n, (reason, change)) in cases.into_iter().enumerate() {
+        let repo = Repo::gsd();
+        repo.write(SUMMARY, "# Done\n");
+        with_status(&repo, VERIFICATION, "passed");
+        change(&repo);
+        let reasons = column(&repo.json("check")["not_checked"], "reason").join("\n");
+        assert!(reasons.contains(reason), "{reason}: {reasons}");
+        let is_ticked = repaired(&repo).iter().any(|line| line.starts_with("- [x] 02-02"));
+        assert_eq!(is_ticked, (4..7).contains(&n), "{reason}");
+    }
+}
+
+#[test]
+fn a_folder_that_the_roadmap_lacks_gets_a_heading_unless_it_may_have_shipped() {
+    let repo = Repo::gsd();
+    for slug in ["oil-lamp", "storm-bell"] {
+        repo.write(&format!(".planning/phases/02-{slug}/02-01-PLAN.md"), "# Plan\n");
+        repo.write(&format!(".planning/phases/02-{slug}/02-01-SUMMARY.md"), "# Done\n");
+    }
+    repo.commit("Add two phases");
+    let (shipped, before) = (repo.copy(), repo.read(ROADMAP));
+    repo.json("--fix duplicate-id --apply");
+    assert_eq!(repo.read(ROADMAP), before + "\n### Phase 4: oil-lamp\n\n### Phase 5: storm-bell\n");
+    assert_eq!(repo.findings("check"), [""; 0]);
+
+    shipped.write(".planning/MILESTONES.md", "# Milestones\n");
+    assert!(text(&shipped.finding("duplicate-id")["withheld"]).contains("may have shipped"));
 }

@@ -208,7 +208,10 @@ impl model::Board for Board {
                 None => path.to_owned(),
             }
         };
-        folders::moved(&self.snapshot, item.home(), &new.map_err(|error| error.message())?, rename)
+        let new = new.map_err(|error| error.message())?;
+        let mut edits = folders::moved(&self.snapshot, item.home(), &new, rename)?;
+        edits.extend(self.heading_for(item, id)?);
+        Ok(edits)
     }
 
     fn numbering(&self, kind: Kind) -> Option<&dyn Numbering> {

@@ -13,6 +13,7 @@ mod progress;
 mod requirements;
 mod roadmap;
 mod rules;
+mod state;
 
 use self::board::Board;
 use self::phases::PHASE;

@@ -39,7 +39,7 @@ impl Pairing {
 pub struct Fit(usize, usize);
 
 impl Fit {
-    const NONE: Self = Self(0, 0);
+    pub const NONE: Self = Self(0, 0);
 
     pub fn of(one: &str, other: &str) -> Self {
         if fold(one) == fold(other) && !one.is_empty() {

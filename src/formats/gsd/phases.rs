@@ -1,5 +1,7 @@
 //! A phase's folder: its plans, their summaries, and its verification.
 
+use std::collections::HashMap;
+
 use super::frontmatter;
 use super::ids::{self, PlanName};
 use super::progress::is_date;
@@ -11,6 +13,8 @@ use crate::model::{ItemId, Kind};
 pub const PHASE: Kind = Kind("phase");
 pub const PLAN: Kind = Kind("plan");
 
+/// A summary states its outcome within this many lines.
+const OPENING_LINES: usize = 12;
 /// The words of a summary's status. Any other is not known.
 const FINISHED: [&str; 12] = [
     "complete",
@@ -52,6 +56,12 @@ pub struct Phase {
     pub verifications: Vec<RepoPath>,
     pub has_passed: bool,
     pub has_gaps: bool,
+    /// A verification whose status is not a known word.
+    pub unclear_verification: Option<RepoPath>,
+    /// A plan that may be another's copy, so that the plans cannot be counted.
+    pub twin: Option<RepoPath>,
+    /// The summary of a plan that has no file.
+    pub stray_summary: Option<RepoPath>,
     /// Its plans, summaries and verifications.
     pub evidence: Vec<RepoPath>,
     /// One of those that cannot be trusted, so that its progress is unknown.
@@ -152,6 +162,30 @@ fn status(file: &File) -> Option<String> {
     frontmatter::status(file.document()?)
 }
 
+/// Whether a `Status:` line at the top of a summary's text says so. GSD reads only the frontmatter.
+fn stops_short(summary: &File) -> bool {
+    let mut lines =
+        summary.document().into_iter().flat_map(|text| text.prose().take(OPENING_LINES));
+    let status = lines.find_map(|line| frontmatter::labelled(line, "status"));
+    status.is_some_and(|status| {
+        matches!(Progress::of_summary(&status.to_lowercase()), Progress::Open | Progress::Halted)
+    })
+}
+
+/// A plan that may be another's copy: both go by one summary, or by nothing but their number.
+fn twin(plans: &[Plan]) -> Option<RepoPath> {
+    let mut seen = HashMap::<_, &Plan>::new();
+    for plan in plans.iter().filter(|plan| plan.progress != Progress::Superseded) {
+        if let Some(other) = seen.insert((&plan.name.phase, &plan.name.key), plan)
+            && (!(plan.name.has_slug || other.name.has_slug)
+                || (plan.summary.is_some() && plan.summary == other.summary))
+        {
+            return Some(plan.path.clone());
+        }
+    }
+    None
+}
+
 impl Phase {
     /// `None` for a folder whose name has no number.
     pub fn read(folder: &RepoPath, files: &Files<'_>) -> Option<Self> {
@@ -184,6 +218,9 @@ impl Phase {
             let progress = match summary.map(|(.., file)| status(file)) {
                 _ if status(file).as_deref() == Some("superseded") => Progress::Superseded,
                 None => Progress::Open,
+                Some(None) if summary.is_some_and(|(.., file)| stops_short(file)) => {
+                    Progress::Unclear
+                }
                 Some(None) => Progress::Done,
                 Some(Some(status)) => Progress::of_summary(&status),
             };
@@ -205,7 +242,23 @@ impl Phase {
         let (path, file) = with(Role::Plan).next().or_else(first)?;
         let is_illegible =
             |file: &File| file.document().is_none_or(|text| text.conflict_line().is_some());
+        let is_stray = |name: &PlanName| {
+            name.key.starts_with(|c: char| c.is_ascii_digit())
+                && plans.iter().all(|plan| plan.name.key != name.key)
+        };
+        let is_unclear = |file: &File| {
+            !matches!(status(file).as_deref(), Some("passed" | "gaps_found" | "human_needed"))
+        };
         Some(Self {
+            twin: twin(&plans),
+            stray_summary: summaries
+                .iter()
+                .find(|(name, ..)| is_stray(name))
+                .map(|(_, path, _)| (*path).clone()),
+            unclear_verification: verifications
+                .iter()
+                .find(|(_, file)| is_unclear(file))
+                .map(|(path, _)| (*path).clone()),
             folder: folder.clone(),
             slug: parts.slug.trim_start_matches(['-', '_']).into(),
             anchor: (path.clone(), file.clone()),

@@ -18,6 +18,8 @@ pub struct Requirements {
     pub path: RepoPath,
     pub document: Arc<Document>,
     pub by_id: BTreeMap<ItemId, Requirement>,
+    /// The first row with a requirement, in a table whose headers are not known.
+    pub unknown_row: Option<usize>,
 }
 
 #[derive(Default)]
@@ -49,35 +51,36 @@ pub fn ids_in(text: Piece<'_>) -> impl Iterator<Item = (ItemId, Span)> {
     })
 }
 
-/// Whether the text has the id, alone or within a range such as `AUTH-01 to AUTH-05`.
+/// Whether the text has the id, alone or within a range such as `AUTH-01 to AUTH-05` or `AUTH-01..05`.
 pub fn names(text: &str, wanted: &ItemId) -> bool {
+    static RANGE: LazyLock<Option<Regex>> = LazyLock::new(|| {
+        Regex::new(r"^(?: (?:to|through) | ?(?:[-–…]|\.\.\.?) ?)([A-Z][A-Z0-9-]*-)?([0-9]+)").ok()
+    });
     fn parts(id: &ItemId) -> Option<(&str, u32)> {
         let (category, number) = id.as_str().rsplit_once('-')?;
         Some((category, number.parse().ok()?))
     }
-    let ids: Vec<_> = ids_in(Piece { text, start: 0 }).collect();
-    let is_within = |((first, from), (last, to)): (&(ItemId, Span), &(ItemId, Span))| {
-        let is_range = ["to", "through", "-", "–", "..", "...", "…"]
-            .contains(&text[from.end..to.start].trim());
-        match [first, wanted, last].map(parts) {
-            [Some(first), Some(wanted), Some(last)] => {
-                is_range && first.0 == last.0 && (first..=last).contains(&wanted)
-            }
-            _ => false,
-        }
+    let opens_range = |first: &ItemId, span: Span| {
+        let ((category, first), (own, number)) = parts(first).zip(parts(wanted))?;
+        let end = RANGE.as_ref()?.captures(&text[span.end..])?;
+        let is_alike = end.get(1).is_none_or(|prefix| text[span].starts_with(prefix.as_str()));
+        Some(category == own && is_alike && (first..=end[2].parse().ok()?).contains(&number))
     };
-    ids.iter().any(|(id, _)| id == wanted) || ids.iter().zip(ids.iter().skip(1)).any(is_within)
+    let mut ids = ids_in(Piece { text, start: 0 });
+    ids.any(|(id, span)| id == *wanted || opens_range(&id, span) == Some(true))
 }
 
 impl Requirements {
     pub fn read(path: &RepoPath, document: &Arc<Document>) -> Self {
         let (mut by_id, mut tables) = (BTreeMap::<_, Requirement>::new(), Tables::default());
         let source = document.source();
+        let mut unknown_row = None;
         for line in document.prose() {
-            if let Some(row) = tables.row(line).filter(|row| row.columns.status.is_some()) {
-                let (Some(first), Some(phase)) =
-                    (row.cell(source, Some(0)), row.cell(source, row.columns.phase))
-                else {
+            if let Some(row) = tables.row(line) {
+                let Some(first) = row.cell(source, Some(0)) else { continue };
+                let phase = row.columns.status.and(row.cell(source, row.columns.phase));
+                let Some(phase) = phase else {
+                    unknown_row = unknown_row.or(opening(first).map(|_| line.number));
                     continue;
                 };
                 if let Some((id, _)) =
@@ -101,7 +104,7 @@ impl Requirements {
                 by_id.entry(id).or_default().boxes.push((checkbox, line.number));
             }
         }
-        Self { path: path.clone(), document: document.clone(), by_id }
+        Self { path: path.clone(), document: document.clone(), by_id, unknown_row }
     }
 }
 

@@ -199,6 +199,11 @@ impl Entry {
         }
     }
 
+    /// Whether it shows work still to do. A heading without plans shows nothing.
+    pub fn is_open(&self, source: &str) -> bool {
+        !self.is_done(source) && (self.fields().is_none() || !self.plans.is_empty())
+    }
+
     /// Of two boxes for one plan, the less sure or the later is about something else.
     fn add(&mut self, plan: PlanBox) {
         let mut recent = self.plans.iter_mut().rev().take(100);

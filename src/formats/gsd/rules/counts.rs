@@ -6,6 +6,7 @@ use crate::base::words::count;
 use crate::formats::common::rules as shared;
 use crate::formats::gsd::STATE;
 use crate::formats::gsd::board::Board;
+use crate::formats::gsd::pairing::Fit;
 use crate::formats::gsd::phases::{PHASE, Progress};
 use crate::formats::gsd::progress::{Count, is_empty_cell};
 use crate::model::Location;
@@ -51,7 +52,11 @@ fn wrong_count(&Context { board, env }: &Context<'_>, out: &mut Outcome) {
             Fault::new(roadmap.location(&cell.span(), entry.line), message).about(subject.clone())
         };
         let files = format!(", and its folder has {done} of {} done", count(total, "plan"));
-        if stated.done < done {
+        let is_unrelated = Fit::of(&entry.title, &phase.slug) == Fit::NONE;
+        if stated.done < done && !listed.is_sure && is_unrelated && entry.is_done(source) {
+            let folder = phase.folder.file_name();
+            out.skip(format!("the finished {subject} may not be the one in {folder}"));
+        } else if stated.done < done {
             let mut splices = vec![Splice::replace(stated.done_span.clone(), done.to_string())];
             if stated.total.is_none_or(|stated| stated < total || stated == phase.plans.len()) {
                 splices.push(Splice::replace(stated.total_span.clone(), total.to_string()));

@@ -80,7 +80,9 @@ fn listed<'a>(board: &'a Board, out: &mut Outcome) -> Vec<Listed<'a>> {
         .flat_map(|phase| &phase.plans)
         .filter(|plan| plan.progress == Progress::Unclear);
     for summary in unclear.filter_map(|plan| plan.summary.as_ref()) {
-        out.skip(format!("the status in {summary} is not a known word"));
+        out.skip(format!(
+            "the status in {summary} is not a known word, or is not in its frontmatter"
+        ));
     }
     let mut listed = Vec::new();
     for (entry, &pairing) in roadmap.entries.iter().zip(&board.pairings) {
@@ -96,12 +98,21 @@ fn listed<'a>(board: &'a Board, out: &mut Outcome) -> Vec<Listed<'a>> {
             continue;
         };
         let phase = &board.phases[position];
-        match &phase.illegible {
-            Some(path) => {
+        if let Some(summary) =
+            phase.stray_summary.as_ref().filter(|_| entry.is_open(roadmap.source()))
+        {
+            out.skip(format!("{summary} has no plan beside it"));
+        }
+        match (&phase.illegible, &phase.twin) {
+            (None, Some(path)) => {
+                out.skip(format!("{path} may be a copy of another plan"));
+                out.blind_spots.push(BlindSpot::Subject(subject()));
+            }
+            (Some(path), _) => {
                 out.pass_over(&board.snapshot, path);
                 out.blind_spots.push(BlindSpot::Subject(subject()));
             }
-            None => listed.push(Listed {
+            (None, None) => listed.push(Listed {
                 roadmap,
                 entry,
                 phase,

@@ -10,7 +10,7 @@ use crate::formats::gsd::board::Board;
 use crate::formats::gsd::phases::PHASE;
 use crate::formats::gsd::progress::Stage;
 use crate::formats::gsd::requirements::{self, Trace};
-use crate::formats::gsd::roadmap::Entry;
+use crate::formats::gsd::roadmap::Roadmap;
 use crate::model::edit::{Edit, Safety};
 use crate::model::finding::{BlindSpot, Fault, RuleInfo, Severity};
 use crate::model::{ItemId, Kind, Location};
@@ -39,9 +39,12 @@ pub fn statuses(&Context { board, .. }: &Context<'_>, listed: &[Listed<'_>], out
     let spelling = Spelling::of(
         file.by_id.values().flat_map(|one| &one.rows).filter_map(|trace| Some(status(trace)?.text)),
     );
-    let entries = board.legible_roadmap().into_iter().flat_map(|roadmap| &roadmap.entries);
-    let are_assigned =
-        entries.filter_map(Entry::fields).any(|fields| fields.requirements.is_some());
+    let assigned = board.legible_roadmap().map(assignments).unwrap_or_default();
+    if let Some(line) = file.unknown_row
+        && file.by_id.values().all(|one| one.rows.is_empty())
+    {
+        out.skip(format!("the table at {}:{line} has no `Phase` and `Status` columns", file.path));
+    }
     for (id, requirement) in &file.by_id {
         let ([trace], [] | [_]) = (&requirement.rows[..], &requirement.boxes[..]) else {
             if requirement.rows.len() > 1 || requirement.boxes.len() > 1 {
@@ -57,6 +60,10 @@ pub fn statuses(&Context { board, .. }: &Context<'_>, listed: &[Listed<'_>], out
             (Stage::NotStarted | Stage::Started | Stage::Held, Some(true)) => "its box is ticked",
             (Stage::NotStarted | Stage::Started, _) if is_delivered(trace) => {
                 "its phase is complete"
+            }
+            (Stage::Unknown, _) if is_ticked != Some(true) && is_delivered(trace) => {
+                out.skip(format!("the status at {}:{} is not a known word", file.path, trace.line));
+                continue;
             }
             _ => continue,
         };
@@ -79,10 +86,10 @@ pub fn statuses(&Context { board, .. }: &Context<'_>, listed: &[Listed<'_>], out
             .phases
             .iter()
             .map(|run| &run.first.id)
-            .find(|phase| rests_on_phase && are_assigned && !takes_on(board, phase, id));
+            .find(|phase| rests_on_phase && !takes_on(board, &assigned, phase, id));
         let edit = match stranger {
             Some(phase) => Err(format!(
-                "{} names it nowhere, so the row may mean a phase that once had that number; \
+                "the roadmap does not give it to {}, so the row may be out of date; \
                  correct the row, or list it in the phase's `Requirements`",
                 PHASE.subject(phase)
             )),
@@ -92,18 +99,34 @@ pub fn statuses(&Context { board, .. }: &Context<'_>, listed: &[Listed<'_>], out
     }
 }
 
-/// Whether the phase's heading, plans, summaries or verification name the requirement.
-fn takes_on(board: &Board, phase: &ItemId, requirement: &ItemId) -> bool {
-    board.folders_of(phase).into_iter().any(|n| {
-        let fields = board.entries(n).filter_map(|entry| entry.fields()?.requirements.as_ref());
-        let listed =
-            fields.filter_map(|field| Some(board.legible_roadmap()?.piece(&field.value).text));
-        let files =
-            board.phases[n].evidence.iter().filter_map(|path| board.snapshot.document(path));
-        listed
-            .chain(files.map(|file| file.source()))
-            .any(|text| requirements::names(text, requirement))
-    })
+/// Whether the requirement is this phase's: by the roadmap, or else by its plans' frontmatter.
+/// Where the roadmap assigns none, the row is all there is to go by.
+fn takes_on(
+    board: &Board,
+    assigned: &[Assignment<'_>],
+    phase: &ItemId,
+    requirement: &ItemId,
+) -> bool {
+    let names = |text: &str| requirements::names(text, requirement);
+    let lists = assigned.iter().filter(|(_, list)| names(list));
+    if assigned.is_empty() || assigned.iter().any(|(id, list)| *id == phase && names(list)) {
+        return true;
+    }
+    let plans = board.folders_of(phase).into_iter().flat_map(|n| &board.phases[n].plans);
+    let fields = plans.filter_map(|plan| plan.file.document()?.fields());
+    lists.count() == 0 && fields.flat_map(|fields| fields.texts("requirements")).any(names)
+}
+
+/// A phase of the present milestone, and its `Requirements` line.
+type Assignment<'a> = (&'a ItemId, &'a str);
+
+fn assignments(roadmap: &Roadmap) -> Vec<Assignment<'_>> {
+    let current = roadmap.entries.iter().filter(|entry| !entry.is_folded);
+    let lines = current.filter_map(|entry| {
+        let field = entry.fields()?.requirements.as_ref()?;
+        Some((&entry.number.id, roadmap.piece(&field.value).text))
+    });
+    lines.collect()
 }
 
 pub const UNKNOWN_REFERENCE: Rule = Rule {

@@ -5,18 +5,30 @@ use super::{Context, Listed, Rule, listed, requirements};
 use crate::formats::common::rules as shared;
 use crate::formats::gsd::phases::{PHASE, PLAN, Progress};
 use crate::formats::gsd::progress::Stage;
-use crate::formats::gsd::roadmap::Form;
+use crate::formats::gsd::roadmap::{Form, PlanBox};
+use crate::formats::gsd::{STATE, ids, state};
+use crate::model::ItemId;
+use crate::model::edit::Safety;
 use crate::model::finding::Fault;
 use crate::rules::Outcome;
+use crate::syntax::{Checkbox, markdown};
 
 pub const STATUS_MISMATCH: Rule =
     Rule { info: shared::STATUS_MISMATCH, needs: &[], check: status_mismatch };
 
 fn status_mismatch(context @ &Context { board, env }: &Context<'_>, out: &mut Outcome) {
     let (all, spelling) = (listed(board, out), Spelling::in_roadmap(board));
+    let state = board.snapshot.document(&board.id.folder.join(STATE));
+    let in_hand = state.and_then(|state| state::phase_in_hand(state));
     for listed @ &Listed { roadmap, entry, phase, position, .. } in &all {
-        plans(listed, out);
+        plans(listed, in_hand.as_ref(), out);
         let source = roadmap.source();
+        if let Some(path) = &phase.unclear_verification
+            && phase.is_executed()
+            && entry.is_open(source)
+        {
+            out.skip(format!("the status in {path} is not a known word"));
+        }
         let is_unread = entry.row().is_some_and(|row| row.stage(source) == Some(Stage::Unknown));
         if is_unread && phase.is_executed() && phase.has_passed {
             out.skip(format!(
@@ -37,7 +49,7 @@ fn status_mismatch(context @ &Context { board, env }: &Context<'_>, out: &mut Ou
         };
         match &entry.form {
             Form::Box(checkbox) if checkbox.is_open() => {
-                out.add(listed.fix(fault(&checkbox.span, "box"), vec![checkbox.tick()]))
+                out.add(tick(listed, checkbox, in_hand.as_ref(), fault(&checkbox.span, "box")))
             }
             Form::Row(row) if !row.is_shifted(source) => {
                 let Some(cell) = row.cell(source, row.columns.status) else { continue };
@@ -64,15 +76,44 @@ fn status_mismatch(context @ &Context { board, env }: &Context<'_>, out: &mut Ou
     requirements::statuses(context, &all, out);
 }
 
-fn plans(listed @ &Listed { roadmap, entry, phase, .. }: &Listed<'_>, out: &mut Outcome) {
-    for open in entry.plans.iter().filter(|plan| plan.checkbox.is_open()) {
+fn plans(
+    listed @ &Listed { roadmap, entry, phase, .. }: &Listed<'_>,
+    in_hand: Option<&ItemId>,
+    out: &mut Outcome,
+) {
+    let lags = |listed: &&PlanBox| {
         let mut plans =
-            phase.plans_with(&open.name.key).filter(|plan| plan.progress != Progress::Superseded);
-        if plans.clone().next().is_some() && plans.all(|plan| plan.progress == Progress::Done) {
-            let subject = PLAN.subject(&open.name.id_in(&phase.id));
-            let message = format!("{subject} has its summary, and its box is still open");
-            let fault = Fault::new(roadmap.location(&open.checkbox.span, open.line), message);
-            out.add(listed.fix(fault.about(subject), vec![open.checkbox.tick()]));
+            phase.plans_with(&listed.name.key).filter(|plan| plan.progress != Progress::Superseded);
+        listed.checkbox.is_open()
+            && plans.clone().next().is_some()
+            && plans.all(|plan| plan.progress == Progress::Done)
+    };
+    for open in entry.plans.iter().filter(lags) {
+        let subject = PLAN.subject(&open.name.id_in(&phase.id));
+        let message = format!("{subject} has its summary, and its box is still open");
+        let fault = Fault::new(roadmap.location(&open.checkbox.span, open.line), message);
+        out.add(tick(listed, &open.checkbox, in_hand, fault.about(subject)));
+    }
+    for open in entry.doubtful_plans.iter().filter(lags) {
+        if entry.plans.iter().all(|plan| plan.name.key != open.name.key) {
+            out.skip(format!("the box at {}:{} may not be a plan's", roadmap.path, open.line));
         }
+    }
+}
+
+/// GSD takes any ticked box that names a phase for that phase's own.
+fn tick(listed: &Listed<'_>, checkbox: &Checkbox, in_hand: Option<&ItemId>, fault: Fault) -> Fault {
+    let line = markdown::lines(listed.roadmap.source(), checkbox.span.end).next();
+    let first = line.and_then(|line| ids::runs_in(line.piece()).into_iter().next());
+    match in_hand.filter(|id| first.is_some_and(|run| run.first.id == **id)) {
+        Some(id) => {
+            let phase = PHASE.subject(id);
+            let reason = format!(
+                "{STATE} still has {phase} in hand, and would disagree with the tick; \
+                 move its phase on, or set its status to Complete"
+            );
+            fault.fix(Safety::Safe, Err(reason))
+        }
+        None => listed.fix(fault, vec![checkbox.tick()]),
     }
 }

@@ -64,7 +64,9 @@ fn stories(spec: &Document) -> HashSet<u32> {
         headings.extend(line.heading().and_then(|(_, title)| numbered(title.text)));
     }
     // In any language, the template's first story has a label, a 1 and a priority.
-    let label = headings.iter().find(|(_, number, rest)| *number == 1 && rest.contains("P1"));
+    let label = headings.iter().find(|(_, number, rest)| {
+        *number == 1 && ["P1", "P2", "P3"].iter().any(|rank| rest.contains(rank))
+    });
     let Some((label, ..)) = label else {
         return if is_english { stories } else { HashSet::new() };
     };
