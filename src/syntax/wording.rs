@@ -273,7 +273,14 @@ pub fn sentence_around(source: &str, at: usize) -> Span {
         let next = after.trim_start_matches([' ', '\t']);
         let opens_block = next.starts_with(['\r', '\n', '-', '*', '+', '#', '|', '>'])
             || next.starts_with(|c: char| c.is_ascii_digit());
-        has_stop || (source[*n..].starts_with('\n') && (opens_block || before.ends_with('\n')))
+        // A heading or a comment does not run on into the text or the code below it.
+        let stands_alone = || {
+            let line = source[first..*n].rsplit('\n').next().unwrap_or_default().trim();
+            line.is_empty()
+                || line.starts_with('#')
+                || (line.starts_with("//") && !next.starts_with("//"))
+        };
+        has_stop || (source[*n..].starts_with('\n') && (opens_block || stands_alone()))
     };
     let spaces = |range: Span| {
         source[range.clone()].match_indices([' ', '\n']).map(move |(n, _)| range.start + n)

@@ -452,6 +452,7 @@ fn a_requirement_follows_only_a_phase_that_takes_it_on() {
         ("", false, false),
         ("**Requirements**: LOG-00, LOG-03", false, false),
         (moved, true, false),
+        ("**Requirements**: LOG-00 (LOG-01 is deferred)", false, false),
     ] {
         let repo = Repo::gsd();
         repo.edit(ROADMAP, "**Requirements**: LOG-01", field);
@@ -463,7 +464,7 @@ fn a_requirement_follows_only_a_phase_that_takes_it_on() {
         let requirements = repo.read(REQUIREMENTS);
         assert_eq!(requirements.contains("[x] **LOG-01"), is_delivered, "{field}");
         assert_eq!(requirements.contains("Pending"), !is_delivered, "{field}");
-        assert_eq!(ran.stdout.contains("does not give it"), !is_delivered, "{ran}");
+        assert_eq!(ran.stdout.contains("do not give it"), !is_delivered, "{ran}");
     }
 }
 
@@ -524,6 +525,26 @@ fn a_folder_that_the_roadmap_lacks_gets_a_heading_unless_it_may_have_shipped() {
     assert_eq!(repo.read(ROADMAP), before + "\n### Phase 4: oil-lamp\n\n### Phase 5: storm-bell\n");
     assert_eq!(repo.findings("check"), [""; 0]);
 
+    let withheld = |arguments: &str| {
+        let report = shipped.json(&format!("-n --fix duplicate-id {arguments}"));
+        column(&report["findings"], "withheld").join(" ")
+    };
+    assert!(withheld("--keep .planning/phases/02-oil-lamp").contains("has no heading"));
+    shipped.edit(ROADMAP, "## Progress", "## v2.0 Later");
+    assert!(withheld("").contains("under its milestone"));
     shipped.write(".planning/MILESTONES.md", "# Milestones\n");
-    assert!(text(&shipped.finding("duplicate-id")["withheld"]).contains("may have shipped"));
+    assert!(withheld("").contains("if it has shipped"));
+}
+
+#[test]
+fn two_branches_that_plan_different_phases_under_one_heading_collide() {
+    let repo = Repo::gsd();
+    for (branch, folder) in [("-b bell", "03-storm-bell"), ("main", "03-fog-horn")] {
+        repo.git(&format!("checkout -q {branch}"));
+        repo.write(&format!(".planning/phases/{folder}/03-01-PLAN.md"), format!("# {folder}\n"));
+        repo.commit("Plan a phase");
+    }
+    repo.git("checkout -q bell");
+    let report = repo.json("-n --fix duplicate-id --merge main");
+    assert_eq!(column(&report["findings"], "rule"), ["duplicate-id"]);
 }

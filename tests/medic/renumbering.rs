@@ -766,6 +766,7 @@ fn a_path_that_starts_in_another_project_is_listed() {
         "From the monorepo's or this repo's root, read @.",
         "The harbour repo is gone. See @.",
         "gh repo view && cat @",
+        "# Run from the lighthouse repo\ncat @",
         "Clone repo and read @ from the repo root.",
         "path.join(__dirname, '..', '@')",
         "files = [\"a\", \"@\"]",

@@ -445,14 +445,18 @@ fn a_stale_path_that_may_be_right_stays_even_on_request() {
         "Run `git rm -r @`.",
         "## To delete\n\n- web/\n- `@`",
         "不要使用@。",
+        "There is no %.",
+        "% is the first draft. Do not use it.",
+        "- [ ] Clean up the empty % folder",
     ];
     let note = |sample: &str, plain: &str| {
-        format!("See {plain}.\n\n{}\n", sample.replace('@', "specs/007-night-log/spec.md"))
+        let sample = sample.replace('@', "%/spec.md").replace('%', "specs/007-night-log");
+        format!("See {plain}.\n\n{sample}\n")
     };
     for (n, sample) in kept.iter().enumerate() {
         repo.write(&format!("specs/001-dusk-switch/{n}.md"), note(sample, "specs/007-night-log"));
     }
-    let mended = "- Remove the old flag per @\n- No errors show in @\n- Read @/delete-day.md\n";
+    let mended = "- Remove the old flag per @\n- No errors show in @/log\n- Read @/delete-day.md\n";
     repo.write("README.md", mended.replace('@', "specs/007-night-log"));
     repo.commit("Take notes");
     repo.medic("--fix stale-path --apply");
@@ -464,6 +468,23 @@ fn a_stale_path_that_may_be_right_stays_even_on_request() {
     let report = repo.json("check --only stale-path");
     let reasons = column(&report["findings"], "withheld");
     assert_eq!(reasons.iter().filter(|why| why.contains("002-night-log")).count(), kept.len());
+}
+
+#[test]
+fn a_stale_path_is_mended_unasked_where_it_only_points() {
+    for (sample, fix) in [
+        ("See @ for details.", "safe"),
+        ("**输入**: 来自 `/@/` 的设计文档", "safe"),
+        ("详见 @/spec.md", "safe"),
+        ("- Test it\n  (not twice)\n- Explain the no-data case in\n  @/quickstart.md", "safe"),
+        ("- Remove the old flag, per @/plan.md", "safe"),
+        ("- Test DELETE /days, and the rest of it, against @/api.yaml", "review"),
+        ("Vergiss @.", "review"),
+    ] {
+        let repo = Repo::speckit();
+        repo.write("README.md", sample.replace('@', "specs/007-night-log"));
+        assert_eq!(repo.finding("stale-path")["fix"], fix, "{sample}");
+    }
 }
 
 #[test]

@@ -12,7 +12,7 @@ use super::progress::Stage;
 use super::requirements::Requirements;
 use super::roadmap::{Entry, Roadmap};
 use super::{CONFIG, MILESTONES, PHASES, REQUIREMENTS, ROADMAP, WORKSTREAMS};
-use super::{ids, items};
+use super::{ids, items, unlisted};
 use crate::base::path::RepoPath;
 use crate::base::words::count;
 use crate::formats::common::folders;
@@ -210,7 +210,7 @@ impl model::Board for Board {
         };
         let new = new.map_err(|error| error.message())?;
         let mut edits = folders::moved(&self.snapshot, item.home(), &new, rename)?;
-        edits.extend(self.heading_for(item, id)?);
+        edits.extend(unlisted::heading(self, item, id)?);
         Ok(edits)
     }
 

@@ -27,6 +27,6 @@ pub fn status(document: &Document) -> Option<String> {
 /// The value in a line of the body such as `Status: Done` or `**Status:** Done`.
 pub fn labelled<'a>(line: Line<'a>, label: &str) -> Option<&'a str> {
     let (name, value) = line.text.split_once(':')?;
-    let is_wanted = name.trim_matches(['*', '-', ' ']).eq_ignore_ascii_case(label);
+    let is_wanted = name.trim_matches(['*', '-', '#', '>', ' ']).eq_ignore_ascii_case(label);
     is_wanted.then(|| value.trim_matches(['*', ' ']))
 }

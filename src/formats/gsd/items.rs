@@ -140,8 +140,12 @@ fn title(board: &Board, n: usize) -> Option<&str> {
 
 /// `holders` are the positions of all the folders with its number.
 fn folder(board: &Board, n: usize, holders: &[usize]) -> Folder {
-    let (phase, key) =
-        (&board.phases[n], |n: usize| title(board, n).unwrap_or(&board.phases[n].slug));
+    let phase = &board.phases[n];
+    // A title that shares no word with the folder's name may be another phase's.
+    let key = |n: usize| {
+        let slug = &*board.phases[n].slug;
+        title(board, n).filter(|title| Fit::of(title, slug) != Fit::NONE).unwrap_or(slug)
+    };
     let listed: Vec<_> = holders.iter().copied().filter(|&n| title(board, n).is_some()).collect();
     // A second folder with a like name, or with no plan, was made for the same phase.
     let is_twin = |&&other: &&usize| {

@@ -14,6 +14,7 @@ mod requirements;
 mod roadmap;
 mod rules;
 mod state;
+mod unlisted;
 
 use self::board::Board;
 use self::phases::PHASE;

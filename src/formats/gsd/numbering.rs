@@ -5,51 +5,14 @@ use std::sync::Arc;
 
 use super::board::Board;
 use super::ids::{self, PlanName};
-use super::pairing::Pairing;
-use super::phases::Progress;
 use super::roadmap::Roadmap;
-use super::{MILESTONES, PHASES, ROADMAP, mentions};
+use super::{PHASES, ROADMAP, mentions};
 use crate::base::path::RepoPath;
 use crate::formats::common::folders;
 use crate::model::edit::{Edit, Withheld};
 use crate::model::numbering::{Mentions, NameParts, Numbering};
-use crate::model::{self, Item, ItemId};
-use crate::syntax::{Document, Span, Splice, markdown};
-
-impl Board {
-    /// A folder that the roadmap lacks hides behind its rival's entry, and needs its own under the new id.
-    pub fn heading_for(&self, item: &Item, id: &ItemId) -> Result<Option<Edit>, Withheld> {
-        let Some(n) = self.phase_at(&item.path) else { return Ok(None) };
-        let (phase, roadmap) = (&self.phases[n], self.legible_roadmap());
-        let mut entries =
-            roadmap.into_iter().flat_map(|all| all.entries.iter().zip(&self.pairings));
-        let may_be_listed = entries.any(|(entry, pairing)| {
-            entry.number.id == phase.id
-                && (*pairing == Pairing::Unclear || pairing.folder() == Some(n))
-        });
-        let name = phase.folder.file_name();
-        let has_shipped =
-            self.history.exists || roadmap.is_some_and(|all| all.mentioned.has_in_range(&phase.id));
-        if may_be_listed {
-            Ok(None)
-        } else if phase.plans.is_empty() {
-            Err(format!(
-                "{name} has no plan and no heading in {ROADMAP}; give it one, or merge the folders"
-            ))
-        } else if has_shipped && phase.count(Progress::Done) > 0 {
-            Err(format!(
-                "{name} may have shipped under this number; move it to {MILESTONES}/, or give it a heading in {ROADMAP}"
-            ))
-        } else if let Some(Roadmap { path, document, .. }) = roadmap {
-            let blank = document.line_end_at(document.source().len());
-            let heading =
-                format!("{blank}### Phase {id}: {}", markdown::inline(&phase.slug, false));
-            Edit::splice(path, document, vec![Splice::append_line(document, &heading)]).map(Some)
-        } else {
-            Ok(None)
-        }
-    }
-}
+use crate::model::{self, ItemId};
+use crate::syntax::{Document, Span, Splice};
 
 impl Numbering for Board {
     fn number(&self, id: &ItemId) -> Option<u64> {

@@ -10,7 +10,7 @@ use crate::formats::gsd::board::Board;
 use crate::formats::gsd::phases::PHASE;
 use crate::formats::gsd::progress::Stage;
 use crate::formats::gsd::requirements::{self, Trace};
-use crate::formats::gsd::roadmap::Roadmap;
+use crate::formats::gsd::roadmap::{Field, Roadmap};
 use crate::model::edit::{Edit, Safety};
 use crate::model::finding::{BlindSpot, Fault, RuleInfo, Severity};
 use crate::model::{ItemId, Kind, Location};
@@ -86,11 +86,11 @@ pub fn statuses(&Context { board, .. }: &Context<'_>, listed: &[Listed<'_>], out
             .phases
             .iter()
             .map(|run| &run.first.id)
-            .find(|phase| rests_on_phase && !takes_on(board, &assigned, phase, id));
+            .find(|phase| rests_on_phase && !takes_on(board, &assigned, phase, (id, trace)));
         let edit = match stranger {
             Some(phase) => Err(format!(
-                "the roadmap does not give it to {}, so the row may be out of date; \
-                 correct the row, or list it in the phase's `Requirements`",
+                "the roadmap's `Requirements` lines do not give it to {} alone, so the row may be out of date; \
+                 correct the row or those lines",
                 PHASE.subject(phase)
             )),
             None => Edit::splice(&file.path, &file.document, splices).map(|edit| vec![edit]),
@@ -99,34 +99,42 @@ pub fn statuses(&Context { board, .. }: &Context<'_>, listed: &[Listed<'_>], out
     }
 }
 
-/// Whether the requirement is this phase's: by the roadmap, or else by its plans' frontmatter.
-/// Where the roadmap assigns none, the row is all there is to go by.
+/// Whether the requirement is this phase's, and of no phase outside its row: by the roadmap, or else by
+/// the plans' frontmatter. Where the roadmap assigns none, the row is all there is to go by.
 fn takes_on(
     board: &Board,
     assigned: &[Assignment<'_>],
     phase: &ItemId,
-    requirement: &ItemId,
+    (requirement, trace): (&ItemId, &Trace),
 ) -> bool {
     let names = |text: &str| requirements::names(text, requirement);
-    let lists = assigned.iter().filter(|(_, list)| names(list));
-    if assigned.is_empty() || assigned.iter().any(|(id, list)| *id == phase && names(list)) {
-        return true;
+    let owners = Vec::from_iter(assigned.iter().filter(|(_, list)| names(list)).map(|(id, _)| *id));
+    if owners.iter().any(|id| trace.phases.iter().all(|run| run.first.id != **id)) {
+        return false;
     }
     let plans = board.folders_of(phase).into_iter().flat_map(|n| &board.phases[n].plans);
     let fields = plans.filter_map(|plan| plan.file.document()?.fields());
-    lists.count() == 0 && fields.flat_map(|fields| fields.texts("requirements")).any(names)
+    assigned.is_empty()
+        || owners.contains(&phase)
+        || fields.flat_map(|fields| fields.texts("requirements")).any(names)
 }
 
-/// A phase of the present milestone, and its `Requirements` line.
+/// A phase of the present milestone, and the list in its `Requirements` line.
 type Assignment<'a> = (&'a ItemId, &'a str);
 
 fn assignments(roadmap: &Roadmap) -> Vec<Assignment<'_>> {
     let current = roadmap.entries.iter().filter(|entry| !entry.is_folded);
     let lines = current.filter_map(|entry| {
         let field = entry.fields()?.requirements.as_ref()?;
-        Some((&entry.number.id, roadmap.piece(&field.value).text))
+        Some((&entry.number.id, list_in(roadmap, field).text))
     });
     lines.collect()
+}
+
+/// What follows the list explains it, as in `LOG-01 (LOG-02 is deferred)`.
+fn list_in<'a>(roadmap: &'a Roadmap, field: &Field) -> Piece<'a> {
+    let value = roadmap.piece(&field.value);
+    value.prefix(value.text.split(['(', '—', ';']).next().unwrap_or_default())
 }
 
 pub const UNKNOWN_REFERENCE: Rule = Rule {
@@ -152,9 +160,7 @@ fn unknown_reference(&Context { board, .. }: &Context<'_>, out: &mut Outcome) {
         let Some(field) = entry.fields().and_then(|fields| fields.requirements.as_ref()) else {
             continue;
         };
-        // What follows the list explains it.
-        let value = roadmap.piece(&field.value);
-        let list = value.prefix(value.text.split(['(', '—', ';']).next().unwrap_or_default());
+        let list = list_in(roadmap, field);
         for (id, span) in requirements::ids_in(list).filter(|(id, _)| !known.contains(id)) {
             // `REQ-49-001` is of a form that is not known.
             let after = roadmap.source()[span.end..].strip_prefix('-');

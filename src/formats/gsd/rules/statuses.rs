@@ -110,7 +110,7 @@ fn tick(listed: &Listed<'_>, checkbox: &Checkbox, in_hand: Option<&ItemId>, faul
             let phase = PHASE.subject(id);
             let reason = format!(
                 "{STATE} still has {phase} in hand, and would disagree with the tick; \
-                 move its phase on, or set its status to Complete"
+                 move its phase on, or set its status to Complete (in the frontmatter, if that has one)"
             );
             fault.fix(Safety::Safe, Err(reason))
         }

@@ -121,16 +121,16 @@ fn wrong_count(&Context { board, .. }: &Context<'_>, out: &mut Outcome) {
 
 /// Whether other figures rest on the total, as `(30 + 12)`, `(3 deferred)` or a table's column do.
 fn is_explained(source: &str, total: &Span) -> bool {
-    let label = source[..total.start].rsplit(['\n', '\r']).next().unwrap_or_default();
+    let mut above = source[..total.start].lines().rev();
+    let is_row = above.next().is_some_and(|line| line.starts_with('|'));
+    let is_under_figures = is_row && above.next().is_some_and(|row| row.contains(char::is_numeric));
     let rest = source[total.end..].split(['\n', '\r']).next().unwrap_or_default().to_lowercase();
     let mut counted =
         rest.split(|c: char| c.is_ascii_digit()).skip(1).filter(|unit| !unit.is_empty());
     let is_other_unit = |unit: &str| {
         ["phase", "user stor", "stor"].iter().any(|word| unit.trim_start().starts_with(word))
     };
-    (label.starts_with('|') && !label.to_lowercase().contains("task"))
-        || rest.ends_with(|c: char| c.is_ascii_digit())
-        || !counted.all(is_other_unit)
+    is_under_figures || rest.ends_with(|c: char| c.is_ascii_digit()) || !counted.all(is_other_unit)
 }
 
 /// The numbers in lines such as `**Total Tasks**: 42` and `Total: 42 tasks`, each with the start of the numbered

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use rayon::prelude::*;
 use regex::Regex;
 
-use super::{Context, Rule, signs};
+use super::signs::{self, Intent};
+use super::{Context, Rule};
 use crate::base::path::RepoPath;
 use crate::formats::common::folder_paths::{Lead, Paths};
 use crate::formats::common::folders;
@@ -57,8 +58,13 @@ impl Doubt {
     }
 }
 
-/// Each place has its span and its line.
-type Places<'t, 'a> = BTreeMap<(&'t str, &'a str, Option<Doubt>), Vec<(Span, usize)>>;
+struct Place {
+    span: Span,
+    line: usize,
+    intent: Intent,
+}
+
+type Places<'t, 'a> = BTreeMap<(&'t str, &'a str, Option<Doubt>), Vec<Place>>;
 
 fn stale_path(&Context { board, .. }: &Context<'_>, out: &mut Outcome) {
     let folder = &board.id.folder;
@@ -111,26 +117,28 @@ impl<'a> Search<'a> {
         let (paths, source) = (Paths::new(snapshot, parent, path, document), document.source());
         let mut places = Places::new();
         for line in markdown::prose(source, 0) {
+            let mut tells_move = HashMap::new();
             for (at, old, new) in self.moved(line.text) {
                 let exists = parent.child(old).is_ok_and(|folder| snapshot.exists(&folder));
                 if exists
-                    || signs::is_about_the_move(line.text, new)
+                    || *tells_move
+                        .entry(new)
+                        .or_insert_with(|| signs::is_about_the_move(line.text, new))
                     || is_in_comment(&line.text[..at])
                 {
                     continue;
                 }
-                let at = line.start + at;
-                let doubt = match paths.lead_at(at, old) {
+                let span = line.start + at..line.start + at + old.len();
+                let intent = signs::intent(source, span.clone(), new);
+                let doubt = match paths.lead_at(span.start, old) {
                     Lead::Elsewhere | Lead::Unknown => continue,
-                    Lead::OtherProject if !paths.is_stated(&way_in(&source[..at]), new) => {
+                    Lead::OtherProject if !paths.is_stated(&way_in(&source[..span.start]), new) => {
                         Some(Doubt::Foreign)
                     }
-                    _ => signs::may_mean_old_folder(source, at, new).then_some(Doubt::Meant),
+                    _ => (intent == Intent::MeansOld).then_some(Doubt::Meant),
                 };
-                places
-                    .entry((old, new, doubt))
-                    .or_default()
-                    .push((at..at + old.len(), line.number));
+                let place = Place { span, line: line.number, intent };
+                places.entry((old, new, doubt)).or_default().push(place);
             }
         }
         places
@@ -145,7 +153,7 @@ impl<'a> Search<'a> {
         for (&(old, new, doubt), places) in &all {
             let mut locations = places
                 .iter()
-                .map(|(span, line)| Location::span_on_line(path, document, span, *line));
+                .map(|place| Location::span_on_line(path, document, &place.span, place.line));
             let Some(location) = locations.next() else { continue };
             let message = format!("{parent}/{old} is now {parent}/{new}");
             let aspect = format!("{old}{}", doubt.map_or("", Doubt::aspect));
@@ -159,13 +167,15 @@ impl<'a> Search<'a> {
             let edit = match doubt {
                 Some(doubt) => Err(format!("{}; if not, write {new} there", doubt.reason())),
                 None => {
-                    let splices = places.iter().map(|(span, _)| Splice::replace(span.clone(), new));
+                    let splices =
+                        places.iter().map(|place| Splice::replace(place.span.clone(), new));
                     folders::rewritten(path, document, splices.collect()).map(|edit| vec![edit])
                 }
             };
             // What one line says of the old folder may go on in the others.
             let is_discussed = all.contains_key(&(old, new, Some(Doubt::Meant)));
-            let safety = if is_discussed { Safety::Review } else { Safety::Safe };
+            let is_unclear = places.iter().any(|place| place.intent == Intent::Unclear);
+            let safety = if is_discussed || is_unclear { Safety::Review } else { Safety::Safe };
             let ceiling = (doubt == Some(Doubt::Foreign)).then_some(Severity::Note);
             faults.push(fault.related(locations).at_most(ceiling).fix(safety, edit));
         }

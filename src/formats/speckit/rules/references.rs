@@ -17,7 +17,7 @@ use crate::model::finding::{BlindSpot, Fault, RuleInfo, Severity};
 use crate::rules::{self, Outcome, dependencies};
 use crate::syntax::Checkbox;
 use crate::syntax::markdown::{self, Piece};
-use crate::syntax::{Document, Span};
+use crate::syntax::{Document, Span, wording};
 
 pub const UNKNOWN_REFERENCE: Rule =
     Rule { info: shared::UNKNOWN_REFERENCE, needs: &[], check: unknown_reference };
@@ -79,7 +79,11 @@ fn numbered(title: &str) -> Option<(&str, u32, &str)> {
     let (label, rest) = title.split_at(title.find(|c: char| c.is_ascii_digit())?);
     let after = rest.trim_start_matches(|c: char| c.is_ascii_digit());
     let label = label.trim_matches(|c: char| !c.is_alphabetic());
-    (!label.is_empty()).then_some((label, rest[..rest.len() - after.len()].parse().ok()?, after))
+    (!label.is_empty() && !wording::is_in("phase step milestone", label)).then_some((
+        label,
+        rest[..rest.len() - after.len()].parse().ok()?,
+        after,
+    ))
 }
 
 /// The stories in the labels that open a task: `[P] [US1]`, `[US-2]` or `[US1, US2]`.

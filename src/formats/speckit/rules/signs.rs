@@ -1,6 +1,6 @@
 //! The words which show that a text names a feature's former folder on purpose.
 
-use crate::syntax::{markdown, wording};
+use crate::syntax::{Span, markdown, wording};
 
 /// As in "renamed from specs/001-export", which has to stay true.
 const HISTORY: [&str; 8] = [
@@ -22,6 +22,14 @@ const DISUSE: &str = "old former obsolete gone deprecated legacy stale outdated 
 const DISUSE_STEMS: &str =
     "不要 请勿 請勿 废弃 廢棄 弃用 棄用 删除 刪除 旧 舊 削除 廃止 使わない 삭제 폐기 удал устар";
 const DENIALS: &str = "not never nor cannot longer não nunca nicht pas не";
+/// These count only beside a path that ends with the folder.
+const HINTS: &str = "no was used ignore leftover clean cleanup empty";
+const PREPOSITIONS: &str = "in from see under at per to into of";
+/// This many words before a path say what to do with it.
+const NEAR_WORDS: usize = 4;
+/// Of a line, this many bytes after the sentence are read.
+const MAX_REST: usize = 200;
+const LABEL_ENDS: [&str; 3] = ["**:", ":**", "**："];
 /// What stands before these is about something else: "remove the flag, per specs/001-export".
 const POINTERS: [&str; 5] = [" per ", ", see ", "(see ", " according to ", " as described in "];
 /// A list's introduction is looked for this many lines above.
@@ -30,6 +38,7 @@ const MAX_LINES: usize = 20;
 /// In lower case, and without paths and the feature's slug, whose words are no signs.
 fn wording_of(text: &str, name: &str) -> String {
     let text = text.replace(&name[name.find('-').unwrap_or_default()..], "").to_lowercase();
+    let text = text.replace("n't", " not").replace("n’t", " not");
     let parts = text.split_inclusive(|c: char| !c.is_ascii_alphanumeric() && !"/\\._-".contains(c));
     parts.map(|part| if part.contains(['/', '\\']) { " " } else { part }).collect()
 }
@@ -38,12 +47,18 @@ fn tells_history(wording: &str) -> bool {
     HISTORY.iter().any(|sign| wording.contains(sign))
 }
 
-fn has_word(wording: &str, signs: &str) -> bool {
-    wording.split(|c: char| !c.is_alphanumeric()).any(|word| wording::is_in(signs, word))
+fn words(wording: &str) -> impl DoubleEndedIterator<Item = &str> {
+    wording.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
 }
 
-fn tells_disuse(wording: &str) -> bool {
-    has_word(wording, DISUSE) || DISUSE_STEMS.split(' ').any(|stem| wording.contains(stem))
+fn has_word(wording: &str, signs: &str) -> bool {
+    words(wording).any(|word| wording::is_in(signs, word))
+}
+
+fn warns(wording: &str) -> bool {
+    has_word(wording, DENIALS)
+        || has_word(wording, DISUSE)
+        || DISUSE_STEMS.split(' ').any(|stem| wording.contains(stem))
 }
 
 /// In any language, a line with both paths is.
@@ -51,29 +66,63 @@ pub fn is_about_the_move(line: &str, new: &str) -> bool {
     tells_history(&wording_of(line, new)) || line.contains(&format!("/{new}"))
 }
 
-/// For the former name of the folder `new`, which stands at this offset.
-pub fn may_mean_old_folder(source: &str, at: usize, new: &str) -> bool {
-    let sentence = wording::sentence_around(source, at);
-    let (mut before, after) = (&source[sentence.start..at], &source[at..sentence.end]);
-    for pointer in POINTERS {
-        before = before.rsplit(pointer).next().unwrap_or_default();
+/// What a text wants of a path to the former folder, from the safest to change.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Intent {
+    Points,
+    Unclear,
+    MeansOld,
+}
+
+/// A path into the folder is about content, which has moved. One that ends with the folder may be
+/// about the old name, so it takes a sign that it only points.
+pub fn intent(source: &str, name: Span, new: &str) -> Intent {
+    let (before, after) = surroundings(source, &name);
+    let way =
+        before.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || "/\\._-~:".contains(c));
+    let lead = wording_of(way, new);
+    let near = Vec::from_iter(words(&lead).rev().take(NEAR_WORDS));
+    let introduction = wording_of(introduction(&source[..name.start]).unwrap_or_default(), new);
+    let around = format!("{introduction} {lead} {}", wording_of(after, new));
+
+    let inner = source[name.end..].strip_prefix(['/', '\\']);
+    let is_content = inner.is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
+    let is_labelled = LABEL_ENDS.iter().any(|end| way.contains(end));
+    let is_about_folder = !is_content && !is_labelled;
+    let is_pointed_at = near.first().is_none_or(|word| wording::is_in(PREPOSITIONS, word))
+        || way.ends_with([':', '"'])
+        || way.ends_with("](");
+    if tells_history(&around)
+        || warns(&format!("{introduction} {}", near.join(" ")))
+        || (is_about_folder && (warns(&around) || has_word(&around, HINTS)))
+    {
+        Intent::MeansOld
+    } else if warns(&around) || (is_about_folder && !is_pointed_at) {
+        Intent::Unclear
+    } else {
+        Intent::Points
     }
-    let own = before.rsplit([',', ';']).next().into_iter().chain(after.split([',', ';']).next());
-    let clause =
-        wording_of(&String::from_iter(own).replace("n't", " not").replace("n’t", " not"), new);
-    let around = [&format!("{before}{after}"), introduction(&source[..at]).unwrap_or_default()];
-    let mut around = around.iter().map(|text| wording_of(text, new));
-    has_word(&clause, DENIALS)
-        || around.any(|wording| tells_history(&wording) || tells_disuse(&wording))
+}
+
+/// The sentence up to the name, and from there to the end of its last line.
+fn surroundings<'a>(source: &'a str, name: &Span) -> (&'a str, &'a str) {
+    let sentence = wording::sentence_around(source, name.start);
+    let mut before = &source[sentence.start..name.start];
+    for pointer in POINTERS {
+        before = before.rfind(pointer).map_or(before, |at| &before[at + 1..]);
+    }
+    let rest = &source[sentence.end..source.floor_char_boundary(sentence.end + MAX_REST)];
+    (before, &source[name.start..sentence.end + rest.find('\n').unwrap_or(rest.len())])
 }
 
 /// The line above a list of bare paths, which says what they are.
 fn introduction(before: &str) -> Option<&str> {
+    let is_item = |text: &str| markdown::lines(text, 0).any(|line| line.list_item().is_some());
     let mut lines = before.rsplit('\n').take(MAX_LINES);
-    let opening = lines.next()?.trim_end_matches(|c: char| !c.is_whitespace());
-    if opening.replace("[x]", "").contains(char::is_alphabetic) {
+    let opening = lines.next().filter(|line| is_item(line))?;
+    let text = opening.trim_end_matches(|c: char| !c.is_whitespace()).trim_start();
+    if text.to_lowercase().replace("[x]", "").contains(char::is_alphabetic) {
         return None;
     }
-    let is_item = |text: &str| markdown::lines(text, 0).any(|line| line.list_item().is_some());
-    lines.find(|text| !text.trim().is_empty() && !is_item(text))
+    lines.find(|text| !text.trim().is_empty() && !text.starts_with(' ') && !is_item(text))
 }
