@@ -26,7 +26,7 @@ const NEUTRAL_WORDS: &str = "parent parents resolve absolute";
 const OWN_OBJECTS: &str = "self this process os meta env path settings";
 /// Before "repo", these name no other one.
 const NO_NAMES: &str =
-    "this the our your my a its same own current whole entire local git github each every";
+    "this the our your my a its same own current whole entire local git github project each every";
 const JOINS: [&str; 6] = ["join(", "Join(", "joinpath(", "resolve(", "Combine(", "Path("];
 /// A link starts at its file, whatever the text around it does.
 const LINK_OPENINGS: [&str; 5] = ["](", "](<", "]: ", "href=\"", "src=\""];

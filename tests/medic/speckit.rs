@@ -446,6 +446,7 @@ fn a_stale_path_that_may_be_right_stays_even_on_request() {
         "## To delete\n\n- web/\n- `@`",
         "不要使用@。",
         "There is no %.",
+        "| Note | Old path |\n|-|-|\n| Log | % |",
         "% is the first draft. Do not use it.",
         "- [ ] Clean up the empty % folder",
     ];

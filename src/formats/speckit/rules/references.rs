@@ -58,7 +58,8 @@ fn stories(spec: &Document) -> HashSet<u32> {
         }
         if let Some(found) = STORY.as_ref().and_then(|story| story.captures(line.text)) {
             // A spec in another language may mention `US1` in passing.
-            is_english |= !line.text[..found.get_match().start()].contains(char::is_alphabetic);
+            let opens = !line.text[..found.get_match().start()].contains(char::is_alphabetic);
+            is_english |= opens || (line.heading().is_some() && found[0].contains("Story"));
             stories.extend(found[1].parse::<u32>());
         }
         headings.extend(line.heading().and_then(|(_, title)| numbered(title.text)));

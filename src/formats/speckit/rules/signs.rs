@@ -115,13 +115,17 @@ fn surroundings<'a>(source: &'a str, name: &Span) -> (&'a str, &'a str) {
     (before, &source[name.start..sentence.end + rest.find('\n').unwrap_or(rest.len())])
 }
 
-/// The line above a list of bare paths, which says what they are.
+/// A table's header, or the line above a list of bare paths, which says what they are.
 fn introduction(before: &str) -> Option<&str> {
     let is_item = |text: &str| markdown::lines(text, 0).any(|line| line.list_item().is_some());
     let mut lines = before.rsplit('\n').take(MAX_LINES);
-    let opening = lines.next().filter(|line| is_item(line))?;
+    let opening = lines.next()?;
+    if opening.starts_with('|') {
+        let header = lines.take_while(|line| line.starts_with('|')).last()?;
+        return header.split('|').nth(opening.matches('|').count());
+    }
     let text = opening.trim_end_matches(|c: char| !c.is_whitespace()).trim_start();
-    if text.to_lowercase().replace("[x]", "").contains(char::is_alphabetic) {
+    if !is_item(opening) || text.to_lowercase().replace("[x]", "").contains(char::is_alphabetic) {
         return None;
     }
     lines.find(|text| !text.trim().is_empty() && !text.starts_with(' ') && !is_item(text))
