@@ -487,7 +487,8 @@ fn the_phase_that_the_state_has_in_hand_is_not_ticked() {
 
 #[test]
 fn evidence_that_cannot_be_counted_is_named_and_ticks_nothing() {
-    let cases: [(&str, fn(&Repo)); 8] = [
+    type Change = fn(&Repo);
+    let cases: [(&str, Change); 8] = [
         ("may be a copy", |repo| repo.write(&PLAN.replace("02-PLAN", "PLAN-02"), "")),
         ("not in its frontmatter", |repo| repo.write(SUMMARY, "**Status:** BLOCKED\n")),
         ("has no plan beside it", |repo| repo.remove(PLAN)),

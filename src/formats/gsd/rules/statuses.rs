@@ -19,7 +19,7 @@ pub const STATUS_MISMATCH: Rule =
 fn status_mismatch(context @ &Context { board, env }: &Context<'_>, out: &mut Outcome) {
     let (all, spelling) = (listed(board, out), Spelling::in_roadmap(board));
     let state = board.snapshot.document(&board.id.folder.join(STATE));
-    let in_hand = state.and_then(|state| state::phase_in_hand(state));
+    let in_hand = state.and_then(state::phase_in_hand);
     for listed @ &Listed { roadmap, entry, phase, position, .. } in &all {
         plans(listed, in_hand.as_ref(), out);
         let source = roadmap.source();
