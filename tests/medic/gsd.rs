@@ -452,6 +452,7 @@ fn a_requirement_follows_only_a_phase_that_takes_it_on() {
         ("", false, false),
         ("**Requirements**: LOG-00, LOG-03", false, false),
         (moved, true, false),
+        ("**Requirements**: LOG-00 (daily); LOG-01 (monthly)", false, true),
         ("**Requirements**: LOG-00 (LOG-01 is deferred)", false, false),
     ] {
         let repo = Repo::gsd();
@@ -548,4 +549,21 @@ fn two_branches_that_plan_different_phases_under_one_heading_collide() {
     repo.git("checkout -q bell");
     let report = repo.json("-n --fix duplicate-id --merge main");
     assert_eq!(column(&report["findings"], "rule"), ["duplicate-id"]);
+    assert!(text(&report["findings"][0]["withheld"]).contains("may be one phase"));
+}
+
+#[test]
+fn a_title_in_another_language_has_to_name_its_folder_before_a_renumbering() {
+    let repo = Repo::gsd();
+    repo.write(ROADMAP, repo.read(ROADMAP).replace("Night Log", "夜間記録 v2"));
+    repo.edit(ROADMAP, "**Depends on:** Phase 2", "");
+    repo.commit("Translate");
+    repo.write(".planning/phases/02-storm-bell/02-01-PLAN.md", "# Plan\n");
+    repo.commit("Add a bell");
+    let finding = repo.finding("duplicate-id");
+    assert!(text(&finding["withheld"]).contains("add that folder's name"));
+    repo.write(ROADMAP, repo.read(ROADMAP).replace("夜間記録", "夜間記録 night-log"));
+    repo.commit("Name the folder");
+    repo.json("--fix duplicate-id --apply");
+    assert!(repo.read(ROADMAP).ends_with("### Phase 4: storm-bell\n"));
 }

@@ -480,7 +480,10 @@ fn a_stale_path_is_mended_unasked_where_it_only_points() {
         ("- Test it\n  (not twice)\n- Explain the no-data case in\n  @/quickstart.md", "safe"),
         ("- Remove the old flag, per @/plan.md", "safe"),
         ("- Test DELETE /days, and the rest of it, against @/api.yaml", "review"),
+        ("| 2 | @/ | Not started |", "safe"),
         ("Vergiss @.", "review"),
+        ("**Note**: @ was a mistake", "review"),
+        ("- [Log](@/): write and delete lines", "review"),
     ] {
         let repo = Repo::speckit();
         repo.write("README.md", sample.replace('@', "specs/007-night-log"));

@@ -17,6 +17,7 @@ pub fn heading(board: &Board, item: &Item, id: &ItemId) -> Result<Option<Edit>, 
         let name = board.phases[n].folder.file_name();
         format!("{name} has no heading in {ROADMAP}; give it one")
     };
+    require_clear_titles(board, &phase.id)?;
     if may_be_listed(board, n) {
         let mut rivals = board.folders_of(&phase.id).into_iter();
         let unlisted = rivals.find(|&rival| !may_be_listed(board, rival));
@@ -39,6 +40,24 @@ pub fn heading(board: &Board, item: &Item, id: &ItemId) -> Result<Option<Edit>, 
     Edit::splice(path, document, vec![Splice::append_line(document, &heading)]).map(Some)
 }
 
+/// Refuses an entry that fits no one folder, if a folder could lose its heading or dependencies by that.
+pub fn require_clear_titles(board: &Board, id: &ItemId) -> Result<(), Withheld> {
+    let Some(roadmap) = board.legible_roadmap() else { return Ok(()) };
+    let all = roadmap.entries.iter().zip(&board.pairings);
+    let all = all.filter(|(entry, _)| entry.number.id == *id && entry.row().is_none());
+    let headings = all.clone().filter(|(entry, _)| entry.fields().is_some()).count();
+    let is_short = headings.max(all.clone().count() - headings) < board.folders_of(id).len();
+    let waits = |entry| roadmap.dependencies(entry).is_some_and(|(runs, ..)| !runs.is_empty());
+    let mut unclear = all.filter(|(_, pairing)| **pairing == Pairing::Unclear);
+    match unclear.find(|(entry, _)| is_short || waits(entry)) {
+        Some((entry, _)) => Err(format!(
+            "it is not clear which folder {ROADMAP}:{} means; add that folder's name to the phase's titles",
+            entry.line
+        )),
+        None => Ok(()),
+    }
+}
+
 /// To GSD, a row alone declares no phase.
 fn may_be_listed(board: &Board, n: usize) -> bool {
     let entries = board.legible_roadmap().into_iter().flat_map(|roadmap| &roadmap.entries);
@@ -51,7 +70,12 @@ fn may_be_listed(board: &Board, n: usize) -> bool {
 
 /// Then the roadmap's end may belong to another milestone than the phase.
 fn has_milestones(roadmap: &Roadmap) -> bool {
-    let sections = roadmap.document.prose().filter_map(|line| line.heading());
+    let is_phase =
+        |line: usize| roadmap.entries.binary_search_by_key(&line, |entry| entry.line).is_ok();
+    let sections = roadmap
+        .document
+        .prose()
+        .filter_map(|line| line.heading().filter(|_| !is_phase(line.number)));
     let mut words = sections
         .filter(|(depth, _)| *depth > 1)
         .flat_map(|(_, title)| title.text.split([' ', '(', '*']));

@@ -9,13 +9,13 @@ use crate::formats::common::folder_paths::{Lead, Paths, starts_with_name};
 use crate::formats::common::folders;
 use crate::formats::gsd::board::Board;
 use crate::formats::gsd::pairing::Fit;
-use crate::formats::gsd::phases::Phase;
-use crate::formats::gsd::{MILESTONES, PHASES};
+use crate::formats::gsd::phases::{PHASE, Phase};
+use crate::formats::gsd::{MILESTONES, PHASES, unlisted};
 use crate::model::edit::{Edit, Safety, Withheld};
-use crate::model::finding::Fault;
+use crate::model::finding::{Fault, Remedy};
 use crate::model::renumbering::FileLine;
 use crate::model::{Board as _, ItemId, Location};
-use crate::rules::{self, Outcome, ids};
+use crate::rules::{self, Environment, Outcome, ids};
 use crate::syntax::Splice;
 use crate::syntax::path_starts::way_in;
 
@@ -29,7 +29,12 @@ fn duplicate_id(&Context { board, env }: &Context<'_>, out: &mut Outcome) {
     ids::duplicates_in(&rules::Context { board, env }, board.phase_items(), out);
     for fault in &mut out.faults {
         let Some(subject) = fault.subject.clone() else { continue };
-        let holders = board.folders_of(&ItemId::new(&subject.id));
+        let id = ItemId::new(&subject.id);
+        let holders = board.folders_of(&id);
+        if let Some(split) = planned_twice(board, env, &id) {
+            *fault = Fault { parts: std::mem::take(&mut fault.parts), ..split };
+            continue;
+        }
         let mut shipped: Vec<_> = holders
             .iter()
             .filter_map(|&n| Some((shipped_with(board, n, &holders)?, &board.phases[n])))
@@ -38,6 +43,13 @@ fn duplicate_id(&Context { board, env }: &Context<'_>, out: &mut Outcome) {
         shipped.sort_by_cached_key(|(version, _)| ItemId::new(version));
         shipped.truncate(holders.len().saturating_sub(1));
         if shipped.is_empty() {
+            // No answer to the questions would help then.
+            if !fault.questions.is_empty()
+                && let Err(reason) = unlisted::require_clear_titles(board, &id)
+            {
+                (fault.questions, fault.advice) = Default::default();
+                fault.remedy = Remedy::Withheld(reason);
+            }
             continue;
         }
         // History knows a shipped phase by its number, so that has to stay.
@@ -67,6 +79,24 @@ fn duplicate_id(&Context { board, env }: &Context<'_>, out: &mut Outcome) {
         *fault = Fault { parts: std::mem::take(&mut fault.parts), ..archived }
             .fix(Safety::Review, edits.map(|edits| edits.concat()));
     }
+}
+
+/// Before a merge, both sides have a folder under the same heading, which a renumbering would take from one.
+fn planned_twice(board: &Board, env: &Environment<'_>, id: &ItemId) -> Option<Fault> {
+    let (incoming, ours) = (env.incoming?, board.phase_items().group(id)?.sole_item()?);
+    let theirs = incoming.boards.iter().find(|other| *other.id() == board.id)?;
+    let mut rivals = theirs.collection(PHASE)?.group(id)?.items();
+    let rival = rivals.find(|rival| rival.title == ours.title)?;
+    let [own, other] = [ours, rival].map(|item| item.home().file_name());
+    let message = format!(
+        "{} has the folder `{own}` here, and `{other}` on {}, under one title",
+        ours.subject(),
+        incoming.name
+    );
+    let reason =
+        format!("they may be one phase; rename {own} to {other}, or give it a heading of its own");
+    let fault = Fault::new(Location::line(&ours.path, 1), message).about(ours.subject());
+    Some(fault.fix(Safety::Review, Err(reason)))
 }
 
 /// The version with which the phase at this position shipped, if an archived roadmap shows that.

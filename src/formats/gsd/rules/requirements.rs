@@ -10,7 +10,7 @@ use crate::formats::gsd::board::Board;
 use crate::formats::gsd::phases::PHASE;
 use crate::formats::gsd::progress::Stage;
 use crate::formats::gsd::requirements::{self, Trace};
-use crate::formats::gsd::roadmap::{Field, Roadmap};
+use crate::formats::gsd::roadmap::Roadmap;
 use crate::model::edit::{Edit, Safety};
 use crate::model::finding::{BlindSpot, Fault, RuleInfo, Severity};
 use crate::model::{ItemId, Kind, Location};
@@ -120,21 +120,17 @@ fn takes_on(
 }
 
 /// A phase of the present milestone, and the list in its `Requirements` line.
-type Assignment<'a> = (&'a ItemId, &'a str);
+type Assignment<'a> = (&'a ItemId, String);
 
 fn assignments(roadmap: &Roadmap) -> Vec<Assignment<'_>> {
     let current = roadmap.entries.iter().filter(|entry| !entry.is_folded);
     let lines = current.filter_map(|entry| {
         let field = entry.fields()?.requirements.as_ref()?;
-        Some((&entry.number.id, list_in(roadmap, field).text))
+        // A remark in brackets assigns nothing: `LOG-01 (LOG-02 is deferred)`.
+        let parts = roadmap.piece(&field.value).text.split(')');
+        Some((&entry.number.id, parts.filter_map(|part| part.split('(').next()).collect()))
     });
     lines.collect()
-}
-
-/// What follows the list explains it, as in `LOG-01 (LOG-02 is deferred)`.
-fn list_in<'a>(roadmap: &'a Roadmap, field: &Field) -> Piece<'a> {
-    let value = roadmap.piece(&field.value);
-    value.prefix(value.text.split(['(', '—', ';']).next().unwrap_or_default())
 }
 
 pub const UNKNOWN_REFERENCE: Rule = Rule {
@@ -160,7 +156,9 @@ fn unknown_reference(&Context { board, .. }: &Context<'_>, out: &mut Outcome) {
         let Some(field) = entry.fields().and_then(|fields| fields.requirements.as_ref()) else {
             continue;
         };
-        let list = list_in(roadmap, field);
+        // What follows the list explains it.
+        let value = roadmap.piece(&field.value);
+        let list = value.prefix(value.text.split(['(', '—', ';']).next().unwrap_or_default());
         for (id, span) in requirements::ids_in(list).filter(|(id, _)| !known.contains(id)) {
             // `REQ-49-001` is of a form that is not known.
             let after = roadmap.source()[span.end..].strip_prefix('-');

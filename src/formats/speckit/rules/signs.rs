@@ -22,8 +22,8 @@ const DISUSE: &str = "old former obsolete gone deprecated legacy stale outdated 
 const DISUSE_STEMS: &str =
     "不要 请勿 請勿 废弃 廢棄 弃用 棄用 删除 刪除 旧 舊 削除 廃止 使わない 삭제 폐기 удал устар";
 const DENIALS: &str = "not never nor cannot longer não nunca nicht pas не";
-/// These count only beside a path that ends with the folder.
-const HINTS: &str = "no was used ignore leftover clean cleanup empty";
+/// Weaker signs, which ordinary sentences have too.
+const HINTS: &str = "no was used moved mistake ignore leftover clean cleanup empty";
 const PREPOSITIONS: &str = "in from see under at per to into of";
 /// This many words before a path say what to do with it.
 const NEAR_WORDS: usize = 4;
@@ -48,17 +48,19 @@ fn tells_history(wording: &str) -> bool {
 }
 
 fn words(wording: &str) -> impl DoubleEndedIterator<Item = &str> {
-    wording.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
+    wording.split(|c: char| !c.is_alphanumeric() && c != '-').filter(|word| !word.is_empty())
 }
 
 fn has_word(wording: &str, signs: &str) -> bool {
     words(wording).any(|word| wording::is_in(signs, word))
 }
 
+fn tells_disuse(wording: &str) -> bool {
+    has_word(wording, DISUSE) || DISUSE_STEMS.split(' ').any(|stem| wording.contains(stem))
+}
+
 fn warns(wording: &str) -> bool {
-    has_word(wording, DENIALS)
-        || has_word(wording, DISUSE)
-        || DISUSE_STEMS.split(' ').any(|stem| wording.contains(stem))
+    has_word(wording, DENIALS) || tells_disuse(wording)
 }
 
 /// In any language, a line with both paths is.
@@ -87,24 +89,26 @@ pub fn intent(source: &str, name: Span, new: &str) -> Intent {
 
     let inner = source[name.end..].strip_prefix(['/', '\\']);
     let is_content = inner.is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
-    let is_labelled = LABEL_ENDS.iter().any(|end| way.contains(end));
+    let is_labelled = way.ends_with("](") || LABEL_ENDS.iter().any(|end| way.contains(end));
     let is_about_folder = !is_content && !is_labelled;
     let is_pointed_at = near.first().is_none_or(|word| wording::is_in(PREPOSITIONS, word))
-        || way.ends_with([':', '"'])
-        || way.ends_with("](");
+        || way.ends_with([':', '"']);
+    let has_sign = warns(&around) || has_word(&around, HINTS);
     if tells_history(&around)
-        || warns(&format!("{introduction} {}", near.join(" ")))
-        || (is_about_folder && (warns(&around) || has_word(&around, HINTS)))
+        || warns(&near.join(" "))
+        || tells_disuse(&introduction)
+        || (is_about_folder && has_sign)
     {
         Intent::MeansOld
-    } else if warns(&around) || (is_about_folder && !is_pointed_at) {
+    } else if has_sign || (is_about_folder && (!is_pointed_at || has_word(&introduction, "before")))
+    {
         Intent::Unclear
     } else {
         Intent::Points
     }
 }
 
-/// The sentence up to the name, and from there to the end of its last line.
+/// The sentence up to the name, and from there to the end of its last line or of its cell.
 fn surroundings<'a>(source: &'a str, name: &Span) -> (&'a str, &'a str) {
     let sentence = wording::sentence_around(source, name.start);
     let mut before = &source[sentence.start..name.start];
@@ -112,7 +116,8 @@ fn surroundings<'a>(source: &'a str, name: &Span) -> (&'a str, &'a str) {
         before = before.rfind(pointer).map_or(before, |at| &before[at + 1..]);
     }
     let rest = &source[sentence.end..source.floor_char_boundary(sentence.end + MAX_REST)];
-    (before, &source[name.start..sentence.end + rest.find('\n').unwrap_or(rest.len())])
+    let after = &source[name.start..sentence.end + rest.find('\n').unwrap_or(rest.len())];
+    (before.rsplit('|').next().unwrap_or(before), after.split('|').next().unwrap_or(after))
 }
 
 /// A table's header, or the line above a list of bare paths, which says what they are.
