@@ -445,7 +445,10 @@ fn a_stale_path_that_may_be_right_stays_even_on_request() {
         "Run `git rm -r @`.",
         "## To delete\n\n- web/\n- `@`",
         "不要使用@。",
-        "There is no %.",
+        "There is no @.",
+        "**Note**: % was a mistake.",
+        "| % | 002-night-log |",
+        "`%` → 002",
         "| Note | Old path |\n|-|-|\n| Log | % |",
         "% is the first draft. Do not use it.",
         "- [ ] Clean up the empty % folder",
@@ -482,7 +485,7 @@ fn a_stale_path_is_mended_unasked_where_it_only_points() {
         ("- Test DELETE /days, and the rest of it, against @/api.yaml", "review"),
         ("| 2 | @/ | Not started |", "safe"),
         ("Vergiss @.", "review"),
-        ("**Note**: @ was a mistake", "review"),
+        ("@ ist ein Irrtum.", "review"),
         ("- [Log](@/): write and delete lines", "review"),
     ] {
         let repo = Repo::speckit();

@@ -19,8 +19,7 @@ const DISUSE: &str = "old former obsolete gone deprecated legacy stale outdated 
     antiguo antigua antigo antiga obsoleto obsoleta eliminar elimina borrar excluir remover apagar \
     ancien ancienne obsolète supprimer alte alten veraltet löschen entfernen";
 /// The same, in scripts whose words run together or change their endings.
-const DISUSE_STEMS: &str =
-    "不要 请勿 請勿 废弃 廢棄 弃用 棄用 删除 刪除 旧 舊 削除 廃止 使わない 삭제 폐기 удал устар";
+const DISUSE_STEMS: &str = "不要 请勿 請勿 废弃 廢棄 弃用 棄用 删除 刪除 旧 舊 削除 廃止 使わない しないで 삭제 폐기 удал устар";
 const DENIALS: &str = "not never nor cannot longer não nunca nicht pas не";
 /// Weaker signs, which ordinary sentences have too.
 const HINTS: &str = "no was used moved mistake ignore leftover clean cleanup empty";
@@ -29,6 +28,7 @@ const PREPOSITIONS: &str = "in from see under at per to into of";
 const NEAR_WORDS: usize = 4;
 /// Of a line, this many bytes after the sentence are read.
 const MAX_REST: usize = 200;
+const ARROWS: [&str; 3] = ["→", "->", "=>"];
 const LABEL_ENDS: [&str; 3] = ["**:", ":**", "**："];
 /// What stands before these is about something else: "remove the flag, per specs/001-export".
 const POINTERS: [&str; 5] = [" per ", ", see ", "(see ", " according to ", " as described in "];
@@ -89,19 +89,24 @@ pub fn intent(source: &str, name: Span, new: &str) -> Intent {
 
     let inner = source[name.end..].strip_prefix(['/', '\\']);
     let is_content = inner.is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
-    let is_labelled = way.ends_with("](") || LABEL_ENDS.iter().any(|end| way.contains(end));
-    let is_about_folder = !is_content && !is_labelled;
-    let is_pointed_at = near.first().is_none_or(|word| wording::is_in(PREPOSITIONS, word))
-        || way.ends_with([':', '"']);
+    let is_about_folder = !is_content && !way.ends_with("](");
+    let rest = &source[name.end..source.floor_char_boundary(name.end + MAX_REST)];
+    let rest = rest.split('\n').next().unwrap_or_default();
+    let leads_on = rest.contains(new) || ARROWS.iter().any(|arrow| rest.contains(arrow));
+    // At the start of a sentence, the folder is its subject.
+    let is_subject = rest.trim_start_matches(['/', '`', '*', ' ']).starts_with(char::is_alphabetic);
+    let is_pointed_at = near.first().map_or(!is_subject, |word| wording::is_in(PREPOSITIONS, word))
+        || way.ends_with([':', '"'])
+        || LABEL_ENDS.iter().any(|end| way.contains(end));
     let has_sign = warns(&around) || has_word(&around, HINTS);
     if tells_history(&around)
         || warns(&near.join(" "))
+        || near.first().is_some_and(|word| wording::is_in(HINTS, word))
         || tells_disuse(&introduction)
-        || (is_about_folder && has_sign)
+        || (is_about_folder && (has_sign || leads_on))
     {
         Intent::MeansOld
-    } else if has_sign || (is_about_folder && (!is_pointed_at || has_word(&introduction, "before")))
-    {
+    } else if has_sign || (is_about_folder && !is_pointed_at) {
         Intent::Unclear
     } else {
         Intent::Points
