@@ -449,6 +449,7 @@ fn a_stale_path_that_may_be_right_stays_even_on_request() {
         "**Note**: % was a mistake.",
         "| % | 002-night-log |",
         "`%` → 002",
+        "Delete these:\n\n- Log: `%`",
         "| Note | Old path |\n|-|-|\n| Log | % |",
         "% is the first draft. Do not use it.",
         "- [ ] Clean up the empty % folder",
@@ -486,6 +487,9 @@ fn a_stale_path_is_mended_unasked_where_it_only_points() {
         ("| 2 | @/ | Not started |", "safe"),
         ("Vergiss @.", "review"),
         ("@ ist ein Irrtum.", "review"),
+        ("For the tools to be used,\nread the plan\nat @/plan.md", "safe"),
+        ("- Current feature: `@/`", "safe"),
+        ("- [@](@/)", "safe"),
         ("- [Log](@/): write and delete lines", "review"),
     ] {
         let repo = Repo::speckit();

@@ -3,7 +3,9 @@
 use crate::syntax::{Span, markdown, wording};
 
 /// As in "renamed from specs/001-export", which has to stay true.
-const HISTORY: [&str; 8] = [
+const HISTORY: [&str; 10] = [
+    "used to be",
+    "used to live",
     "renamed",
     "renumbered",
     "formerly",
@@ -22,7 +24,7 @@ const DISUSE: &str = "old former obsolete gone deprecated legacy stale outdated 
 const DISUSE_STEMS: &str = "不要 请勿 請勿 废弃 廢棄 弃用 棄用 删除 刪除 旧 舊 削除 廃止 使わない しないで 삭제 폐기 удал устар";
 const DENIALS: &str = "not never nor cannot longer não nunca nicht pas не";
 /// Weaker signs, which ordinary sentences have too.
-const HINTS: &str = "no was used moved mistake ignore leftover clean cleanup empty";
+const HINTS: &str = "no was moved mistake ignore leftover clean cleanup empty";
 const PREPOSITIONS: &str = "in from see under at per to into of";
 /// This many words before a path say what to do with it.
 const NEAR_WORDS: usize = 4;
@@ -48,7 +50,9 @@ fn tells_history(wording: &str) -> bool {
 }
 
 fn words(wording: &str) -> impl DoubleEndedIterator<Item = &str> {
-    wording.split(|c: char| !c.is_alphanumeric() && c != '-').filter(|word| !word.is_empty())
+    wording
+        .split(|c: char| !c.is_alphanumeric() && c != '-')
+        .filter(|word| word.contains(char::is_alphanumeric))
 }
 
 fn has_word(wording: &str, signs: &str) -> bool {
@@ -96,7 +100,7 @@ pub fn intent(source: &str, name: Span, new: &str) -> Intent {
     // At the start of a sentence, the folder is its subject.
     let is_subject = rest.trim_start_matches(['/', '`', '*', ' ']).starts_with(char::is_alphabetic);
     let is_pointed_at = near.first().map_or(!is_subject, |word| wording::is_in(PREPOSITIONS, word))
-        || way.ends_with([':', '"'])
+        || way.trim_end_matches([' ', '`']).ends_with([':', '"'])
         || LABEL_ENDS.iter().any(|end| way.contains(end));
     let has_sign = warns(&around) || has_word(&around, HINTS);
     if tells_history(&around)
@@ -135,7 +139,8 @@ fn introduction(before: &str) -> Option<&str> {
         return header.split('|').nth(opening.matches('|').count());
     }
     let text = opening.trim_end_matches(|c: char| !c.is_whitespace()).trim_start();
-    if !is_item(opening) || text.to_lowercase().replace("[x]", "").contains(char::is_alphabetic) {
+    let has_words = text.to_lowercase().replace("[x]", "").contains(char::is_alphabetic);
+    if !is_item(opening) || (has_words && !text.trim_end().ends_with(':')) {
         return None;
     }
     lines.find(|text| !text.trim().is_empty() && !text.starts_with(' ') && !is_item(text))
