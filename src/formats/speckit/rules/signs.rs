@@ -60,7 +60,8 @@ fn has_word(wording: &str, signs: &str) -> bool {
 }
 
 fn tells_disuse(wording: &str) -> bool {
-    has_word(wording, DISUSE) || DISUSE_STEMS.split(' ').any(|stem| wording.contains(stem))
+    has_word(wording, DISUSE)
+        || DISUSE_STEMS.split(' ').chain(["no uses", "no usar"]).any(|stem| wording.contains(stem))
 }
 
 fn warns(wording: &str) -> bool {
