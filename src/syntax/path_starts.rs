@@ -105,9 +105,8 @@ impl<'a> Starts<'a> {
             None if head.ends_with('$') => path.starts_with("PWD/"),
             None => !path.starts_with(['/', '\\', '%']),
         };
-        if is_relative
-            && names_other_repository(&self.source[wording::sentence_around(self.source, at)])
-        {
+        let sentence = &self.source[wording::sentence_around(self.source, at)];
+        if is_relative && (names_other_repository(sentence) || names_owner(sentence)) {
             return true;
         }
         let changes =
@@ -137,6 +136,22 @@ fn names_other_repository(sentence: &str) -> bool {
     found.any(|found| {
         let name = (1..=3).find_map(|n| found.get(n));
         found.get(4).is_none() && name.is_none_or(|name| !wording::is_in(NO_NAMES, name.as_str()))
+    })
+}
+
+/// As in "in acme/backend". A folder of that form is taken for one too, unless its name is a usual one.
+fn names_owner(sentence: &str) -> bool {
+    const FOLDERS: &str = "src lib app apps packages crates internal pkg cmd sdk docs test tests \
+        scripts specs backlog tasks phases";
+    let is_name =
+        |text: &str| text.starts_with(char::is_alphabetic) && text.chars().all(is_in_name);
+    let words = Vec::from_iter(sentence.split_whitespace());
+    words.windows(2).any(|pair| {
+        let place = pair[1].trim_end_matches(['`', '.', ',', ':', ')']).trim_start_matches('`');
+        pair[0].eq_ignore_ascii_case("in")
+            && place.split_once('/').is_some_and(|(owner, name)| {
+                is_name(owner) && is_name(name) && !wording::is_in(FOLDERS, owner)
+            })
     })
 }
 

@@ -108,10 +108,10 @@ pub fn intent(source: &str, name: Span, new: &str) -> Intent {
         || warns(&near.join(" "))
         || near.first().is_some_and(|word| wording::is_in(HINTS, word))
         || tells_disuse(&introduction)
-        || (is_about_folder && (has_sign || leads_on))
+        || (is_about_folder && (has_sign || leads_on || !is_pointed_at))
     {
         Intent::MeansOld
-    } else if has_sign || (is_about_folder && !is_pointed_at) {
+    } else if has_sign {
         Intent::Unclear
     } else {
         Intent::Points
