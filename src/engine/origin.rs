@@ -17,7 +17,7 @@ pub enum Origin {
         level: u8,
         #[serde(flatten)]
         boards: Boards,
-        /// `None` in a proposal of release 0.1.0.
+        /// `None` in a proposal of release 2abaa7e.
         #[serde(default)]
         choices: Option<Choices>,
     },
@@ -41,7 +41,7 @@ pub enum Origin {
 /// What decides which boards are examined.
 #[derive(Serialize, Deserialize)]
 pub struct Boards {
-    /// The first `--board`, which is all that release 0.1.0 had.
+    /// The first `--board`, which is all that release 2abaa7e had.
     board: Option<RepoPath>,
     #[serde(default)]
     more_boards: Vec<RepoPath>,

@@ -570,6 +570,41 @@ fn json_keys_on_a_backlog_board() {
     keys_of_board(&troubled_backlog()).assert_has_all_of("json-backlog");
 }
 
+#[test]
+fn json_keys_on_plans() {
+    let mut list = List::default();
+    let features = Repo::speckit();
+    features.write("specs/001-bell/spec.md", "# Bell, which is spec 001\n");
+    features.commit("Bell");
+    let phases = Repo::empty(&[]).with("gsd");
+    phases.edit(".planning/ROADMAP.md", "- [x] 01-01", "- [ ] 01-01");
+    for repo in [features, phases.committed()] {
+        list.run(&repo, "check", DEEP);
+        list.run(&repo, "", "--fix duplicate-id");
+        for command in ["show", "apply", "log", "undo"] {
+            list.run(&repo, command, "");
+        }
+    }
+    list.assert_has_all_of("json-plans");
+}
+
+#[test]
+fn json_keys_for_agents() {
+    let mut list = List::default();
+    let repo = Repo::healthy();
+    list.run(&repo, "next-id", "--reserve");
+    list.run(&repo, "next-id --prune", "");
+    list.run(&repo, "install --agent-hook", "--skill");
+
+    repo.append(TASKS, PHANTOM);
+    let event = json!({"hook_event_name": "PostToolUse", "tool_name": "Write", "tool_input": {"file_path": TASKS}});
+    repo.write("../event", event.to_string());
+    let event = File::open(repo.beside("event")).unwrap();
+    let ran = Ran::of(repo.medic_command("hook agent").stdin(event));
+    list.add_keys("medic hook agent", &serde_json::from_str(&ran.stdout).unwrap());
+    list.assert_has_all_of("json-agents");
+}
+
 fn write_moves(repo: &Repo) {
     let moves = json!({"moves": [{"from": LAMP, "to": ".gald3r/subsystems/light/lamp.md"}]});
     repo.write("../moves.json", moves.to_string());

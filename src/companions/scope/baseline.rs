@@ -89,7 +89,7 @@ pub struct Baseline {
     /// The paths that differed from HEAD, or that git did not watch.
     pub dirty: BTreeMap<RepoPath, State>,
     pub ignored: BTreeSet<RepoPath>,
-    /// `None` where the baseline is a commit, or was stored by release 0.1.0.
+    /// `None` where the baseline is a commit, or was stored by release 2abaa7e.
     #[serde(default)]
     pub inventory: Option<Inventory>,
     #[serde(skip)]
