@@ -11,12 +11,13 @@ use crate::base::path::RepoPath;
 use crate::companions::{context, grid, scope};
 use crate::formats::{self, FORMATS, Format, FormatBoard};
 use crate::model::commits::CommitNo;
-use crate::model::edit::Withheld;
+use crate::model::edit::{Edit, Fix, Withheld};
 use crate::model::file_log::{BlobId, FileChange, FileLog};
 use crate::model::finding::{Fault, RuleInfo};
 use crate::model::history::{Branch, FileHistory, Log, NamesElsewhere, Unknown, Unread};
 use crate::model::snapshot::{File, Snapshot};
 use crate::model::{ItemId, Kind};
+use crate::references::Scene;
 use crate::rules::Environment;
 use crate::series::{self, Repairable};
 use crate::syntax::fields::{self, Value};
@@ -114,12 +115,15 @@ struct Sample<'a> {
 }
 
 impl Repairable for Sample<'_> {
-    fn objection(&self, _: &RepoPath) -> Option<&'static str> {
-        None
-    }
-
-    fn snapshot(&self) -> &Snapshot {
-        self.board.snapshot()
+    fn following(&self, edits: &[&Edit]) -> Result<(Vec<Fix>, Snapshot), Withheld> {
+        let scene =
+            Scene { snapshot: self.board.snapshot(), boards: vec![&*self.board], opt_ins: &[] };
+        let fixes = scene
+            .references(edits)
+            .iter()
+            .filter_map(|one| scene.fix(one))
+            .collect::<Result<_, _>>()?;
+        Ok((fixes, scene.snapshot.clone()))
     }
 
     fn with_snapshot(&self, snapshot: Snapshot) -> Self {

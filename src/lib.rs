@@ -14,6 +14,7 @@ mod formats;
 pub mod fuzzing;
 mod git;
 mod model;
+mod references;
 mod report;
 mod rules;
 mod series;

@@ -31,6 +31,10 @@ impl Digest {
         Self(hex::encode(hasher.finalize()))
     }
 
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
     pub fn short(&self, digits: usize) -> String {
         self.0.chars().take(digits).collect()
     }

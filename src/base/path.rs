@@ -60,6 +60,10 @@ impl RepoPath {
         self.0.rsplit_once('.').is_some_and(|(_, actual)| actual.eq_ignore_ascii_case(extension))
     }
 
+    pub fn is_markdown(&self) -> bool {
+        ["md", "markdown", "mdc"].iter().any(|extension| self.has_extension(extension))
+    }
+
     pub fn parent(&self) -> Self {
         Self(self.0.rsplit_once('/').map_or("", |(parent, _)| parent).into())
     }

@@ -11,7 +11,7 @@ use clap::{ArgAction, Args, CommandFactory, FromArgMatches, Parser, Subcommand, 
 use crate::base::path::RepoPath;
 use crate::engine::{self, Request};
 use crate::model::finding::{RuleInfo, Severity};
-use crate::model::renumbering::{Answer, FileLine};
+use crate::model::renumbering::{Answer, FileLine, OptIn};
 use crate::report::names::{self, Name};
 use crate::rules::Side;
 use crate::syntax::dates::Moment;
@@ -176,12 +176,15 @@ pub struct Fixes {
     /// Which side wins where a finished row stands over an unfinished file
     #[arg(long, value_enum, value_name = "SIDE")]
     pub prefer: Option<Prefer>,
-    /// Let this file keep its duplicated id
+    /// Let this file keep its duplicated id, or stay of two copies
     #[arg(long, value_name = "PATH")]
     pub keep: Vec<PathBuf>,
     /// Say which holder of a duplicated id a line means
     #[arg(long, value_name = "PATH:LINE=HOLDER", value_parser = parse_means)]
     pub means: Vec<Means>,
+    /// Rewrite the listed paths in these files too, or on one PATH:LINE
+    #[arg(long, value_name = "PATHSPEC")]
+    pub rewrite: Vec<String>,
     /// Renumber this branch's ids that REV has too
     #[arg(long, value_name = "REV")]
     pub merge: Option<String>,
@@ -352,8 +355,31 @@ impl Fixes {
             let place = FileLine { path: resolve(path)?, line: *line };
             answers.push(Answer { place, holder: resolve(holder)? });
         }
+        let mut opt_ins = Vec::new();
+        for pathspec in &self.rewrite {
+            match pathspec
+                .rsplit_once(':')
+                .and_then(|(path, line)| Some((path, line.parse().ok()?)))
+            {
+                Some((path, line)) => {
+                    opt_ins.push(OptIn { path: resolve(path.as_ref())?, line: Some(line) })
+                }
+                None => {
+                    let files = repository.matching_files(pathspec)?.into_iter();
+                    opt_ins.extend(files.map(|path| OptIn { path, line: None }));
+                }
+            }
+        }
         let (fix, merge) = (self.fix.clone(), self.merge.clone());
-        Ok(Request { fix, prefer: self.prefer.map(Into::into), keep, answers, merge, ..request })
+        Ok(Request {
+            fix,
+            prefer: self.prefer.map(Into::into),
+            keep,
+            answers,
+            opt_ins,
+            merge,
+            ..request
+        })
     }
 }
 

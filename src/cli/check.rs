@@ -5,7 +5,7 @@ use super::{App, Verdict};
 use crate::base::error::{Error, Result};
 use crate::base::path::{RepoPath, real};
 use crate::engine::{Comparison, Examination, Request, Source};
-use crate::model::edit::Safety;
+use crate::model::proof::Safety;
 use crate::report::{Role, findings, gate, json, markdown};
 
 pub fn run(app: &App<'_>, args: &Check) -> Result<Verdict> {

@@ -5,7 +5,7 @@ use super::{App, Verdict};
 use crate::base::error::Result;
 use crate::engine::{Examination, Repair, RepairOptions, Source};
 use crate::formats::gald3r::STATUS_MISMATCH;
-use crate::model::edit::Safety;
+use crate::model::proof::Safety;
 use crate::report::{findings, json, markdown};
 
 pub fn run(app: &App<'_>, args: &Examine) -> Result<Verdict> {

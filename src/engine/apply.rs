@@ -66,6 +66,7 @@ impl Workspace<'_> {
             before = request.check().ok();
         }
         let run = self.commit(&proposal, &series, review.as_ref(), flags)?;
+        self.warn_of_old_ids(&series);
         let after = before.as_ref().and_then(|_| self.reexamine(&request));
         let reports = match (&origin, &before) {
             (Origin::Heal { board }, _) => self.log_heal_run(board, &run),

@@ -12,8 +12,9 @@ use crate::base::error::{Error, Result};
 use crate::base::path::RepoPath;
 use crate::base::words::{list, shell_word};
 use crate::git::{ObjectId, TrialMerge};
-use crate::model::edit::{Fix, Safety};
+use crate::model::edit::Fix;
 use crate::model::finding::{BlindSpot, Fault, Finding, Remedy, RuleInfo, Severity};
+use crate::model::proof::Proof;
 use crate::model::{BoardId, Location};
 use crate::rules::ids::DUPLICATE_ID;
 
@@ -106,7 +107,7 @@ impl Request<'_> {
                 fault.message =
                     format!("{subject} would be held by {} files", fault.related.len() + 1);
                 (fault.renumbered, fault.questions) = Default::default();
-                fault.remedy = Remedy::Fix(Fix { safety: Safety::Review, edits: Vec::new() });
+                fault.remedy = Remedy::Fix(Fix::promised(Proof::History));
                 let published = main.iter().find_map(|(name, commit)| {
                     let mut holders = fault.sources().filter(|path| has(*commit, path)).peekable();
                     holders.peek()?;

@@ -76,6 +76,7 @@ impl Workspace<'_> {
             let options = self.apply_options(action.flags);
             delivery.run =
                 Some(self.locked(|session| session.apply(&delivery.series, None, options))?);
+            self.warn_of_old_ids(&delivery.series);
         } else {
             delivery.proposal = Some(self.store_proposal(origin, &delivery.series)?);
         }

@@ -8,10 +8,10 @@ use super::{Standing, Verdict};
 use crate::base::path::RepoPath;
 use crate::formats::BoardSummary;
 use crate::model::BoardId;
-use crate::model::edit::Safety;
 use crate::model::finding::{
     BlindSpot, Fault, Finding, FingerprintScope, NotChecked, Observations, RuleInfo, Severity,
 };
+use crate::model::proof::Safety;
 
 /// Fingerprints on these boards were released without a folder, and have to stay as they are.
 const UNSCOPED_FOLDERS: [&str; 2] = [".gald3r", "backlog"];
@@ -128,7 +128,7 @@ impl Examination {
             .findings
             .iter()
             .filter(|finding| rule.is_none_or(|rule| rule == finding.rule.name));
-        findings.filter_map(|finding| finding.fault.offered_fix()).any(|fix| fix.safety == safety)
+        findings.filter_map(|finding| finding.fault.offered_fix()).any(|fix| fix.safety() == safety)
     }
 
     pub fn fails(&self, threshold: Option<Severity>) -> bool {

@@ -87,9 +87,12 @@ fn reexamined<'a>(
     choices: Option<Choices>,
     mut patches: Vec<&'a Patch>,
 ) -> Result<Vec<&'a Patch>> {
-    if let Some(Choices { fix, prefer, keep, answers, merge }) = choices {
+    if let Some(Choices { fix, prefer, keep, answers, merge, opt_ins }) = choices {
         let fix = fix.iter().filter_map(|name| rule(name)).collect();
-        return outdated(&Request { fix, prefer, keep, answers, merge, ..request }, patches);
+        return outdated(
+            &Request { fix, prefer, keep, answers, merge, opt_ins, ..request },
+            patches,
+        );
     }
     // Its options were not stored, so any that would give these patches will do.
     patches.retain(|patch| patch.moves.is_empty());
@@ -126,7 +129,8 @@ fn not_in<'a>(fresh: &Series, mut stored: Vec<&'a Patch>) -> Vec<&'a Patch> {
                 .is_some_and(|others| others.iter().any(|other| is_part_of(change, other)))
         };
         // Whatever refers to a moved file has to follow, so nothing may be missing either.
-        let is_whole = patch.moves.is_empty() || planned.len() == patch.changes.len();
+        let is_whole = patch.changes.iter().all(|change| change.after.is_some())
+            || planned.len() == patch.changes.len();
         !(is_whole && patch.changes.iter().all(is_planned))
     });
     stored

@@ -120,7 +120,12 @@ fn load<T>(
         answers: &request.answers,
         examined: if request.answers.is_empty() { Snapshot::default() } else { snapshot.clone() },
         incoming: incoming.as_ref().map(|(_, incoming)| incoming),
-        named_boards: &request.boards,
+        merged_sides: &|| match (request.occasion, &baseline) {
+            (Occasion::Comparison, None) => merged_sides(request, &places).unwrap_or_default(),
+            _ => Vec::new(),
+        },
+        opt_ins: &request.opt_ins,
+        options: request.fix_options(),
         // A rule that was asked for by name passes.
         honours_blocks: request.occasion == Occasion::Examination && request.only.is_empty(),
         honours_waivers: request.settings.honours_waivers,
@@ -176,6 +181,12 @@ fn incoming(request: &Request<'_>, name: &str, places: &Places) -> Result<(Objec
     let read = |Place { format, folder }| format.read(&folder, snapshot.clone()) as Box<dyn Board>;
     let boards = places.occupied(&snapshot).into_iter().map(read).collect();
     Ok((commit, Incoming { name: name.to_owned(), boards, forks, shared, added }))
+}
+
+fn merged_sides(request: &Request<'_>, places: &Places) -> Option<Vec<Snapshot>> {
+    let side =
+        |n| snapshot(request, &Source::Revision(format!("{}^{n}", request.tip())), places).ok();
+    [2, 1].into_iter().map(|n| Some(side(n)?.0)).collect()
 }
 
 /// With the commit that it is of, if any.

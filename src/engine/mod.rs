@@ -3,9 +3,11 @@
 mod apply;
 mod blame;
 mod boards;
+mod command;
 mod compare;
 mod delivery;
 mod discovery;
+mod elsewhere;
 mod examination;
 mod freshness;
 pub mod gate;

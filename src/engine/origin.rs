@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Request;
 use crate::base::path::RepoPath;
-use crate::model::renumbering::Answer;
+use crate::model::renumbering::{Answer, OptIn};
 use crate::rules::Side;
 use crate::transaction::Proposal;
 
@@ -64,6 +64,8 @@ pub struct Choices {
     pub keep: Vec<RepoPath>,
     pub answers: Vec<Answer>,
     pub merge: Option<String>,
+    #[serde(default)]
+    pub opt_ins: Vec<OptIn>,
 }
 
 impl Origin {
@@ -78,6 +80,7 @@ impl Origin {
             keep: request.keep.clone(),
             answers: request.answers.clone(),
             merge: request.merge.clone(),
+            opt_ins: request.opt_ins.clone(),
         };
         let mut named = request.boards.iter().cloned();
         let boards = Boards {

@@ -1,13 +1,17 @@
 //! Publishes a repair as a branch, a pull request or patch files. It leaves the checkout alone.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::origin::Origin;
 use super::{Request, Source, Workspace};
 use crate::base::error::Result;
+use crate::base::path::RepoPath;
 use crate::base::words::count;
 use crate::formats::is_report;
 use crate::git::{Git, ObjectId};
+use crate::model::edit::Move;
 use crate::series::Series;
 use crate::transaction::publish::{self, Branch, Movement, PullRequest};
 use crate::transaction::{Checks, Export, Id, Proposal, Proposals, Review};
@@ -116,6 +120,33 @@ impl Workspace<'_> {
         Ok(id)
     }
 
+    /// A series has the files as the worktree does, so it shows what a filter keeps from the remote.
+    fn without_filtered(&self, series: &Series) -> Result<Series> {
+        let changes = series.patches.iter().flat_map(|patch| &patch.changes);
+        let treatments =
+            self.repository.treatments(&Vec::from_iter(changes.map(|one| &one.path)), &[])?;
+        let mut shown = series.clone();
+        for patch in &mut shown.patches {
+            let is_filtered = |path: &RepoPath| treatments[path].filter().is_some();
+            let mut hidden = HashSet::new();
+            for Move { from, to } in patch.moves.iter().filter(|step| {
+                treatments.contains_key(&step.from) && treatments.contains_key(&step.to)
+            }) {
+                if is_filtered(from) || is_filtered(to) {
+                    hidden.extend([from.clone(), to.clone()]);
+                }
+            }
+            for change in &mut patch.changes {
+                if is_filtered(&change.path) || hidden.contains(&change.path) {
+                    for content in [&mut change.before, &mut change.after].into_iter().flatten() {
+                        *content = Arc::default();
+                    }
+                }
+            }
+        }
+        Ok(shown)
+    }
+
     fn pull_request(
         &self,
         request: Request<'_>,
@@ -129,7 +160,7 @@ impl Workspace<'_> {
         let report = found
             .map(|(found, _)| self.renderer.report(&found, None, self.now))
             .unwrap_or_default();
-        let (title, body) = self.renderer.pull_request(&report, series);
+        let (title, body) = self.renderer.pull_request(&report, &self.without_filtered(series)?);
         let base = match base {
             Some(base) => Some(base.to_owned()),
             None => self.repository.branch()?,

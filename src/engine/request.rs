@@ -15,11 +15,11 @@ use crate::formats::{self, FORMATS, Format, gald3r};
 use crate::git::Repository;
 use crate::git::load::Blobs;
 use crate::model::finding::{Finding, RuleInfo, Severity};
-use crate::model::renumbering::{Answer, Question};
+use crate::model::renumbering::{Answer, OptIn, Question};
 use crate::model::{Board, Item};
 use crate::rules::ids::{self, DUPLICATE_ID};
 use crate::rules::{AnyRule, Need, Side};
-use crate::series::{self, Repairable, Series, relink};
+use crate::series::{self, Series};
 
 #[derive(Debug, Clone)]
 pub enum Source {
@@ -49,6 +49,8 @@ pub struct Request<'a> {
     pub blobs: Blobs,
     pub keep: Vec<RepoPath>,
     pub answers: Vec<Answer>,
+    /// What `--rewrite` names.
+    pub opt_ins: Vec<OptIn>,
     /// A commit that is yet to be merged, whose ids the board is to make room for.
     pub merge: Option<String>,
     pub occasion: Occasion,
@@ -84,15 +86,8 @@ impl Request<'_> {
             progress::step("Planning the repair");
             let rules: Vec<_> = self.rules().map(|rule| rule.info()).collect();
             let (roots, beside) = (boards.folders(), boards.editable_folders());
-            let (start, whole) = (boards.snapshot().clone(), boards.contested_folders());
-            let mut plan = series::plan(boards, &rules, roots.clone())?;
-            // Only now is it known which files move, and so which others may link to them.
-            let moving = plan.series.patches.iter().filter(|patch| patch.renumbered.is_empty());
-            if let Some(names) = relink::pattern(moving.flat_map(|patch| &patch.moves))
-                && let Some(boards) = plan.result.extended(&start, &names)?
-            {
-                plan = series::plan(boards, &rules, roots)?;
-            }
+            boards.pin_loaded_files();
+            let mut plan = series::plan(boards, &rules, roots)?;
             // Only a folder that is written to has to be clean.
             for folder in beside {
                 if !plan.series.roots.contains(&folder) && plan.series.touches(&folder) {
@@ -100,7 +95,7 @@ impl Request<'_> {
                 }
             }
             plan.series.allow_followed_paths();
-            plan.series.vacate_emptied_folders(&whole, plan.result.snapshot());
+            plan.series.rewrite_command = self.rewrite_command(&plan.series);
             plan.revise_offers(&mut examination.findings);
             tracing::info!(patches = plan.series.patches.len(), "planned the series");
             Ok((examination, plan.series))

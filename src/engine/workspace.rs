@@ -51,6 +51,7 @@ impl Workspace<'_> {
             prefer: None,
             keep: Vec::new(),
             answers: Vec::new(),
+            opt_ins: Vec::new(),
             merge: None,
             blobs: Default::default(),
             platform: None,

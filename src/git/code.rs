@@ -3,9 +3,11 @@
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::time::SystemTime;
 
 use super::history::{Answer, GitHistory, unknown};
-use super::{ObjectId, parse_id, split_records};
+use super::{ObjectId, load, parse_id, split_records};
+use crate::base::digest::Digest;
 use crate::base::error::Result;
 use crate::base::path::RepoPath;
 use crate::model::code::{CodeTree, Fate};
@@ -267,6 +269,26 @@ impl CodeTree for GitCode<'_> {
         }
     }
 
+    fn digest(&self, path: &RepoPath) -> Option<Digest> {
+        let repository = self.history.repository;
+        let blob = match self.tree {
+            Tree::Worktree => {
+                let root = repository.root().ok().filter(|root| load::is_plain_file(root, path))?;
+                return Digest::of_reader(std::fs::File::open(path.on_disk(root)).ok()?).ok();
+            }
+            Tree::Index => repository.git.index_entries(std::slice::from_ref(path)).ok()?.pop()?.id,
+            Tree::Commit(commit) => {
+                repository.objects().ok()?.entry(commit, path.as_str()).ok()??
+            }
+        };
+        Some(Digest::of(&repository.objects().ok()?.read(blob).ok()?))
+    }
+
+    fn modified(&self, path: &RepoPath) -> Option<SystemTime> {
+        let Tree::Worktree = self.tree else { return None };
+        path.on_disk(self.history.repository.root().ok()?).symlink_metadata().ok()?.modified().ok()
+    }
+
     fn fates(&self, paths: &[RepoPath]) -> Answer<HashMap<RepoPath, Fate>> {
         if self.history.tip()?.is_none() {
             return Ok(HashMap::new());
@@ -286,7 +308,8 @@ impl CodeTree for GitCode<'_> {
 
     fn had(&self, commit: ObjectId, file: &RepoPath, text: &str) -> bool {
         let goes_on = |c: char| c.is_alphanumeric() || "._-/".contains(c);
-        self.read(commit, file).is_some_and(|document| {
+        let parent = self.history.repository.commit(&format!("{commit}^")).ok().flatten();
+        parent.and_then(|parent| self.read(parent, file)).is_some_and(|document| {
             let source = document.source();
             source.match_indices(text).any(|(at, _)| {
                 !source[..at].trim_end_matches("./").ends_with(goes_on)

@@ -1,7 +1,6 @@
 //! Answers [`FileHistory`]: the log itself, and what other branches and worktrees hold.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::entries::{Entry, EntryKind};
@@ -25,13 +24,6 @@ impl GitHistory<'_> {
     fn objects(&self) -> Answer<MutexGuard<'_, Objects>> {
         let open = || self.repository.objects().map(Mutex::new).map_err(unknown);
         Ok(once(&self.known.objects, open)?.lock().unwrap_or_else(PoisonError::into_inner))
-    }
-
-    fn worktrees(&self) -> Result<Vec<PathBuf>> {
-        let listing =
-            self.repository.git.call(&["worktree", "list", "--porcelain", "-z"]).text()?;
-        let roots = split_records(&listing).filter_map(|record| record.strip_prefix("worktree "));
-        Ok(roots.map(PathBuf::from).collect())
     }
 
     fn branch(&self, name: String, commit: ObjectId, tip: Option<ObjectId>) -> Result<Branch> {
@@ -85,7 +77,7 @@ impl GitHistory<'_> {
         names.branches.extend(
             branches.iter().filter_map(|(_, name)| Some(name.rsplit('/').next()?.to_owned())),
         );
-        for root in self.worktrees()? {
+        for root in self.repository.worktrees()? {
             names.files.extend(load::paths(&root, self.walk.folders.clone()));
         }
         Ok(names)
@@ -103,7 +95,7 @@ impl GitHistory<'_> {
         for blob in blobs {
             files.push(File::from_bytes(objects.read(blob)?));
         }
-        for root in self.worktrees()? {
+        for root in self.repository.worktrees()? {
             let file = path.on_disk(&root);
             if file.symlink_metadata().is_ok_and(|metadata| metadata.is_file()) {
                 files.push(load::read_file(&file));

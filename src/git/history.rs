@@ -1,7 +1,7 @@
 //! Answers [`History`] from one `git log`, which runs on first use and serves every rule.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use chrono::NaiveDate;
 
@@ -11,12 +11,11 @@ use super::renames::{Renames, SameFile};
 use super::{ObjectId, Objects, Repository, log};
 use crate::base::error::{Error, Result};
 use crate::base::path::RepoPath;
-use crate::model::commits::CommitNo;
 use crate::model::file_log::{BlobId, FileChange, FileLog, Version};
 use crate::model::history::{
     Age, Branch, FileHistory, History, Log, NamesElsewhere, PastCommit, Unknown,
 };
-use crate::syntax::{Document, line_changes};
+use crate::syntax::Document;
 
 pub(super) type Answer<T> = Result<T, Unknown>;
 
@@ -56,11 +55,7 @@ pub(super) struct Known {
     pub outside: Mutex<Vec<(BTreeSet<RepoPath>, Arc<FileLog>)>>,
     /// The last change that wrote a file, by its subject.
     last_files: OnceLock<HashMap<String, usize>>,
-    lines: Mutex<HashMap<RepoPath, Answer<LineAges>>>,
 }
-
-/// Each line of a committed file, with the newest commit that wrote it, if that is known.
-type LineAges = HashMap<String, Option<CommitNo>>;
 
 pub(super) fn once<T>(cell: &OnceLock<Answer<T>>, find: impl FnOnce() -> Answer<T>) -> Answer<&T> {
     cell.get_or_init(find).as_ref().map_err(Clone::clone)
@@ -167,32 +162,6 @@ impl<'a> GitHistory<'a> {
         let new = change.new.as_ref().map_or(Ok(String::new()), |new| text(new.blob))?;
         Ok((new, change.old_blobs().map(text).collect::<Answer<_>>()?))
     }
-
-    fn line_ages(&self, path: &RepoPath) -> Answer<LineAges> {
-        let log = self.log()?;
-        let text = self.committed_text(path)?.ok_or_else(not_committed)?;
-        let lines = line_changes::between("", text.source()).added;
-        let mut ages: LineAges = lines.into_iter().map(|line| (line.to_owned(), None)).collect();
-        let mut open = ages.len();
-        for change in log.files.revisions(path.as_str()).into_iter().rev() {
-            let (new, olds) = self.sides(change)?;
-            for line in line_changes::from_all(&olds, &new).added {
-                if let Some(age @ None) = ages.get_mut(line) {
-                    *age = Some(change.commit);
-                    open -= 1;
-                }
-            }
-            if open == 0 {
-                break;
-            }
-        }
-        Ok(ages)
-    }
-
-    fn age(&self, order: CommitNo) -> Answer<Age> {
-        let commit = &self.log()?.commits[order];
-        Ok(Age::Committed { order, commit: commit.short_id(), day: commit.day })
-    }
 }
 
 impl History for GitHistory<'_> {
@@ -232,15 +201,6 @@ impl History for GitHistory<'_> {
         additions.map(|change| commits[change.commit].day).min().ok_or_else(not_committed)
     }
 
-    fn line_changed(&self, path: &RepoPath, line: &str) -> Answer<Age> {
-        let mut lines = self.known.lines.lock().unwrap_or_else(PoisonError::into_inner);
-        let ages = lines.entry(path.clone()).or_insert_with(|| self.line_ages(path));
-        match ages.as_ref().map_err(Clone::clone)?.get(line.trim()) {
-            Some(commit) => self.age(commit.ok_or_else(no_trace)?),
-            None => Ok(Age::Uncommitted),
-        }
-    }
-
     fn status_changed(&self, path: &RepoPath, line: &str) -> Answer<Age> {
         let log = self.log()?;
         // Only the first counts: bodies quote samples with status lines of their own.
@@ -255,7 +215,7 @@ impl History for GitHistory<'_> {
         for change in log.files.revisions(path.as_str()).into_iter().rev() {
             let (new, olds) = self.sides(change)?;
             if has_it(&new) && !olds.iter().any(|old| has_it(old)) {
-                return self.age(change.commit);
+                return Ok(Age::Committed(change.commit));
             }
         }
         Err(no_trace())
@@ -271,7 +231,8 @@ impl History for GitHistory<'_> {
             |version: &Version| version.path.rsplit('/').skip(1).any(|name| name == folder);
         let mut revisions = self.log()?.files.revisions(path.as_str()).into_iter().rev();
         let filing = revisions.find(|change| !change.old.as_ref().is_some_and(is_inside));
-        Ok(self.age(filing.ok_or_else(no_trace)?.commit)? >= self.status_changed(path, line)?)
+        Ok(Age::Committed(filing.ok_or_else(no_trace)?.commit)
+            >= self.status_changed(path, line)?)
     }
 }
 

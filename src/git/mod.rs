@@ -2,6 +2,7 @@
 //!
 //! Nothing here knows a rule, and nothing reaches the network.
 
+pub mod attributes;
 mod code;
 mod command;
 mod commits;

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::command::split_records;
-use super::{Git, ObjectId};
-use crate::base::error::Result;
+use super::{Git, ObjectId, Repository};
+use crate::base::error::{Error, Result};
 use crate::base::path::RepoPath;
 
 impl Git {
@@ -110,6 +110,20 @@ impl Git {
         let call = self.call(&["check-ignore", "--no-index", "-z", "--stdin"]);
         let listing = call.records(candidates.iter().map(|path| format!("./{path}"))).answer()?;
         Ok(paths(split_records(&listing.unwrap_or_default()).filter_map(|path| path.get(2..))))
+    }
+}
+
+impl Repository {
+    /// The files, tracked or not, that a pathspec from the current folder matches. None is an error.
+    pub fn matching_files(&self, pathspec: &str) -> Result<BTreeSet<RepoPath>> {
+        let git = self.git.clone().in_directory(&self.current_folder().on_disk(self.root()?));
+        let call =
+            git.call(&["ls-files", "--cached", "--others", "--full-name", "-z", "--", pathspec]);
+        let files = paths(split_records(&call.text()?));
+        if files.is_empty() {
+            return Err(Error::usage(format!("`{pathspec}` matches no file")));
+        }
+        Ok(files)
     }
 }
 

@@ -1,8 +1,8 @@
 //! Linked worktrees of our own. It never creates a branch, and never runs a checkout hook.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::{Git, ObjectId, Repository};
+use super::{Git, ObjectId, Repository, split_records};
 use crate::base::error::{Context, Result};
 
 const PACKAGE_FOLDERS: [&str; 6] =
@@ -24,6 +24,14 @@ fn link(target: &Path, name: &Path) -> std::io::Result<()> {
 }
 
 impl Repository {
+    /// The folder of each worktree, this one too. Our own reviews and scratch trees are left out.
+    pub fn worktrees(&self) -> Result<Vec<PathBuf>> {
+        let listing = self.git.call(&["worktree", "list", "--porcelain", "-z"]).text()?;
+        let roots = split_records(&listing).filter_map(|record| record.strip_prefix("worktree "));
+        let ours = self.common_dir.join("medic");
+        Ok(roots.map(PathBuf::from).filter(|root| !root.starts_with(&ours)).collect())
+    }
+
     /// A detached worktree at `head`, with `tree` staged and checked out.
     pub fn add_worktree(
         &self,

@@ -27,10 +27,8 @@ pub enum ItemChange<'a> {
     SetId(&'a ItemId),
     /// Into this folder below its collection's.
     MoveTo(&'a str),
-    /// Off the board, as the `copy`th copy of an item that stays.
-    Archive {
-        copy: usize,
-    },
+    /// Its files join those of this item, of which it is a stale copy or a stray part.
+    MergeInto(&'a Item),
 }
 
 /// How the board takes an item's status word.
@@ -103,6 +101,16 @@ pub trait Board: Any + Send + Sync {
     /// Why no fix may touch this file, if the format has a reason.
     fn protection(&self, _: &RepoPath) -> Option<&'static str> {
         None
+    }
+
+    /// The file whose verdict the board's tool would call stale, if this one changed without it.
+    fn sealed_by(&self, _: &RepoPath) -> Option<&RepoPath> {
+        None
+    }
+
+    /// Whether this file, which is not Markdown, is the format's own and holds paths to its items.
+    fn is_pointer(&self, _: &RepoPath) -> bool {
+        false
     }
 
     /// Why no level above 1 may be examined, if that is so.

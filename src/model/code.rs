@@ -1,19 +1,27 @@
 //! The questions that a rule may ask about the code beside a board.
 
 use std::collections::HashMap;
+use std::time::SystemTime;
 
 use super::commits::CommitId;
 use super::history::Unknown;
+use crate::base::digest::Digest;
 use crate::base::path::RepoPath;
 
 pub trait CodeTree: Sync {
     /// Whether the examined tree has a file or a folder there.
     fn exists(&self, path: &RepoPath) -> bool;
 
+    /// Of a plain file in the examined tree.
+    fn digest(&self, path: &RepoPath) -> Option<Digest>;
+
+    /// When a file of the worktree was last written, if the worktree is examined.
+    fn modified(&self, path: &RepoPath) -> Option<SystemTime>;
+
     /// What became of paths that do not exist. One that was never tracked, or is ignored now, is left out.
     fn fates(&self, paths: &[RepoPath]) -> Result<HashMap<RepoPath, Fate>, Unknown>;
 
-    /// Whether the file had this text in that commit.
+    /// Whether the file had this text before that commit.
     fn had(&self, commit: CommitId, file: &RepoPath, text: &str) -> bool;
 
     /// Of every commit that leads to the examined one.
@@ -44,6 +52,14 @@ pub struct NoCode;
 impl CodeTree for NoCode {
     fn exists(&self, _: &RepoPath) -> bool {
         false
+    }
+
+    fn digest(&self, _: &RepoPath) -> Option<Digest> {
+        None
+    }
+
+    fn modified(&self, _: &RepoPath) -> Option<SystemTime> {
+        None
     }
 
     fn fates(&self, _: &[RepoPath]) -> Result<HashMap<RepoPath, Fate>, Unknown> {

@@ -5,25 +5,63 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::proof::{Proof, Safety, Site};
 use super::snapshot::Snapshot;
 use crate::base::path::RepoPath;
 use crate::syntax::fields::{self, Value};
-use crate::syntax::{Document, Encoding, Splice, Text, links};
+use crate::syntax::{Document, Encoding, Place, Splice, Text, links};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Safety {
-    /// In the series by default.
-    Safe,
-    /// In the series only when asked for by rule.
-    Review,
-}
-
-/// Edits that are made together or not at all.
+/// Edits that are made together or not at all. Each of them is one that its proof allows.
 #[derive(Debug, Clone)]
 pub struct Fix {
-    pub safety: Safety,
-    pub edits: Vec<Edit>,
+    proof: Proof,
+    edits: Vec<Edit>,
+    safety: Safety,
+}
+
+impl Fix {
+    pub fn new(proof: Proof, edits: Vec<Edit>) -> Result<Self, Withheld> {
+        let mut safety = proof.best_safety();
+        for edit in &edits {
+            let proof = if edit.is_asked { Proof::Asked } else { proof };
+            for site in &edit.sites {
+                let Some(needed) = proof.safety_at(*site) else {
+                    return Err(format!(
+                        "nothing proves that this text of {} may change",
+                        edit.path
+                    ));
+                };
+                safety = safety.max(needed);
+            }
+        }
+        Ok(Self { proof, edits, safety })
+    }
+
+    /// Stands for a fix whose edits are made elsewhere, or later.
+    pub fn promised(proof: Proof) -> Self {
+        Self { proof, edits: Vec::new(), safety: proof.best_safety() }
+    }
+
+    pub fn proof(&self) -> Proof {
+        self.proof
+    }
+
+    pub fn edits(&self) -> &[Edit] {
+        &self.edits
+    }
+
+    pub fn safety(&self) -> Safety {
+        self.safety
+    }
+
+    pub fn is_safe(&self) -> bool {
+        self.safety == Safety::Safe
+    }
+
+    /// For a move that some text cannot follow safely. Nothing makes a fix safer.
+    pub fn require_review(&mut self) {
+        self.safety = Safety::Review;
+    }
 }
 
 /// Why a fix is not offered, in words for the user.
@@ -52,6 +90,9 @@ impl Move {
 pub struct Edit {
     pub path: RepoPath,
     pub action: Action,
+    sites: Vec<Site>,
+    /// Whether an option asks for it, whatever the rest of its fix rests on.
+    is_asked: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -65,9 +106,17 @@ pub enum Action {
     Replace(Arc<Text>),
     Reencode(Encoding),
     MoveTo(RepoPath),
+    /// Deletes a copy of this file. Paths to the copy then lead there.
+    DropFor(RepoPath),
+    /// Says that the path is a folder, and where the other edits take its files.
+    FolderTo(RepoPath),
 }
 
 impl Edit {
+    fn new(path: &RepoPath, action: Action, sites: Vec<Site>) -> Self {
+        Self { path: path.clone(), action, sites, is_asked: false }
+    }
+
     /// Splices that leave every frontmatter value as it is.
     pub fn splice(
         path: &RepoPath,
@@ -87,22 +136,23 @@ impl Edit {
         Self::checked(path, document, splices, keys.iter().map(|&key| key.to_owned()).collect())
     }
 
-    /// Rewrites the paths of moved files, in the body and in the frontmatter.
-    pub fn repath(
+    /// Splices anywhere, in the body or the frontmatter.
+    pub fn rewrite(
         path: &RepoPath,
         document: &Document,
-        board: &RepoPath,
-        moves: &[Move],
-    ) -> Result<Option<Self>, Withheld> {
-        let bases = [RepoPath::root(), board.clone(), path.parent()];
-        let splices: Vec<_> = moves
-            .iter()
-            .flat_map(|step| links::whole_paths(document.source(), &bases, &step.from, &step.to))
-            .collect();
+        splices: Vec<Splice>,
+    ) -> Result<Self, Withheld> {
         let keys = links::keys_under(document, &splices);
-        (!splices.is_empty())
-            .then(|| Self::splice_fields(path, document, splices, &keys))
-            .transpose()
+        Self::splice_fields(path, document, splices, &keys)
+    }
+
+    /// Says that the file, which is not Markdown, is the format's own data.
+    pub fn in_data(self) -> Self {
+        Self { sites: vec![Site::Data], ..self }
+    }
+
+    pub fn asked(self) -> Self {
+        Self { is_asked: true, ..self }
     }
 
     pub fn set_fields(
@@ -127,22 +177,22 @@ impl Edit {
                 path.file_name()
             ));
         }
-        Ok(Self { path: path.clone(), action: Action::Splice { splices, keys } })
+        let sites = splices.iter().map(|splice| site_of(path, document, splice)).collect();
+        Ok(Self::new(path, Action::Splice { splices, keys }, sites))
     }
 
     pub fn create(snapshot: &Snapshot, path: RepoPath, text: Text) -> Result<Self, Withheld> {
         require_free(snapshot, &path)?;
-
-        Ok(Self { path, action: Action::Create(text.into()) })
+        Ok(Self::new(&path, Action::Create(text.into()), vec![Site::NewFile]))
     }
 
     /// Nothing is checked, so the caller vouches that `text` loses nothing of the user's.
     pub fn replace(path: &RepoPath, text: Text) -> Self {
-        Self { path: path.clone(), action: Action::Replace(text.into()) }
+        Self::new(path, Action::Replace(text.into()), vec![Site::WholeFile])
     }
 
     pub fn reencode(path: &RepoPath, encoding: Encoding) -> Self {
-        Self { path: path.clone(), action: Action::Reencode(encoding) }
+        Self::new(path, Action::Reencode(encoding), vec![Site::Encoding])
     }
 
     pub fn rename(snapshot: &Snapshot, from: &RepoPath, to: RepoPath) -> Result<Self, Withheld> {
@@ -150,17 +200,19 @@ impl Edit {
         if snapshot.twin_in_case(&to) != Some(from) || snapshot.exists(&to) {
             require_free(snapshot, &to)?;
         }
-        Ok(Self { path: from.clone(), action: Action::MoveTo(to) })
+        Ok(Self::new(from, Action::MoveTo(to), vec![Site::Name]))
     }
 
-    /// What the edit writes, wherever it goes.
-    pub fn new_texts(&self) -> Vec<String> {
-        match &self.action {
-            Action::Splice { splices, .. } => {
-                splices.iter().map(|splice| splice.text.clone()).collect()
-            }
-            _ => Vec::new(),
-        }
+    pub fn drop_copy(copy: &RepoPath, original: &RepoPath) -> Self {
+        Self::new(copy, Action::DropFor(original.clone()), vec![Site::WholeFile])
+    }
+
+    pub fn folder_move(from: &RepoPath, to: &RepoPath) -> Self {
+        Self::new(from, Action::FolderTo(to.clone()), Vec::new())
+    }
+
+    pub fn splices(&self) -> &[Splice] {
+        if let Action::Splice { splices, .. } = &self.action { splices } else { &[] }
     }
 
     pub fn destination(&self) -> Option<&RepoPath> {
@@ -168,6 +220,22 @@ impl Edit {
             Action::MoveTo(to) => Some(to),
             _ => None,
         }
+    }
+}
+
+fn site_of(path: &RepoPath, document: &Document, splice: &Splice) -> Site {
+    if !path.is_markdown() {
+        return Site::OtherFile;
+    }
+    let old = document.source().get(splice.span.clone()).unwrap_or_default();
+    // Indentation belongs to what follows it.
+    let place = document.place_at(splice.span.end - old.trim_start_matches([' ', '\t']).len());
+    let added = splice.text.strip_prefix(old).or_else(|| splice.text.strip_suffix(old));
+    let is_line = |text: &str| text.starts_with(['\n', '\r']) || text.ends_with(['\n', '\r']);
+    if place != Place::Frontmatter && added.is_some_and(is_line) {
+        Site::NewLines
+    } else {
+        Site::Markdown(place)
     }
 }
 

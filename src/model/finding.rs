@@ -4,8 +4,9 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::edit::{Edit, Fix, Safety, Withheld};
-use super::renumbering::{Meaning, Question, Renumbered};
+use super::edit::{Edit, Fix, Withheld};
+use super::proof::Proof;
+use super::renumbering::{Leftover, Meaning, Question, Renumbered};
 use super::snapshot::Snapshot;
 use super::{BoardId, Location};
 use crate::base::digest::Digest;
@@ -66,8 +67,8 @@ impl RuleInfo {
 
 #[derive(Debug)]
 pub struct Repair {
-    /// What the rule's fixes usually are. A single fix may be more careful.
-    pub safety: Safety,
+    /// What the rule's fixes usually rest on. A single fix may have less.
+    pub proof: Proof,
     /// The commit's subject.
     pub subject: &'static str,
 }
@@ -155,17 +156,14 @@ pub struct Fault {
     pub meanings: Vec<Meaning>,
     /// The references for whose sake it is withheld.
     pub questions: Vec<Question>,
+    /// The lines that name a path which the fix moves, and that it leaves as they are.
+    pub leftovers: Vec<Leftover>,
     pub remedy: Remedy,
 }
 
 impl Fault {
     pub fn new(location: Location, message: impl Into<String>) -> Self {
         Self { location, message: message.into(), ..Self::default() }
-    }
-
-    /// Says that the fix is in the series, for a fault whose edits are made elsewhere.
-    pub fn fixed_by(self, outcome: Result<(), Withheld>) -> Self {
-        self.fix(Safety::Safe, outcome.map(|()| Vec::new()))
     }
 
     pub fn about(mut self, subject: impl Into<Option<Subject>>) -> Self {
@@ -195,10 +193,23 @@ impl Fault {
         self
     }
 
-    pub fn fix(mut self, safety: Safety, edits: Result<Vec<Edit>, Withheld>) -> Self {
-        self.remedy =
-            edits.map_or_else(Remedy::Withheld, |edits| Remedy::Fix(Fix { safety, edits }));
+    pub fn fix(mut self, proof: Proof, edits: Result<Vec<Edit>, Withheld>) -> Self {
+        match edits.and_then(|edits| Fix::new(proof, edits)) {
+            Ok(fix) => self.remedy = Remedy::Fix(fix),
+            Err(reason) => self.withhold(reason),
+        }
         self
+    }
+
+    pub fn withheld(mut self, reason: impl Into<Withheld>) -> Self {
+        self.withhold(reason);
+        self
+    }
+
+    pub fn withhold(&mut self, reason: impl Into<Withheld>) {
+        self.remedy = Remedy::Withheld(reason.into());
+        self.renumbered.clear();
+        self.leftovers.clear();
     }
 
     pub fn locations_mut(&mut self) -> impl Iterator<Item = &mut Location> {
@@ -217,10 +228,9 @@ impl Fault {
         }
     }
 
-    /// Each file that its fix moves, and where to.
-    pub fn moves(&self) -> impl Iterator<Item = (&RepoPath, &RepoPath)> {
-        let edits = self.offered_fix().into_iter().flat_map(|fix| &fix.edits);
-        edits.filter_map(|edit| Some((&edit.path, edit.destination()?)))
+    /// Those of its fix, if it has one.
+    pub fn edits(&self) -> &[Edit] {
+        self.offered_fix().map_or(&[], Fix::edits)
     }
 
     /// What the fault is about, in terms that survive shifted lines and moved files.

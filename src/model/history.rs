@@ -18,9 +18,6 @@ pub trait History: Sync {
     /// The day on which the file was first added, under any of its names.
     fn added(&self, path: &RepoPath) -> Result<NaiveDate, Unknown>;
 
-    /// When `line`, one of many in a large file, got its present text.
-    fn line_changed(&self, path: &RepoPath, line: &str) -> Result<Age, Unknown>;
-
     /// The last commit that wrote a file for this subject, such as `task 3`, and that file's path.
     fn last_file(&self, subject: &str) -> Option<(String, String)>;
 
@@ -114,9 +111,9 @@ pub struct PastCommit {
 }
 
 /// Later changes compare greater.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Age {
-    Committed { order: CommitNo, commit: String, day: NaiveDate },
+    Committed(CommitNo),
     Uncommitted,
 }
 
@@ -139,10 +136,6 @@ impl History for Unread {
     }
 
     fn added(&self, _: &RepoPath) -> Result<NaiveDate, Unknown> {
-        Self::unknown()
-    }
-
-    fn line_changed(&self, _: &RepoPath, _: &str) -> Result<Age, Unknown> {
         Self::unknown()
     }
 

@@ -47,6 +47,8 @@ pub struct Folder {
     pub key: Box<str>,
     /// Why it has a right to its id. Folders that all have one may share the id.
     pub entitlement: Option<&'static str>,
+    /// The id under which the index lists it, if that is another one and has no folder.
+    pub listed_as: Option<ItemId>,
 }
 
 /// The two ids of an item whose name gives one and whose text another.
@@ -143,6 +145,10 @@ impl Item {
 
     pub fn entitlement(&self) -> Option<&'static str> {
         self.folder.as_ref()?.entitlement
+    }
+
+    pub fn listed_as(&self) -> Option<&ItemId> {
+        self.folder.as_ref()?.listed_as.as_ref()
     }
 
     pub fn document(&self) -> Option<&Document> {

@@ -13,6 +13,7 @@ mod item;
 mod location;
 pub mod numbering;
 pub mod peers;
+pub mod proof;
 pub mod renumbering;
 pub mod snapshot;
 mod status;

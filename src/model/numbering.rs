@@ -112,8 +112,6 @@ pub struct Mentions {
     pub ids: Vec<Mention>,
     /// Lines such as `Next Bug ID: BUG-003`, which refer to nothing.
     pub counters: Vec<Mention>,
-    /// In the order of the text.
-    pub file_names: Vec<FileName>,
 }
 
 #[derive(Debug, Clone)]
@@ -140,16 +138,6 @@ pub enum Certainty {
     Certain,
     /// A dependency, a parent or a row. Programs follow it, so it must keep its meaning.
     Structured,
-}
-
-/// The name of a live item's file or folder, or of a namesake elsewhere.
-pub struct FileName {
-    pub file: RepoPath,
-    pub id: ItemId,
-    pub digits: Span,
-    pub line: usize,
-    /// An address, say, may be meant to stay as it is.
-    pub is_doubtful: bool,
 }
 
 impl Mention {

@@ -27,6 +27,30 @@ pub struct FileLine {
     pub line: usize,
 }
 
+/// A line that names a path which a fix moves, and that the fix leaves as it is.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Leftover {
+    #[serde(flatten)]
+    pub place: FileLine,
+    /// The start of the line.
+    pub text: String,
+    /// Whether `--rewrite` can take it in.
+    pub rewritable: bool,
+}
+
+/// A file, or one line of it, in which the user wants paths rewritten without a proof.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct OptIn {
+    pub path: RepoPath,
+    pub line: Option<usize>,
+}
+
+impl OptIn {
+    pub fn covers(&self, path: &RepoPath, line: usize) -> bool {
+        self.path == *path && self.line.is_none_or(|own| own == line)
+    }
+}
+
 /// The references to `id` on this line mean the item in the file `holder`.
 #[derive(Debug, Clone)]
 pub struct Meaning {
@@ -74,10 +98,13 @@ impl Meaning {
 }
 
 impl Renumbered {
+    pub fn new_subject(&self) -> String {
+        Subject::shown(&format!("{} {}", self.kind, self.new_id))
+    }
+
     pub fn summary(&self) -> String {
-        let Self { kind, old_id, new_id, new_path, .. } = self;
-        let [old, new] = [old_id, new_id].map(|id| Subject::shown(&format!("{kind} {id}")));
-        format!("{old} is now {new}: {new_path}")
+        let old = Subject::shown(&format!("{} {}", self.kind, self.old_id));
+        format!("{old} is now {}: {}", self.new_subject(), self.new_path)
     }
 
     /// What happened and what was left, for a commit message or a page.

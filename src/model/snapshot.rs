@@ -9,6 +9,7 @@ use std::ops::Bound;
 use std::sync::{Arc, OnceLock};
 
 use super::Readable;
+use super::edit::Move;
 use crate::base::path::RepoPath;
 use crate::syntax::{Document, Text};
 
@@ -27,9 +28,8 @@ pub enum File {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Opaque {
     NotNeeded,
-    Symlink,
-    /// A symbolic link outside the board, with a target that names a record.
-    LinkTo(Arc<str>),
+    /// With its target.
+    Symlink(Arc<str>),
     Repository,
     TooLarge,
     TooLong,
@@ -43,9 +43,7 @@ impl fmt::Display for Opaque {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NotNeeded => f.write_str("is not a kind of file that is examined"),
-            Self::Symlink | Self::LinkTo(_) => {
-                f.write_str("is a symbolic link, which is never followed")
-            }
+            Self::Symlink(_) => f.write_str("is a symbolic link, which is never followed"),
             Self::Repository => f.write_str("is another repository"),
             Self::TooLarge => write!(f, "is larger than {} MiB", MAX_FILE_BYTES >> 20),
             Self::TooLong => write!(f, "has more than {MAX_LINES} lines"),
@@ -118,6 +116,10 @@ pub struct Snapshot {
     /// Only a worktree has these.
     empty_folders: Arc<BTreeSet<RepoPath>>,
     by_folded_path: Arc<OnceLock<HashMap<String, RepoPath>>>,
+    /// The first path of each file that a planned fix has moved.
+    origins: Arc<HashMap<RepoPath, RepoPath>>,
+    /// Each copy that a planned fix has dropped, with the file that stayed.
+    pub dropped: Vec<(RepoPath, RepoPath)>,
 }
 
 impl Snapshot {
@@ -191,12 +193,33 @@ impl Snapshot {
             !path.has_extension("md")
                 && matches!(
                     file,
-                    File::Opaque(Opaque::Symlink | Opaque::Repository | Opaque::Failed(_))
+                    File::Opaque(Opaque::Symlink(_) | Opaque::Repository | Opaque::Failed(_))
                 )
         };
         let mut candidates =
             self.file(folder).map(|file| (folder, file)).into_iter().chain(self.below(folder));
         candidates.find(|(path, file)| may_be_folder(path, file)).map(|(path, _)| path.clone())
+    }
+
+    /// Where a symbolic link leads, if that is in the repository.
+    pub fn link_target(&self, path: &RepoPath) -> Option<RepoPath> {
+        match self.file(path)? {
+            File::Opaque(Opaque::Symlink(target)) if !target.starts_with('/') => {
+                path.parent().resolve(target)
+            }
+            _ => None,
+        }
+    }
+
+    /// The path under which history knows the file.
+    pub fn origin<'a>(&'a self, path: &'a RepoPath) -> &'a RepoPath {
+        self.origins.get(path).unwrap_or(path)
+    }
+
+    pub fn note_moves(&mut self, moves: &[Move]) {
+        let origins = moves.iter().map(|step| (step.to.clone(), self.origin(&step.from).clone()));
+        let origins: Vec<_> = origins.collect();
+        Arc::make_mut(&mut self.origins).extend(origins);
     }
 
     /// This snapshot with some files replaced, added or (for `None`) removed.

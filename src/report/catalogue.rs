@@ -3,11 +3,11 @@
 use super::names::{self, PatchName};
 use super::page::wrap;
 use super::{Page, Role};
-use crate::model::edit::Safety;
 use crate::model::finding::{Repair, RuleInfo, Severity};
+use crate::model::proof::Safety;
 
 pub fn fix_name(rule: &RuleInfo) -> Option<&'static str> {
-    rule.repair.as_ref().map(|repair| match repair.safety {
+    rule.repair.as_ref().map(|repair| match repair.proof.best_safety() {
         Safety::Safe => "safe",
         Safety::Review => "review",
     })
@@ -50,7 +50,7 @@ pub fn explain(page: &mut Page, rule: &RuleInfo, severity: Option<Severity>) {
     }
     page.gap();
     let may_need_review = |repair: &Repair| {
-        repair.safety == Safety::Review
+        repair.proof.best_safety() == Safety::Review
             || ["review", "--prefer"].iter().any(|word| rule.explanation.contains(word))
     };
     if rule.repair.as_ref().is_some_and(may_need_review) && rule.level > 0 {

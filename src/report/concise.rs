@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use crate::base::words::{inert, list, shell_word};
-use crate::model::edit::Safety;
 use crate::model::finding::Finding;
+use crate::model::proof::Safety;
 
 /// Where space is short, a longer line is cut.
 const SHORT_LINE: usize = 320;
@@ -66,7 +66,7 @@ pub fn brief(findings: &[&Finding], folder: Option<&str>, limit: usize) -> Strin
     let git = folder.map_or("git".into(), |folder| format!("git -C {}", shell_word(folder)));
     let rules = |safety: Option<Safety>| {
         let offering =
-            findings.iter().filter(|one| one.fault.offered_fix().map(|fix| fix.safety) == safety);
+            findings.iter().filter(|one| one.fault.offered_fix().map(|fix| fix.safety()) == safety);
         Vec::from_iter(BTreeSet::from_iter(offering.map(|finding| finding.rule.name)))
     };
     let mut ways = String::new();

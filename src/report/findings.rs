@@ -11,7 +11,6 @@ use crate::base::words::{count, list};
 use crate::engine::Examination;
 use crate::formats::BoardSummary;
 use crate::formats::gald3r::mcp::{self, Access, Advice};
-use crate::model::edit::Safety;
 use crate::model::finding::{Fault, Finding, NotChecked, Remedy, Severity};
 
 /// A group up to this long is shown in full.
@@ -194,7 +193,7 @@ fn remedies(group: &[Finding]) -> Vec<String> {
     for finding in group {
         let outcome = match &finding.fault.remedy {
             Remedy::None => continue,
-            Remedy::Fix(fix) if fix.safety == Safety::Safe => "safe fix".into(),
+            Remedy::Fix(fix) if fix.is_safe() => "safe fix".into(),
             Remedy::Fix(_) => {
                 format!("fix needs review (`--fix {}`)", finding.rule.name)
             }

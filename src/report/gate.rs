@@ -4,8 +4,8 @@ use super::findings::{self, Detail};
 use super::{Page, Role, names};
 use crate::engine::Comparison;
 use crate::engine::gate::Ruling;
-use crate::model::edit::Safety;
 use crate::model::finding::Finding;
+use crate::model::proof::Safety;
 
 pub fn rulings(page: &mut Page, rulings: &[Ruling]) {
     for Ruling { name, comparison, blocks } in rulings {
@@ -51,7 +51,7 @@ fn advice(group: &[Finding], is_staged: bool) -> Vec<String> {
     let (flag, then) = if is_staged { (" --no-commit", ", then `git add`") } else { ("", "") };
     let kinds = [Some(Safety::Safe), Some(Safety::Review), None].into_iter();
     let present = kinds.filter(|kind| {
-        group.iter().any(|finding| finding.fault.offered_fix().map(|fix| fix.safety) == *kind)
+        group.iter().any(|finding| finding.fault.offered_fix().map(|fix| fix.safety()) == *kind)
     });
     let line = |kind| match kind {
         Some(Safety::Safe) => {

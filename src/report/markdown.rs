@@ -4,12 +4,12 @@ use chrono::{DateTime, Utc};
 
 use super::ecosystem::{METHOD, member_rows, sides};
 use super::findings::{by_reason, server_rows, tally, title};
+use super::series::leftovers_in_order;
 use super::verdict::{coverage, headline, progress};
 use crate::base::words::{inert, list};
 use crate::engine::{BACKLOG_MARKER, Examination, Standing};
 use crate::formats::BoardSummary;
 use crate::formats::gald3r::{Ecosystem, OpenTask};
-use crate::model::edit::Safety;
 use crate::model::finding::{Finding, Remedy};
 use crate::rules::health::Penalty;
 use crate::series::{Series, diff};
@@ -73,7 +73,16 @@ pub fn series(series: &Series) -> String {
         .patches
         .iter()
         .map(|patch| [patch.rule.clone(), patch.subject.clone(), patch.changes.len().to_string()]);
-    let mut page = table("## Patches", ["Rule", "Commit", "Files"], rows);
+    let left =
+        leftovers_in_order(series).into_iter().map(|one| [one.place.to_string(), one.text.clone()]);
+    let mut page = table("## Not rewritten", ["Where", "A path that moves"], left);
+    page.extend(
+        series
+            .rewrite_command
+            .iter()
+            .map(|command| format!("\nTo rewrite them too: {}\n", text(command))),
+    );
+    page += &table("## Patches", ["Rule", "Commit", "Files"], rows);
     for patch in &series.patches {
         let lines = diff::lines(patch)
             .into_iter()
@@ -176,7 +185,7 @@ pub fn findings(heading: &str, findings: &[Finding]) -> String {
         let fault = &finding.fault;
         let fix = match &fault.remedy {
             Remedy::None => String::new(),
-            Remedy::Fix(fix) if fix.safety == Safety::Safe => "safe".into(),
+            Remedy::Fix(fix) if fix.is_safe() => "safe".into(),
             Remedy::Fix(_) => "review".into(),
             Remedy::Withheld(reason) => format!("withheld: {reason}"),
         };

@@ -4,7 +4,7 @@ use super::json::Published;
 use super::{Page, Role};
 use crate::base::words::count;
 use crate::engine::Delivery;
-use crate::model::renumbering::Renumbered;
+use crate::model::renumbering::{Leftover, Renumbered};
 use crate::series::diff::{self, Role as DiffRole};
 use crate::series::{Patch, Series};
 use crate::transaction::{Id, Manifest};
@@ -50,6 +50,38 @@ pub fn patch_list(page: &mut Page, title: &str, series: &Series) {
             Role::Faint,
             format!(" ({})", count(patch.changes.len() - patch.moves.len(), "file")),
         );
+    }
+    leftovers(page, series);
+}
+
+/// The lines that go on naming a path which moves. Those that a program may read come first.
+pub fn leftovers_in_order(series: &Series) -> Vec<&Leftover> {
+    let mut all: Vec<_> = series.leftovers().collect();
+    all.sort_by_key(|one| (one.place.path.is_markdown(), &one.place));
+    all.dedup();
+    all
+}
+
+fn leftovers(page: &mut Page, series: &Series) {
+    const LISTED: usize = 20;
+    let all = leftovers_in_order(series);
+    if all.is_empty() {
+        return;
+    }
+    page.gap();
+    page.line(
+        Role::Caution,
+        format!("Not rewritten: {} with a path that moves", count(all.len(), "line")),
+    );
+    for Leftover { place, text, .. } in all.iter().take(LISTED) {
+        page.put(Role::Aside, format!("  {place}: ")).line(Role::Plain, text);
+    }
+    if let Some(more @ 1..) = all.len().checked_sub(LISTED) {
+        page.line(Role::Faint, format!("  and {more} more; `--json` lists them all"));
+    }
+    if let Some(command) = &series.rewrite_command {
+        page.line(Role::Plain, "To rewrite them too:");
+        page.line(Role::Strong, format!("  {command}"));
     }
 }
 

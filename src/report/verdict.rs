@@ -6,8 +6,8 @@ use super::{Page, Role};
 use crate::base::words::{count, list};
 use crate::engine::{Coverage, Examination, Standing, Verdict};
 use crate::formats::BoardSummary;
-use crate::model::edit::Safety;
 use crate::model::finding::Finding;
+use crate::model::proof::Safety;
 use crate::rules::health::Penalty;
 
 pub fn verdict(page: &mut Page, examination: &Examination) {
@@ -100,7 +100,7 @@ fn ways_on(findings: &[Finding], Verdict { options, is_of_merge, .. }: &Verdict)
     }
     for kind in [Some(Safety::Safe), Some(Safety::Review), None] {
         let of_kind =
-            findings.iter().filter(|one| one.fault.offered_fix().map(|fix| fix.safety) == kind);
+            findings.iter().filter(|one| one.fault.offered_fix().map(|fix| fix.safety()) == kind);
         let mut rules = Vec::new();
         for finding in of_kind.clone() {
             if !rules.contains(&finding.rule.name) {

@@ -9,7 +9,7 @@ use crate::model::code::CodeTree;
 use crate::model::edit::Withheld;
 use crate::model::history::{FileHistory, History};
 use crate::model::peers::Peers;
-use crate::model::renumbering::{Answer, Incoming};
+use crate::model::renumbering::{Answer, Incoming, OptIn};
 use crate::model::snapshot::{File, Snapshot};
 use crate::syntax::line_changes;
 
@@ -51,8 +51,12 @@ pub struct Environment<'a> {
     /// The files before any fix, if there are answers.
     pub examined: Snapshot,
     pub incoming: Option<&'a Incoming>,
-    /// What `--board` names, for the commands that a message suggests.
-    pub named_boards: &'a [RepoPath],
+    /// The boards' files in each parent, if a comparison examines a merge.
+    pub merged_sides: &'a (dyn Fn() -> Vec<Snapshot> + Sync),
+    /// What `--rewrite` names.
+    pub opt_ins: &'a [OptIn],
+    /// The options that were given, for the commands that a message suggests.
+    pub options: String,
     pub peers: &'a dyn Peers,
     /// Whether git ignores a file of the worktree, or is told to overlook its changes.
     pub is_ignored: &'a (dyn Fn(&RepoPath) -> bool + Sync),
@@ -117,7 +121,9 @@ impl Environment<'static> {
             answers: &[],
             examined: Snapshot::default(),
             incoming: None,
-            named_boards: &[],
+            merged_sides: &Vec::new,
+            opt_ins: &[],
+            options: String::new(),
             peers: &crate::model::peers::NoPeers,
             is_ignored: &|_| false,
             ignores_case: false,

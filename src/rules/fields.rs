@@ -5,9 +5,10 @@
 use super::{Context, Need, Outcome, Rule};
 use crate::base::path::RepoPath;
 use crate::base::words::{inert, list};
-use crate::model::edit::{Edit, Safety};
+use crate::model::edit::Edit;
 use crate::model::fields::Source;
 use crate::model::finding::{Fault, Repair, RuleInfo, Severity};
+use crate::model::proof::Proof;
 use crate::model::{Board, Location};
 use crate::syntax::dates::Moment;
 use crate::syntax::fields::{self, Value};
@@ -92,7 +93,7 @@ pub const MISSING_DEFAULT: Rule = Rule {
             field from the schema's default. A priority without one becomes medium.",
         example: "A task has no `priority:` line",
         repair: Some(Repair {
-            safety: Safety::Safe,
+            proof: Proof::Missing,
             subject: "Add required fields whose values are known",
         }),
     },
@@ -107,7 +108,7 @@ fn missing_default(&Context { board, .. }: &Context<'_>, out: &mut Outcome) {
     };
     for lack in lacks(board, out, known) {
         let edit = Edit::set_fields(lack.path, lack.document, &lack.fields);
-        out.add(lack.fault(board).fix(Safety::Safe, edit.map(|edit| vec![edit])));
+        out.add(lack.fault(board).fix(Proof::Missing, edit.map(|edit| vec![edit])));
     }
 }
 
@@ -124,7 +125,7 @@ pub const MISSING_CREATED_DATE: Rule = Rule {
             unknown and the fix is withheld. `created` and `created_at` count as the same \
             key.",
         example: "A task has no `created_date:` line",
-        repair: Some(Repair { safety: Safety::Safe, subject: "Add creation dates from history" }),
+        repair: Some(Repair { proof: Proof::Missing, subject: "Add creation dates from history" }),
     },
     needs: &[Need::Frontmatter],
     check: missing_created_date,
@@ -137,7 +138,7 @@ fn missing_created_date(&Context { board, env }: &Context<'_>, out: &mut Outcome
             let values: Vec<_> = keys.map(|key| (key, Value::Literal(day.to_string()))).collect();
             Ok(vec![Edit::set_fields(lack.path, lack.document, &values)?])
         });
-        out.add(lack.fault(board).fix(Safety::Safe, edits));
+        out.add(lack.fault(board).fix(Proof::Missing, edits));
     }
 }
 
@@ -154,7 +155,7 @@ pub const MISSING_FIELD: Rule = Rule {
             In JSON the finding has `schema_error` and `affected_fields`.",
         example: "A task has no `title:` line",
         repair: Some(Repair {
-            safety: Safety::Safe,
+            proof: Proof::Missing,
             subject: "Mark required fields that need a person",
         }),
     },
@@ -188,7 +189,7 @@ fn missing_field(&Context { board, .. }: &Context<'_>, out: &mut Outcome) {
             .collect();
         if !reminders.is_empty() {
             let edit = Edit::splice(lack.path, lack.document, reminders);
-            fault = fault.fix(Safety::Safe, edit.map(|edit| vec![edit]));
+            fault = fault.fix(Proof::Missing, edit.map(|edit| vec![edit]));
         }
         out.add(fault);
     }

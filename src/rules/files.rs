@@ -3,8 +3,9 @@
 use super::{Context, Outcome, Rule};
 use crate::base::path::RepoPath;
 use crate::model::Location;
-use crate::model::edit::{Edit, Safety};
+use crate::model::edit::Edit;
 use crate::model::finding::{BlindSpot, Fault, Repair, RuleInfo, Severity};
+use crate::model::proof::Proof;
 use crate::model::snapshot::File;
 use crate::syntax::Encoding;
 
@@ -91,7 +92,7 @@ pub const ENCODING: Rule = Rule {
             Converting needs review, since Windows-1252 is a guess and since some tool may \
             rely on UTF-16. Stray bytes in a UTF-8 file are left to you.",
         example: "An index, rewritten with PowerShell's > operator, is now UTF-16",
-        repair: Some(Repair { safety: Safety::Review, subject: "Convert files to UTF-8" }),
+        repair: Some(Repair { proof: Proof::Heuristic, subject: "Convert files to UTF-8" }),
     },
     needs: &[],
     check: encoding,
@@ -106,8 +107,9 @@ fn encoding(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
         match document.encoding() {
             Encoding::Utf8 { .. } => {}
             Encoding::DamagedUtf8 { .. } => out.add(fault()),
-            _ => out
-                .add(fault().fix(Safety::Review, Ok(vec![Edit::reencode(path, Encoding::PLAIN)]))),
+            _ => out.add(
+                fault().fix(Proof::Heuristic, Ok(vec![Edit::reencode(path, Encoding::PLAIN)])),
+            ),
         }
     }
 }

@@ -2,9 +2,9 @@
 
 use super::{Context, Environment, Need, Outcome, Rule, Side};
 use crate::base::words::quote;
-use crate::model::edit::Safety;
 use crate::model::finding::{Fault, Repair, RuleInfo, Severity};
 use crate::model::history::Unknown;
+use crate::model::proof::Proof;
 use crate::model::{Collection, Item, ItemChange, Status, Term};
 use crate::syntax::markdown;
 
@@ -22,7 +22,7 @@ pub const WRONG_FOLDER: Rule = Rule {
             and the fix finishes it. `--prefer file` moves the file even then.",
         example: "tasks/open/task004_export.md says `status: completed`",
         repair: Some(Repair {
-            safety: Safety::Review,
+            proof: Proof::Heuristic,
             subject: "Bring folders and statuses into line",
         }),
     },
@@ -68,7 +68,7 @@ fn wrong_folder(&Context { board, env }: &Context<'_>, out: &mut Outcome) {
             ),
         };
         out.add(
-            Fault::new(item.status_location(), message).about(subject).fix(Safety::Review, edits),
+            Fault::new(item.status_location(), message).about(subject).fix(Proof::Heuristic, edits),
         );
     }
 }

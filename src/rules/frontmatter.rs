@@ -4,8 +4,9 @@ use super::{Context, Need, Outcome, Rule};
 use crate::base::path::RepoPath;
 use crate::base::words::list;
 use crate::model::Location;
-use crate::model::edit::{Edit, Safety, Withheld};
+use crate::model::edit::{Edit, Withheld};
 use crate::model::finding::{BlindSpot, Fault, Repair, RuleInfo, Severity};
+use crate::model::proof::Proof;
 use crate::syntax::fields::Value;
 use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::yaml::YamlError;
@@ -26,7 +27,7 @@ pub const MALFORMED_FRONTMATTER: Rule = Rule {
             In GSD it is a warning, and a bare `?` inside `[…]` counts too, since parsers of YAML 1.1 reject it.",
         example: "title: Fix: the thing",
         repair: Some(Repair {
-            safety: Safety::Safe,
+            proof: Proof::SameValue,
             subject: "Mend frontmatter that cannot be read",
         }),
     },
@@ -45,7 +46,7 @@ fn malformed_frontmatter(Context { board, .. }: &Context<'_>, out: &mut Outcome)
         let fault = match document.frontmatter() {
             Frontmatter::Absent if expected.is_mandatory() => {
                 Fault::new(Location::line(path, 1), "there is no frontmatter")
-                    .fix(Safety::Review, begin(path, document, &expected.suggested(path)))
+                    .fix(Proof::Heuristic, begin(path, document, &expected.suggested(path)))
             }
             Frontmatter::Malformed { error, .. } => invalid(path, document, error),
             _ => continue,
@@ -66,13 +67,13 @@ pub fn invalid(path: &RepoPath, document: &Document, error: &YamlError) -> Fault
         let quotes = if has_quotes { "other quotes" } else { "quotes" };
         let splices = values.into_iter().map(|value| value.splice).collect();
         let message = format!("the value of {} needs {quotes}", list(keys));
-        return Fault::new(location, message).fix(Safety::Safe, edit(splices));
+        return Fault::new(location, message).fix(Proof::SameValue, edit(splices));
     }
     let location = Location::line(path, document.line_at(error.offset));
     let fault = Fault::new(location, format!("invalid YAML: {}", error.cause));
     match (spaces_for_tabs(document), closing_fence(document)) {
-        (Some(splices), _) => fault.fix(Safety::Safe, edit(splices)),
-        (None, Some(splice)) => fault.fix(Safety::Review, edit(vec![splice])),
+        (Some(splices), _) => fault.fix(Proof::SameValue, edit(splices)),
+        (None, Some(splice)) => fault.fix(Proof::Heuristic, edit(vec![splice])),
         (None, None) => fault,
     }
 }

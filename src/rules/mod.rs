@@ -5,6 +5,7 @@
 mod commit_claims;
 pub mod cycles;
 pub mod dependencies;
+pub mod direction;
 mod environment;
 pub mod fields;
 pub mod files;
@@ -40,6 +41,7 @@ pub const NEUTRAL: &[&dyn AnyRule] = &[
     &fields::MISSING_CREATED_DATE,
     &fields::MISSING_FIELD,
     &ids::DUPLICATE_ID,
+    &ids::CHANGED_TARGET,
     &ids::ID_MISMATCH,
     &names::UNPORTABLE_NAME,
     &shipped::SHIPPED_BUT_OPEN,

@@ -3,8 +3,9 @@
 use super::{Context, Outcome, Rule};
 use crate::base::path::RepoPath;
 use crate::base::words::quote;
-use crate::model::edit::{Edit, Safety, Withheld};
+use crate::model::edit::{Edit, Withheld};
 use crate::model::finding::{Fault, Repair, RuleInfo, Severity};
+use crate::model::proof::Proof;
 use crate::model::{Board, Location};
 
 pub const UNPORTABLE_NAME: Rule = Rule {
@@ -19,7 +20,7 @@ pub const UNPORTABLE_NAME: Rule = Rule {
             The fix takes those characters out of a Markdown file's name, and links to the file follow.",
         example: "tasks/task-4 - Export: CSV.md",
         repair: Some(Repair {
-            safety: Safety::Safe,
+            proof: Proof::SameValue,
             subject: "Rename files that Windows cannot hold",
         }),
     },
@@ -34,7 +35,7 @@ fn unportable_name(&Context { board, .. }: &Context<'_>, out: &mut Outcome) {
             continue;
         };
         let fault = Fault::new(Location::file(path), cause).about(board.subject_at(path));
-        out.add(fault.fix(Safety::Safe, rename(board, path)));
+        out.add(fault.fix(Proof::SameValue, rename(board, path)));
     }
 }
 

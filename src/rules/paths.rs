@@ -9,8 +9,9 @@ use super::{Context, Environment, Need, Outcome, Purpose, Rule};
 use crate::base::path::RepoPath;
 use crate::base::words::quote;
 use crate::model::code::Fate;
-use crate::model::edit::{Edit, Safety};
+use crate::model::edit::Edit;
 use crate::model::finding::{Fault, Repair, RuleInfo, Severity, Subject};
+use crate::model::proof::Proof;
 use crate::model::{Board, Location};
 use crate::syntax::fields::Value;
 use crate::syntax::yaml::Style;
@@ -30,9 +31,11 @@ pub const STALE_PATH: Rule = Rule {
             Where it was deleted, the finding names the commit. A path that was never \
             tracked may be planned, and is reported only if it leads into the board.\n\n\
             In Spec Kit it runs at level 1, and finds a feature's folder under a number that it no longer has. \
-            That includes .specify/feature.json, README.md and the agents' instruction files.",
+            That includes .specify/feature.json, README.md and the agents' instruction files. The fix is safe in the \
+            feature's own files, and for a link or the pointer if the rename is committed. A path in a sentence elsewhere \
+            needs review. Where only the name matches there is no fix, unless `--rewrite` asks for it.",
         example: "references:\n  - src/lamp.c\n(and that file is now src/light/lamp.c)",
-        repair: Some(Repair { safety: Safety::Safe, subject: "Make paths lead to what has moved" }),
+        repair: Some(Repair { proof: Proof::Moved, subject: "Make paths lead to what has moved" }),
     },
     needs: &[Need::Paths],
     check: stale_path,
@@ -108,9 +111,20 @@ fn stale_path(&Context { board, env }: &Context<'_>, out: &mut Outcome) {
                         .commit
                         .is_some_and(|commit| env.code.had(commit, one.file, one.written()));
                 let is_safe = fate.is_certain && !may_be_planned;
-                out.add(one.moved(base, new, if is_safe { Safety::Safe } else { Safety::Review }));
+                out.add(one.moved(
+                    base,
+                    new,
+                    if is_safe { Proof::Moved } else { Proof::Heuristic },
+                ));
             }
-            (_, Some((base, new)), _) => out.add(one.moved(base, new, Safety::Safe)),
+            (renamed, Some((base, new)), _) => {
+                let is_committed = renamed.is_some_and(|(.., fate)| fate.is_certain);
+                out.add(one.moved(
+                    base,
+                    new,
+                    if is_committed { Proof::Moved } else { Proof::Heuristic },
+                ));
+            }
             _ if is_changed => {}
             (.., Some((_, Fate { commit: Some(commit), .. }))) => {
                 out.add(one.fault(&format!("was deleted in {}", commit.to_hex_with_len(7))))
@@ -183,7 +197,10 @@ fn dead_paths<'a>(
         let lines = document
             .prose()
             .filter(|line| line.text.contains("](") && !is_phantom(board, file, line.number));
-        places.extend(lines.flat_map(links::relative_targets).map(|span| (span, None)));
+        let targets = lines
+            .flat_map(links::relative_targets)
+            .filter(|span| !source[span.clone()].starts_with('/'));
+        places.extend(targets.map(|span| (span, None)));
     }
     let mut dead = Vec::new();
     for (span, key) in places {
@@ -256,7 +273,7 @@ impl Dead<'_> {
         Fault::new(location, format!("{shown} {what}")).about(self.subject.clone()).aspect(written)
     }
 
-    fn moved(&self, base: &RepoPath, new: &RepoPath, safety: Safety) -> Fault {
+    fn moved(&self, base: &RepoPath, new: &RepoPath, proof: Proof) -> Fault {
         let mut text = new.seen_from(base);
         if self.key.is_none() {
             let slash = if self.written().ends_with('/') { "/" } else { "" };
@@ -277,6 +294,6 @@ impl Dead<'_> {
                 key.as_slice(),
             ),
         };
-        self.fault(&format!("is now {new}")).fix(safety, edit.map(|edit| vec![edit]))
+        self.fault(&format!("is now {new}")).fix(proof, edit.map(|edit| vec![edit]))
     }
 }

@@ -3,9 +3,8 @@
 use std::any::Any;
 
 use super::{Environment, Outcome};
-use crate::base::path::RepoPath;
-use crate::model::edit::Edit;
-use crate::model::finding::{BlindSpot, Fault, Remedy, RuleInfo};
+use crate::model::edit::{Action, Edit, Withheld};
+use crate::model::finding::{BlindSpot, Fault, RuleInfo};
 use crate::model::{Board, ItemId, Kind};
 use crate::syntax::Document;
 
@@ -89,11 +88,10 @@ pub trait AnyRule: Sync {
             outcome.faults.retain(|fault| !is_waived(board, self.info().name, fault));
         }
         for fault in &mut outcome.faults {
-            let mut edits = fault.offered_fix().into_iter().flat_map(|fix| &fix.edits);
-            let objection =
-                |edit: &Edit| board.objection(&edit.path).or_else(|| leak(env, fault, &edit.path));
-            if let Some(reason) = edits.find_map(objection) {
-                fault.remedy = Remedy::Withheld(reason.into());
+            if let Some(reason) =
+                fault.edits().iter().find_map(|edit| objection(board, env, fault, edit))
+            {
+                fault.withhold(reason);
             }
         }
         outcome
@@ -143,11 +141,27 @@ impl<B: Board> AnyRule for Rule<B> {
     }
 }
 
-/// What an ignored file says must not be copied into one that gets committed.
-fn leak(env: &Environment<'_>, fault: &Fault, edited: &RepoPath) -> Option<&'static str> {
-    let is_leak = fault.sources().any(|source| source != edited && (env.is_ignored)(source))
-        && !(env.is_ignored)(edited);
-    is_leak.then_some("git ignores the file that it rests on")
+/// Why the fault's fix must not make this edit, if there is a reason.
+fn objection(
+    board: &dyn Board,
+    env: &Environment<'_>,
+    fault: &Fault,
+    edit: &Edit,
+) -> Option<Withheld> {
+    let path = &edit.path;
+    if let Some(reason) = board.objection(path) {
+        return Some(reason.into());
+    }
+    if let Some(seal) = board.sealed_by(path)
+        && fault.edits().iter().all(|other| other.path != *seal)
+    {
+        return Some(format!("the board's tool would then call {} stale", seal.file_name()));
+    }
+    // What an ignored file says must not be copied into one that gets committed.
+    let is_leak = fault.sources().any(|source| source != path && (env.is_ignored)(source))
+        && !matches!(edit.action, Action::FolderTo(_))
+        && !(env.is_ignored)(path);
+    is_leak.then(|| "git ignores the file that it rests on".into())
 }
 
 /// Whether the fault's file, or the item that it is about, says `medic_ignore: [rule]`.

@@ -9,11 +9,11 @@ use super::{Context, Need, Outcome, Purpose, Rule};
 use crate::base::path::RepoPath;
 use crate::base::words::quote;
 use crate::model::commits::{CommitNo, Commits};
-use crate::model::edit::Safety;
 use crate::model::file_log::FileChange;
 use crate::model::finding::{Fault, Repair, RuleInfo, Severity};
 use crate::model::history::{Age, FileHistory, Log, Unknown};
 use crate::model::numbering::Numbering;
+use crate::model::proof::Proof;
 use crate::model::{Board, Collection, Item, ItemChange, ItemId, Location, Status};
 use crate::syntax::Checkbox;
 
@@ -30,7 +30,7 @@ pub const SHIPPED_BUT_OPEN: Rule = Rule {
             names it: with \"closes\", as its conventional scope, as its subject's prefix, or in a merged \
             branch's name. It also fires for a task that is not started or in progress, with every criterion ticked.",
         example: "status: To Do\n(and main has the commit \"feat(task-4): add the export\")",
-        repair: Some(Repair { safety: Safety::Review, subject: "Finish tasks that have shipped" }),
+        repair: Some(Repair { proof: Proof::Heuristic, subject: "Finish tasks that have shipped" }),
     },
     needs: &[Need::Frontmatter, Need::StatusWords],
     check: shipped_but_open,
@@ -114,7 +114,7 @@ fn shipped_but_open(context @ &Context { board, env }: &Context<'_>, out: &mut O
         out.add(
             Fault::new(item.status_location(), message)
                 .about(item.subject())
-                .fix(Safety::Review, edits),
+                .fix(Proof::Heuristic, edits),
         );
     }
 }
@@ -196,7 +196,7 @@ fn shipping_commits<'a>(
                 && commits.leads_to(earlier, number)
                 && !is_brought_by(commits, earlier, number)
         };
-        matches!(changed, Some(Age::Committed { order, .. }) if is_after(order))
+        matches!(changed, Some(Age::Committed(order)) if is_after(order))
             && born.is_some_and(is_after)
             && forks.iter().any(|fork| commits.leads_to(number, *fork))
     });

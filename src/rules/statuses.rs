@@ -1,9 +1,9 @@
 //! Status words that the board does not know.
 
 use super::{Context, Need, Outcome, Rule};
-use crate::base::words::quote;
-use crate::model::edit::Safety;
+use crate::base::words::{fold, quote};
 use crate::model::finding::{Fault, Repair, RuleInfo, Severity};
+use crate::model::proof::Proof;
 use crate::model::{Board, Item, ItemChange, Spelling};
 
 /// Each item that has a status, with the board's view of the word.
@@ -34,7 +34,10 @@ pub const STATUS_SPELLING: Rule = Rule {
         explanation: "Tools that compare statuses as text do not find in_progress when they look for \
             in-progress. Letter case is not a fault.",
         example: "status: in_progress",
-        repair: Some(Repair { safety: Safety::Safe, subject: "Spell statuses the standard way" }),
+        repair: Some(Repair {
+            proof: Proof::SameValue,
+            subject: "Spell statuses the standard way",
+        }),
     },
     needs: &[Need::StatusWords],
     check: status_spelling,
@@ -44,7 +47,7 @@ fn status_spelling(&Context { board, .. }: &Context<'_>, out: &mut Outcome) {
     for (item, spelling) in spellings(board, out) {
         if let Spelling::Misspelt(word) = spelling {
             let edits = board.edit(item, ItemChange::SetStatus(word));
-            out.add(fault(item, &format!("is spelled `{word}`")).fix(Safety::Safe, edits));
+            out.add(fault(item, &format!("is spelled `{word}`")).fix(Proof::SameValue, edits));
         }
     }
 }
@@ -59,10 +62,11 @@ pub const UNKNOWN_STATUS: Rule = Rule {
         explanation: "Nothing that depends on the status can be checked, and the board's own tool may \
                       not show the record. Correct the word, or add it to the board's statuses: under \
                       `statuses` in its config, or under `task_statuses` in config/workflow_profiles/.\n\n\
-                      A word that can only mean one of the board's statuses, as Completed means Done, is replaced.",
+                      A status with an ornament, such as `✅ Done`, loses it. Another word for one, as Completed is \
+                      for Done, is replaced for review.",
         example: "status: nearly",
         repair: Some(Repair {
-            safety: Safety::Safe,
+            proof: Proof::SameValue,
             subject: "Use the board's own words for statuses",
         }),
     },
@@ -79,7 +83,10 @@ fn unknown_status(&Context { board, .. }: &Context<'_>, out: &mut Outcome) {
             Spelling::Unknown => out.add(fault(item, "is not a known status")),
             Spelling::Synonym(word) => {
                 let fault = fault(item, &format!("is not a known status, and means `{word}`"));
-                out.add(fault.fix(Safety::Safe, board.edit(item, ItemChange::SetStatus(word))));
+                let is_same =
+                    item.written_status().is_some_and(|written| fold(written) == fold(word));
+                let proof = if is_same { Proof::SameValue } else { Proof::Heuristic };
+                out.add(fault.fix(proof, board.edit(item, ItemChange::SetStatus(word))));
             }
             Spelling::Accepted | Spelling::Misspelt(_) => {}
         }

@@ -128,7 +128,7 @@ fn each_fault_is_found_at_its_own_columns() {
 fn a_fix_is_the_formats_own_edit() {
     let board = read("- to-do wash\n- to_do dry wash\n");
     let [(_, fault)] = &faults(&board)[..] else { panic!("expected one fault") };
-    let edits = fault.offered_fix().unwrap().edits.clone();
+    let edits = fault.offered_fix().unwrap().edits().to_vec();
     let (_, repaired) = crate::series::make(&board.snapshot, edits).unwrap();
     let document = repaired.document(&board.steps.items[0].path).unwrap();
     assert_eq!(document.source(), "- to-do wash\n- to-do dry wash\n");

@@ -2,10 +2,10 @@
 //!
 //! A batch never makes half of a fix, and never lets two fixes touch the same bytes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::base::path::RepoPath;
-use crate::model::edit::{Action, Edit, Fix, Move};
+use crate::model::edit::{Action, Edit, Move};
 use crate::model::snapshot::{File, Snapshot};
 use crate::syntax::{Document, Splice, Text, apply_splices};
 
@@ -14,6 +14,8 @@ pub struct Batch<'a> {
     files: BTreeMap<&'a RepoPath, Pending<'a>>,
     /// By source. A file moves after its other edits.
     moves: BTreeMap<&'a RepoPath, &'a RepoPath>,
+    /// The files for which a copy is dropped. They must not be dropped too.
+    originals: BTreeSet<&'a RepoPath>,
 }
 
 enum Pending<'a> {
@@ -25,18 +27,28 @@ enum Pending<'a> {
     },
     Whole(&'a Action),
     Destination,
+    Dropped,
 }
 
 /// The edited files, and the moves among them.
 pub type Outcome = (Vec<(RepoPath, Option<File>)>, Vec<Move>);
 
 impl<'a> Batch<'a> {
-    /// Takes the fix, unless it collides with one already taken.
-    pub fn offer(&mut self, fix: &'a Fix) -> bool {
-        if fix.edits.iter().any(|edit| self.collides(edit)) {
+    /// Takes all the edits, unless one collides with an earlier offer.
+    pub fn offer(&mut self, edits: &'a [Edit]) -> bool {
+        if edits.iter().any(|edit| self.collides(edit)) {
             return false;
         }
-        for edit in &fix.edits {
+        for edit in edits {
+            match &edit.action {
+                Action::FolderTo(_) => continue,
+                Action::DropFor(original) => {
+                    self.files.insert(&edit.path, Pending::Dropped);
+                    self.originals.insert(original);
+                    continue;
+                }
+                _ => {}
+            }
             if let Some(to) = edit.destination() {
                 self.files.insert(to, Pending::Destination);
                 self.moves.insert(&edit.path, to);
@@ -68,6 +80,13 @@ impl<'a> Batch<'a> {
 
     fn collides(&self, edit: &Edit) -> bool {
         match (self.files.get(&edit.path), &edit.action) {
+            (Some(Pending::Dropped), _) => true,
+            (pending, Action::DropFor(original)) => {
+                pending.is_some()
+                    || self.moves.contains_key(&edit.path)
+                    || self.originals.contains(&edit.path)
+                    || matches!(self.files.get(original), Some(Pending::Dropped))
+            }
             (_, Action::MoveTo(to)) => {
                 self.moves.contains_key(&edit.path) || self.files.contains_key(to)
             }
@@ -90,6 +109,10 @@ impl<'a> Batch<'a> {
         for (path, pending) in self.files {
             let file = match (pending, snapshot.document(path)) {
                 (Pending::Destination, _) => continue,
+                (Pending::Dropped, _) if snapshot.file(path).is_some_and(File::is_movable) => {
+                    files.insert(path.clone(), None);
+                    continue;
+                }
                 (Pending::Whole(Action::Create(text)), None)
                 | (Pending::Whole(Action::Replace(text)), Some(_)) => {
                     Some(File::from_text(Text::clone(text)))

@@ -5,11 +5,10 @@
 mod batch;
 pub mod diff;
 mod plan;
-pub mod relink;
 pub mod revert;
 mod select;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use plan::{Repairable, make, plan};
@@ -18,8 +17,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::mode::Mode;
 use crate::base::path::RepoPath;
 use crate::model::edit::Move;
-use crate::model::renumbering::Renumbered;
-use crate::model::snapshot::Snapshot;
+use crate::model::renumbering::{Leftover, Renumbered};
 
 /// A file's bytes as they stand in the worktree, or `None` where there is no file.
 pub type Content = Option<Arc<[u8]>>;
@@ -42,6 +40,8 @@ pub struct Patch {
     pub changes: Vec<Change>,
     pub moves: Vec<Move>,
     pub renumbered: Vec<Renumbered>,
+    /// With their paths from before the patch.
+    pub leftovers: Vec<Leftover>,
     /// The rules of earlier patches without which this one would not be what it is.
     pub needs: Vec<String>,
     /// For a patch that a person has written or reviewed as a commit.
@@ -67,6 +67,8 @@ pub struct Series {
     pub modes: BTreeMap<RepoPath, Mode>,
     /// Folders to remove if it leaves them empty, parents first.
     pub vacated: Vec<RepoPath>,
+    /// The command that plans it again with the leftovers rewritten.
+    pub rewrite_command: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -107,25 +109,15 @@ impl Series {
         }
     }
 
-    /// A patch that moves files rewrites the paths to them wherever they are, and may write those files alone.
+    /// A patch that moves or drops files rewrites the paths to them, and may write those files alone.
     pub fn allow_followed_paths(&mut self) {
-        let patches = self.patches.iter().filter(|patch| !patch.moves.is_empty());
+        let patches =
+            self.patches.iter().filter(|patch| patch.changes.iter().any(|one| one.after.is_none()));
         for Change { path, .. } in patches.flat_map(|patch| &patch.changes) {
             if !self.roots.iter().any(|root| path.is_within(root)) {
                 self.roots.push(path.clone());
             }
         }
-    }
-
-    /// Marks for removal those of `folders` that have no file left in `result`.
-    pub fn vacate_emptied_folders(&mut self, folders: &[RepoPath], result: &Snapshot) {
-        let mut vacated = BTreeSet::new();
-        for folder in folders.iter().filter(|folder| result.below(folder).next().is_none()) {
-            let left = self.moves().flat_map(|step| step.from.ancestors());
-            let empty = result.empty_folders().flat_map(RepoPath::with_ancestors);
-            vacated.extend(left.chain(empty).filter(|inner| inner.is_within(folder)));
-        }
-        self.vacated.extend(vacated);
     }
 
     pub fn is_empty(&self) -> bool {
@@ -151,6 +143,10 @@ impl Series {
             .iter()
             .flat_map(|patch| &patch.changes)
             .any(|change| change.path.is_within(folder))
+    }
+
+    pub fn leftovers(&self) -> impl Iterator<Item = &Leftover> {
+        self.patches.iter().flat_map(|patch| &patch.leftovers)
     }
 
     pub fn moves(&self) -> impl Iterator<Item = &Move> {

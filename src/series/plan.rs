@@ -3,15 +3,17 @@
 //! A fix that damages another value, changes what a reference means, or does not cure its own
 //! finding, never enters the series.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::batch::Batch;
-use super::{Change, Content, Patch, Series, relink};
+use super::{Change, Content, Patch, Series};
 use crate::base::error::{Error, Result};
 use crate::base::path::RepoPath;
-use crate::model::edit::{Edit, Fix, Move, Safety, Withheld};
+use crate::model::edit::{Edit, Fix, Withheld};
 use crate::model::finding::{Fault, Finding, Remedy, RuleInfo};
-use crate::model::snapshot::{File, Snapshot};
+use crate::model::proof::Proof;
+use crate::model::snapshot::Snapshot;
+use crate::references::Moves;
 
 /// Rules are ordered so that one pass is enough; the next only confirms it.
 const MAX_PASSES: usize = 5;
@@ -20,15 +22,13 @@ const MAX_ROUNDS: usize = 50;
 
 /// Whatever is being repaired, as far as the loop needs to know it.
 pub trait Repairable: Sized {
-    fn snapshot(&self) -> &Snapshot;
-
     fn with_snapshot(&self, snapshot: Snapshot) -> Self;
 
     /// The rule's faults whose fixes the user wants.
     fn fixable(&self, rule: &'static RuleInfo) -> Vec<Fault>;
 
-    /// Why no fix may touch this file.
-    fn objection(&self, path: &RepoPath) -> Option<&'static str>;
+    /// The fixes by which paths follow what `edits` move, and a snapshot that has their files too.
+    fn following(&self, edits: &[&Edit]) -> Result<(Vec<Fix>, Snapshot), Withheld>;
 
     /// The positions of the `fixed` faults whose fixes made a reference mean something else in `after`.
     fn changed_meanings(&self, after: &Self, fixed: &[&Fault]) -> Vec<(usize, Withheld)>;
@@ -37,17 +37,18 @@ pub trait Repairable: Sized {
 pub struct Plan<P> {
     pub series: Series,
     /// What is left once the series is applied.
-    pub result: P,
+    result: P,
     withheld: HashMap<Key, Withheld>,
-    made: HashMap<Key, Safety>,
+    made: HashMap<Key, Fix>,
     /// What was there before any patch, once there is one.
     original: Option<P>,
 }
 
-type Key = (&'static str, Option<RepoPath>, String);
+/// A fault that has lost some of its parts is another fault.
+type Key = (&'static str, Option<RepoPath>, String, usize);
 
 fn key(rule: &RuleInfo, fault: &Fault) -> Key {
-    (rule.name, fault.location.path.clone(), fault.identity())
+    (rule.name, fault.location.path.clone(), fault.identity(), fault.parts.len())
 }
 
 pub fn plan<P: Repairable>(
@@ -85,6 +86,25 @@ fn unsettled(rules: &[&str]) -> Error {
         .hint("`--skip RULE` leaves a rule out")
 }
 
+/// One rule's patch, while its rounds go on.
+#[derive(Default)]
+struct Draft {
+    patch: Patch,
+    changes: BTreeMap<RepoPath, Change>,
+}
+
+/// What a round of fixes leads to.
+struct Round<P> {
+    result: P,
+    patch: Patch,
+    /// The folders that it leaves empty.
+    vacated: Vec<RepoPath>,
+    remaining: Vec<Fault>,
+}
+
+/// The positions of the faults whose fixes are withheld, each with the reason.
+type Refusals = Vec<(usize, Withheld)>;
+
 impl<P: Repairable> Plan<P> {
     /// Corrects each finding's offer by what the loop did: it drops some fixes, and an
     /// earlier patch can make possible one that was withheld.
@@ -92,10 +112,9 @@ impl<P: Repairable> Plan<P> {
         for finding in findings {
             let key = key(finding.rule, &finding.fault);
             if let Some(reason) = self.withheld.get(&key) {
-                finding.fault.remedy = Remedy::Withheld(reason.clone());
-                finding.fault.renumbered.clear();
-            } else if let Some(&safety) = self.made.get(&key) {
-                finding.fault.remedy = Remedy::Fix(Fix { safety, edits: Vec::new() });
+                finding.fault.withhold(reason);
+            } else if let Some(fix) = self.made.get(&key) {
+                finding.fault.remedy = Remedy::Fix(fix.clone());
                 finding.fault.questions.clear();
             }
         }
@@ -103,27 +122,39 @@ impl<P: Repairable> Plan<P> {
 
     fn patch_for(&mut self, rule: &'static RuleInfo) -> Result<Option<Patch>> {
         let Some(repair) = &rule.repair else { return Ok(None) };
-        let start = self.result.snapshot().clone();
-        let (mut touched, mut patch) = (BTreeSet::new(), Patch::default());
+        let mut draft = Draft::default();
         let mut faults = self.result.fixable(rule);
         let needs = self.needs(rule, &faults);
         for _ in 0..MAX_ROUNDS {
             faults.retain(|fault| !self.withheld.contains_key(&key(rule, fault)));
-            if !faults.is_empty() {
-                if let Some(remaining) = self.round(rule, &faults, &mut touched, &mut patch) {
+            if faults.is_empty() {
+                let patch = Patch {
+                    rule: rule.name.into(),
+                    subject: repair.subject.into(),
+                    reason: rule.reason().into(),
+                    needs,
+                    ..draft.finish()
+                };
+                return Ok(Some(patch).filter(|patch| !patch.changes.is_empty()));
+            }
+            let (batch, fixed) = batch_of(&faults);
+            match self.round(rule, batch, &fixed) {
+                Ok(Round { result, patch, vacated, remaining }) => {
+                    for fault in &fixed {
+                        self.made
+                            .extend(fault.offered_fix().map(|fix| (key(rule, fault), fix.clone())));
+                    }
+                    let previous = std::mem::replace(&mut self.result, result);
+                    self.original.get_or_insert(previous);
+                    self.series.vacated.extend(vacated);
+                    draft.add(patch);
                     faults = remaining;
                 }
-                continue;
+                Err(refusals) => {
+                    self.withheld
+                        .extend(refusals.into_iter().map(|(n, why)| (key(rule, fixed[n]), why)));
+                }
             }
-            let changes = changes(&start, self.result.snapshot(), touched);
-            return Ok((!changes.is_empty()).then(|| Patch {
-                rule: rule.name.into(),
-                subject: repair.subject.into(),
-                reason: rule.reason().into(),
-                changes,
-                needs,
-                ..patch
-            }));
         }
         Err(unsettled(&[rule.name]))
     }
@@ -135,12 +166,7 @@ impl<P: Repairable> Plan<P> {
             return Vec::new();
         };
         let texts = |fault: &Fault| -> Vec<String> {
-            fault
-                .offered_fix()
-                .into_iter()
-                .flat_map(|fix| &fix.edits)
-                .flat_map(Edit::new_texts)
-                .collect()
+            fault.edits().iter().flat_map(Edit::splices).map(|splice| splice.text.clone()).collect()
         };
         let offered: HashMap<_, _> =
             original.fixable(rule).iter().map(|fault| (key(rule, fault), texts(fault))).collect();
@@ -155,137 +181,122 @@ impl<P: Repairable> Plan<P> {
         needed.map(|patch| patch.rule.clone()).collect()
     }
 
-    /// Makes the fixes that do not collide and returns the faults that remain.
-    /// `None` means that some fixes were withheld instead, and nothing changed.
+    /// Makes the fixes of `batch` with the paths that follow them, and checks the result.
     fn round(
-        &mut self,
+        &self,
         rule: &'static RuleInfo,
-        faults: &[Fault],
-        touched: &mut BTreeSet<RepoPath>,
-        patch: &mut Patch,
-    ) -> Option<Vec<Fault>> {
-        let mut batch = Batch::default();
-        let fixed: Vec<_> = faults
-            .iter()
-            .filter(|fault| fault.offered_fix().is_some_and(|fix| batch.offer(fix)))
-            .collect();
-        let taken: Vec<(Key, &Fix)> = fixed
-            .iter()
-            .filter_map(|fault| Some((key(rule, fault), fault.offered_fix()?)))
-            .collect();
-        let (mut files, moved) = match batch.finish(self.result.snapshot()) {
-            Ok(outcome) => outcome,
-            Err(failed) => {
-                let failed: HashSet<_> = failed.into_iter().collect();
-                let harmful = taken
-                    .into_iter()
-                    .filter(|(_, fix)| fix.edits.iter().any(|edit| failed.contains(&edit.path)));
-                self.withheld.extend(
-                    harmful.map(|(key, _)| (key, "the edit would change another value".into())),
-                );
-                return None;
-            }
+        batch: Batch<'_>,
+        fixed: &[&Fault],
+    ) -> Result<Round<P>, Refusals> {
+        let refuse = |reason: &str, is_culprit: &dyn Fn(&Fault) -> bool| -> Refusals {
+            (0..fixed.len()).filter(|n| is_culprit(fixed[*n])).map(|n| (n, reason.into())).collect()
         };
-        files.extend(self.links(rule, &fixed, &files, &moved)?);
-        let paths: Vec<_> = files.iter().map(|(path, _)| path.clone()).collect();
-        let next = self.result.with_snapshot(self.result.snapshot().with(files));
-        let harmful = self.result.changed_meanings(&next, &fixed);
+        let edits: Vec<_> = fixed.iter().flat_map(|fault| fault.edits()).collect();
+        let (links, before) =
+            self.result.following(&edits).map_err(|reason| refuse(&reason, &|_| true))?;
+        let mut batch = batch;
+        if !links.iter().all(|link| batch.offer(link.edits())) {
+            return Err(refuse("a path to it cannot follow", &|_| true));
+        }
+        let (mut patch, mut after) = finish(batch, &before).map_err(|failed| {
+            let edits_one =
+                |fault: &Fault| fault.edits().iter().any(|edit| failed.contains(&edit.path));
+            let is_link = !fixed.iter().any(|fault| edits_one(fault));
+            refuse("the edit would change another value", &|fault| is_link || edits_one(fault))
+        })?;
+        let moves = Moves::of(edits);
+        let dropped = moves.files().filter(|(path, _)| moves.is_dropped(path));
+        after.dropped.extend(dropped.map(|(copy, original)| (copy.clone(), original.clone())));
+        let vacated = vacated(&moves, &after);
+        let result = self.result.with_snapshot(after);
+        let harmful = self.result.changed_meanings(&result, fixed);
         if !harmful.is_empty() {
-            self.withheld.extend(harmful.into_iter().map(|(n, why)| (key(rule, fixed[n]), why)));
-            return None;
+            return Err(harmful);
         }
-        let remaining = next.fixable(rule);
+        let remaining = result.fixable(rule);
         let persistent: HashSet<_> = remaining.iter().map(|fault| key(rule, fault)).collect();
-        let useless: Vec<_> = taken.iter().filter(|(key, _)| persistent.contains(key)).collect();
+        let useless =
+            refuse("the edit would not cure it", &|fault| persistent.contains(&key(rule, fault)));
         if !useless.is_empty() {
-            self.withheld.extend(
-                useless
-                    .into_iter()
-                    .map(|(key, _)| (key.clone(), "the edit would not cure it".into())),
-            );
-            return None;
+            return Err(useless);
         }
-        self.made.extend(taken.into_iter().map(|(key, fix)| (key, fix.safety)));
-        let previous = std::mem::replace(&mut self.result, next);
-        self.original.get_or_insert(previous);
-        touched.extend(paths);
-        patch.renumbered.extend(fixed.iter().flat_map(|fault| fault.renumbered.iter().cloned()));
-        let new_paths: HashMap<_, _> = moved.iter().map(|step| (&step.from, &step.to)).collect();
-        for place in patch.renumbered.iter_mut().flat_map(|one| &mut one.mentions) {
+        patch.renumbered = fixed.iter().flat_map(|fault| fault.renumbered.clone()).collect();
+        patch.leftovers = fixed.iter().flat_map(|fault| fault.leftovers.clone()).collect();
+        Ok(Round { result, patch, vacated, remaining })
+    }
+}
+
+/// The fixes that do not collide, and their faults.
+///
+/// The guard would blame a renumbering for what the index gives another record, so those go apart.
+fn batch_of(faults: &[Fault]) -> (Batch<'_>, Vec<&Fault>) {
+    let is_listed =
+        |fault: &Fault| fault.offered_fix().is_some_and(|fix| fix.proof() == Proof::Listed);
+    let has_listed = faults.iter().any(is_listed);
+    let (mut batch, mut fixed) = (Batch::default(), Vec::new());
+    for fault in faults {
+        if is_listed(fault) == has_listed && batch.offer(fault.edits()) {
+            fixed.push(fault);
+        }
+    }
+    (batch, fixed)
+}
+
+/// The folders that have moved as a whole, with those below them, parents first.
+fn vacated(moves: &Moves, after: &Snapshot) -> Vec<RepoPath> {
+    let left = moves.files().flat_map(|(from, _)| from.ancestors());
+    let empty = after.empty_folders().flat_map(RepoPath::with_ancestors);
+    let mut folders: Vec<_> =
+        left.chain(empty).filter(|folder| moves.unit_of(folder).is_some()).collect();
+    folders.sort();
+    folders.dedup();
+    folders
+}
+
+impl Draft {
+    fn add(&mut self, round: Patch) {
+        for change in round.changes {
+            let known = self.changes.entry(change.path.clone()).or_insert_with(|| change.clone());
+            known.after = change.after;
+        }
+        self.patch.renumbered.extend(round.renumbered);
+        self.patch.leftovers.extend(round.leftovers);
+        let new_paths: HashMap<_, _> =
+            round.moves.iter().map(|step| (&step.from, &step.to)).collect();
+        for place in self.patch.renumbered.iter_mut().flat_map(|one| &mut one.mentions) {
             if let Some(&path) = new_paths.get(&place.path) {
                 place.path = path.clone();
             }
         }
-        patch.moves.extend(moved);
-        Some(remaining)
+        self.patch.moves.extend(round.moves);
     }
 
-    /// The files whose links follow the `moved` ones. `None` means that some fixes were withheld instead.
-    fn links(
-        &mut self,
-        rule: &'static RuleInfo,
-        fixed: &[&Fault],
-        files: &[(RepoPath, Option<File>)],
-        moved: &[Move],
-    ) -> Option<Vec<(RepoPath, Option<File>)>> {
-        // A renumbering has rewritten its own.
-        let renumbering = fixed.iter().filter(|fault| !fault.renumbered.is_empty());
-        let renumbered: HashSet<_> =
-            renumbering.flat_map(|fault| fault.moves()).map(|(from, _)| from).collect();
-        let moves: Vec<_> = moved.iter().filter(|step| !renumbered.contains(&step.from)).collect();
-        if moves.is_empty() {
-            return Some(Vec::new());
-        }
-        let snapshot = self.result.snapshot().with(files.iter().cloned());
-        let (mut linked, mut blocked) = (Vec::new(), HashMap::new());
-        for (edit, sources) in relink::edits(&snapshot, &self.series.roots, &moves) {
-            let made = edit.and_then(|edit| {
-                let failure = |why| format!("a link to it in {} cannot follow: {why}", edit.path);
-                if let Some(reason) = self.result.objection(&edit.path) {
-                    return Err(failure(reason));
-                }
-                let (fix, mut batch) =
-                    (Fix { safety: Safety::Safe, edits: vec![edit.clone()] }, Batch::default());
-                batch.offer(&fix);
-                batch.finish(&snapshot).map_err(|_| failure("the edit would change another value"))
-            });
-            match made {
-                Ok((files, _)) => linked.extend(files),
-                Err(reason) => {
-                    blocked.extend(sources.into_iter().map(|from| (from, reason.clone())))
-                }
-            }
-        }
-        for fault in fixed {
-            if let Some(reason) = fault.moves().find_map(|(from, _)| blocked.get(from)) {
-                self.withheld.insert(key(rule, fault), reason.clone());
-            }
-        }
-        blocked.is_empty().then_some(linked)
+    fn finish(self) -> Patch {
+        let changes = self.changes.into_values().filter(|change| change.before != change.after);
+        Patch { changes: changes.collect(), ..self.patch }
     }
 }
 
-/// The changes and moves of edits that no rule has offered, and the snapshot after them.
+/// The changes and moves of edits that a command has asked for, and the snapshot after them.
 pub fn make(snapshot: &Snapshot, edits: Vec<Edit>) -> Result<(Patch, Snapshot)> {
-    let (fix, mut batch) = (Fix { safety: Safety::Safe, edits }, Batch::default());
-    batch.offer(&fix);
-    let (files, moves) = batch
-        .finish(snapshot)
-        .map_err(|failed| Error::refused("these files cannot be edited safely").details(failed))?;
-    let touched = files.iter().map(|(path, _)| path.clone()).collect();
-    let result = snapshot.with(files);
-    Ok((Patch { changes: changes(snapshot, &result, touched), moves, ..Patch::default() }, result))
+    let mut batch = Batch::default();
+    batch.offer(&edits);
+    finish(batch, snapshot)
+        .map_err(|failed| Error::refused("these files cannot be edited safely").details(failed))
 }
 
-fn changes(before: &Snapshot, after: &Snapshot, touched: BTreeSet<RepoPath>) -> Vec<Change> {
-    let changes = touched.into_iter().map(|path| Change {
+fn finish(batch: Batch<'_>, before: &Snapshot) -> Result<(Patch, Snapshot), Vec<RepoPath>> {
+    let (files, moves) = batch.finish(before)?;
+    let paths: Vec<_> = files.iter().map(|(path, _)| path.clone()).collect();
+    let mut after = before.with(files);
+    after.note_moves(&moves);
+    let content =
+        |snapshot: &Snapshot, path: &RepoPath| -> Content { snapshot.file(path)?.bytes() };
+    let changes = paths.into_iter().map(|path| Change {
         before: content(before, &path),
-        after: content(after, &path),
+        after: content(&after, &path),
         path,
     });
-    changes.filter(|change| change.before != change.after).collect()
-}
-
-fn content(snapshot: &Snapshot, path: &RepoPath) -> Content {
-    snapshot.file(path)?.bytes()
+    let changes = changes.filter(|change| change.before != change.after).collect();
+    Ok((Patch { changes, moves, ..Patch::default() }, after))
 }

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use super::frontmatter::{Fields, Frontmatter};
 use super::markdown::{self, Line};
 use super::yaml::{Entry, Node, Scalar};
-use super::{Encoding, Span, Text};
+use super::{Encoding, Outline, Place, Span, Text};
 
 /// How a board's own tool reads frontmatter, where that differs from YAML.
 pub type Dialect = fn(&str) -> Frontmatter;
@@ -16,11 +16,13 @@ pub struct Document {
     dialect: Option<Dialect>,
     frontmatter: OnceLock<Frontmatter>,
     conflict_line: OnceLock<Option<usize>>,
+    outline: OnceLock<Box<Outline>>,
 }
 
 impl Document {
     pub fn new(text: Text) -> Self {
-        Self { text, dialect: None, frontmatter: OnceLock::new(), conflict_line: OnceLock::new() }
+        let (frontmatter, conflict_line, outline) = Default::default();
+        Self { text, dialect: None, frontmatter, conflict_line, outline }
     }
 
     pub fn in_dialect(&self, dialect: Dialect) -> Self {
@@ -65,7 +67,25 @@ impl Document {
         *self.conflict_line.get_or_init(|| markdown::conflict_line(self.source()))
     }
 
-    /// The body's lines, without fenced code and comment blocks.
+    /// Where the frontmatter ends, even if it is malformed.
+    fn body_start(&self) -> usize {
+        match self.frontmatter() {
+            Frontmatter::Parsed(Fields { block, .. })
+            | Frontmatter::Malformed { block: Some(block), .. } => block.end,
+            _ => 0,
+        }
+    }
+
+    pub fn outline(&self) -> &Outline {
+        self.outline.get_or_init(|| Outline::read(self.source(), self.body_start()).into())
+    }
+
+    pub fn place_at(&self, offset: usize) -> Place {
+        let is_in_frontmatter = self.body_start() > 0 && offset <= self.body_start();
+        if is_in_frontmatter { Place::Frontmatter } else { self.outline().place_at(offset) }
+    }
+
+    /// The body's lines, without code and comment blocks.
     pub fn prose(&self) -> impl Iterator<Item = Line<'_>> {
         let start = match self.frontmatter() {
             Frontmatter::Parsed(fields) => fields.block.end,

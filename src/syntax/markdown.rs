@@ -3,6 +3,7 @@
 //! A CommonMark parser would end a table at the first blank line, and real indexes go on after it.
 
 use super::Span;
+use super::blocks::{self, Block};
 
 /// A piece of a document that remembers where it stands.
 #[derive(Debug, Clone, Copy)]
@@ -189,6 +190,13 @@ pub fn lines(source: &str, start: usize) -> Lines<'_> {
     Lines { source, start, number: line_at(source, start), separator: separator(source) }
 }
 
+impl Lines<'_> {
+    /// Where the next line starts.
+    pub fn offset(&self) -> usize {
+        self.start
+    }
+}
+
 impl<'a> Iterator for Lines<'a> {
     type Item = Line<'a>;
 
@@ -204,67 +212,9 @@ impl<'a> Iterator for Lines<'a> {
     }
 }
 
-/// The lines from `start` that are neither fenced code nor a comment block.
-///
-/// A block that never closes is not one: it must not hide the rest of an index.
+/// The lines from `start` that are neither code nor a comment block.
 pub fn prose(source: &str, start: usize) -> impl Iterator<Item = Line<'_>> {
-    let mut lines = lines(source, start);
-    let mut unclosed = Vec::<Block>::new();
-    std::iter::from_fn(move || {
-        loop {
-            let line = lines.next()?;
-            let Some(block) = Block::opened_by(line) else { return Some(line) };
-            if unclosed.iter().any(|known| block.needs_at_least(*known)) {
-                return Some(line);
-            }
-            let mut ahead = lines.clone();
-            if !ahead.any(|line| block.is_closed_by(line)) {
-                unclosed.push(block);
-                return Some(line);
-            }
-            lines = ahead;
-        }
-    })
-}
-
-#[derive(Clone, Copy)]
-enum Block {
-    Fence { mark: char, length: usize },
-    Comment,
-}
-
-impl Block {
-    fn opened_by(line: Line<'_>) -> Option<Self> {
-        let text = line.text.trim_start();
-        if text.starts_with("<!--") {
-            return (!text.contains("-->")).then_some(Self::Comment);
-        }
-        let mark = text.chars().next().filter(|c| matches!(c, '`' | '~'))?;
-        let info = text.trim_start_matches(mark);
-        let length = text.len() - info.len();
-        (length >= 3 && !info.contains('`')).then_some(Self::Fence { mark, length })
-    }
-
-    fn is_closed_by(self, line: Line<'_>) -> bool {
-        match self {
-            Self::Comment => line.text.contains("-->"),
-            Self::Fence { mark, length } => {
-                let text = line.text.trim();
-                text.len() >= length && text.chars().all(|c| c == mark)
-            }
-        }
-    }
-
-    /// Whether every line that closes this block would close `other` too.
-    fn needs_at_least(self, other: Self) -> bool {
-        match (self, other) {
-            (Self::Comment, Self::Comment) => true,
-            (Self::Fence { mark, length }, Self::Fence { mark: same, length: shorter }) => {
-                mark == same && length >= shorter
-            }
-            _ => false,
-        }
-    }
+    blocks::scan(source, start).filter(|(_, block)| *block == Block::Text).map(|(line, _)| line)
 }
 
 /// The first conflict marker outside a fence, where one would be a quoted sample.
@@ -357,20 +307,6 @@ pub fn mermaid_label(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    fn visible(source: &str) -> Vec<&str> {
-        prose(source, 0).map(|line| line.text).collect()
-    }
-
-    #[test]
-    fn fences_and_comment_blocks_are_not_prose() {
-        assert_eq!(visible("a\n````\n```\nb\n```\n````\nc\n<!--\nd\n-->\ne"), ["a", "c", "e"]);
-    }
-
-    #[test]
-    fn an_unclosed_block_hides_nothing() {
-        assert_eq!(visible("```\na\n<!-- b\nc"), ["```", "a", "<!-- b", "c"]);
-    }
 
     #[test]
     fn cells_respect_escaped_pipes_and_a_missing_last_one() {

@@ -2,6 +2,7 @@
 //!
 //! Nothing here knows what a task is.
 
+mod blocks;
 mod checkbox;
 pub mod dates;
 mod document;
@@ -11,12 +12,11 @@ pub mod json;
 pub mod line_changes;
 pub mod links;
 pub mod markdown;
-pub mod path_starts;
+mod outline;
 pub mod quoting;
 mod splice;
 mod text;
 pub mod wording;
-mod working_folder;
 pub mod yaml;
 
 #[cfg(test)]
@@ -24,6 +24,7 @@ mod properties;
 
 pub use checkbox::Checkbox;
 pub use document::Document;
+pub use outline::{Outline, Place};
 pub use splice::{Splice, apply_splices};
 pub use text::{Encoding, Text};
 

@@ -4,8 +4,6 @@
 
 use std::collections::BTreeSet;
 
-use super::Span;
-
 /// Each ends a clause, and with it the reach of a negation.
 const CLAUSE_ENDS: [&str; 6] = [". ", "; ", "! ", "? ", " but ", "|"];
 const NEGATIONS: &str = "no not never without avoid avoids remove removes removing drop drops \
@@ -216,35 +214,6 @@ pub fn prohibited(text: &str) -> Vec<Phrase> {
         }
     }
     found
-}
-
-/// The sentence that goes on at `at`, over the lines that it wraps to.
-pub fn sentence_around(source: &str, at: usize) -> Span {
-    /// No sentence is followed further.
-    const REACH: usize = 300;
-    let first = source.floor_char_boundary(at.saturating_sub(REACH));
-    let last = source.floor_char_boundary(at + REACH);
-    let is_break = |n: &usize| {
-        let (before, after) = (source[..*n].trim_end_matches('\r'), &source[*n + 1..]);
-        let has_stop = before.ends_with(['.', '!', '?', '。'])
-            && !["e.g.", "i.e.", "cf.", ".."].iter().any(|short| before.ends_with(short));
-        let next = after.trim_start_matches([' ', '\t']);
-        let opens_block = next.starts_with(['\r', '\n', '-', '*', '+', '#', '|', '>'])
-            || next.starts_with(|c: char| c.is_ascii_digit());
-        // A heading or a comment does not run on into the text or the code below it.
-        let stands_alone = || {
-            let line = source[first..*n].rsplit('\n').next().unwrap_or_default().trim();
-            line.is_empty()
-                || line.starts_with('#')
-                || (line.starts_with("//") && !next.starts_with("//"))
-        };
-        has_stop || (source[*n..].starts_with('\n') && (opens_block || stands_alone()))
-    };
-    let spaces = |range: Span| {
-        source[range.clone()].match_indices([' ', '\n']).map(move |(n, _)| range.start + n)
-    };
-    let start = spaces(first..at).rfind(is_break).map_or(first, |n| n + 1);
-    start..spaces(at..last).find(is_break).unwrap_or(last)
 }
 
 #[cfg(test)]

@@ -14,12 +14,13 @@ use super::protocol::CommitProtocol;
 use super::recovery::Ending;
 use super::runs::{FileRecord, Manifest, PatchRecord, Runs};
 use super::store::{self, FORMAT, Id};
-use super::{Session, checks};
+use super::{Session, checks, exposure};
 use crate::base::digest::Digest;
 use crate::base::error::Result;
 use crate::base::interrupts::allow_interrupts;
 use crate::base::mode::Mode;
 use crate::base::path::RepoPath;
+use crate::git::load;
 use crate::series::{Change, Series};
 
 #[derive(Clone, Copy)]
@@ -63,6 +64,8 @@ impl Session<'_> {
         let (changes, runs) = (series.net_changes(), Runs::load(repository)?);
         let mut manifest = self.manifest(series, &changes, &runs, purpose, options.now)?;
         checks::require_fresh(root, &changes, manifest.proposal.as_ref(), &runs)?;
+        let uncommitted = if let Purpose::Undo(run) = purpose { &run.uncommitted[..] } else { &[] };
+        exposure::require_none(repository, series, uncommitted)?;
         let placement = self.placement(series, purpose, options)?;
         checks::require_writable(root, &changes)?;
 
@@ -93,6 +96,9 @@ impl Session<'_> {
         // Success and failure end the way a crash does, so that path is the best trodden.
         let ending = self.conclude(&stage);
         allow_interrupts(true);
+        if outcome.is_ok() {
+            self.name_stragglers(series)?;
+        }
         match (outcome, ending) {
             (Ok(()), Ok(_)) | (Err(_), Ok(Ending::Completed)) => Ok(manifest),
             (Err(error), Ok(_)) => Err(error),
@@ -106,6 +112,33 @@ impl Session<'_> {
                 Ok(manifest)
             }
         }
+    }
+
+    /// Someone may save a file into a folder while the run moves that folder's other files.
+    fn name_stragglers(&self, series: &Series) -> Result<()> {
+        let root = self.repository.root()?;
+        let mut named = BTreeSet::new();
+        for folder in series.vacated.iter().filter(|folder| folder.on_disk(root).exists()) {
+            let Some(step) = series.moves().find(|step| step.from.is_within(folder)) else {
+                continue;
+            };
+            let depth = step.from.below(folder).map_or(0, |rest| rest.split('/').count());
+            let new = step
+                .to
+                .ancestors()
+                .collect::<Vec<_>>()
+                .into_iter()
+                .nth_back(depth - 1)
+                .unwrap_or_default();
+            for path in load::paths(root, vec![folder.clone()]) {
+                if new != folder.parent() && named.insert(path.clone()) {
+                    self.notify(format!(
+                        "{path} stays behind, since this run did not know of it; move it to {new}/"
+                    ));
+                }
+            }
+        }
+        Ok(())
     }
 
     fn manifest(

@@ -7,7 +7,7 @@ use super::journal::Stage;
 use super::placement::{Dirt, Placement};
 use super::proposal::Proposal;
 use super::runs::Runs;
-use super::{Session, checks};
+use super::{Session, checks, exposure};
 use crate::base::error::{Error, Result};
 use crate::base::path::RepoPath;
 use crate::git::ObjectId;
@@ -43,6 +43,7 @@ impl Session<'_> {
             ))
             .hint(format!("`git medic apply {}` writes its files", proposal.id)));
         }
+        exposure::require_none(repository, series, &[])?;
         let placement = Placement::of(repository, series)?;
         let mut uncommitted = Dirt::find(repository, &series.roots, export.is_report)?.inside;
         uncommitted.extend(

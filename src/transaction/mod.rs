@@ -7,6 +7,7 @@ mod checks;
 mod commits;
 mod disk;
 mod export;
+mod exposure;
 mod index;
 mod journal;
 mod placement;

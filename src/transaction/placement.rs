@@ -51,7 +51,6 @@ impl Placement {
                 committed.remove(&step.to);
             }
         }
-        require_still_ignored(repository, series)?;
         Ok(Self { committed })
     }
 
@@ -68,39 +67,6 @@ impl Placement {
             .filter(|root| self.committed.iter().any(|path| path.is_within(root)));
         Dirt::find(repository, &roots.cloned().collect::<Vec<_>>(), is_report)
     }
-}
-
-/// A file that git ignores by its path would show up under a new number, and be committed with the next change.
-fn require_still_ignored(repository: &Repository, series: &Series) -> Result<()> {
-    let patches = || series.patches.iter().filter(|patch| !patch.renumbered.is_empty());
-    let moves: Vec<_> = patches().flat_map(|patch| &patch.moves).collect();
-    if moves.is_empty() {
-        return Ok(());
-    }
-    let private = repository.git.ignored_files(&series.roots)?;
-    let arriving: Vec<_> =
-        moves.iter().filter(|step| private.contains(&step.from)).map(|step| &step.to).collect();
-    let ignored = repository.git.ignored(&arriving)?;
-    let rules = patches()
-        .flat_map(|patch| &patch.changes)
-        .filter(|change| change.path.file_name() == ".gitignore");
-    let rules: Vec<_> =
-        rules.filter_map(|change| change.after.as_deref()).map(String::from_utf8_lossy).collect();
-    let will_be_named = |path: &RepoPath| {
-        let lines =
-            rules.iter().flat_map(|text| text.lines()).map(|line| line.trim().trim_matches('/'));
-        lines.into_iter().any(|line| path.with_ancestors().any(|part| part.as_str() == line))
-    };
-    let exposed: Vec<_> = arriving
-        .into_iter()
-        .filter(|path| !ignored.contains(*path) && !will_be_named(path))
-        .collect();
-    if exposed.is_empty() {
-        return Ok(());
-    }
-    Err(Error::refused("git would no longer ignore these files under their new names")
-        .details(exposed)
-        .hint("make it ignore the new paths too, or move the files out of the folder"))
 }
 
 /// Tracked changes anywhere, and untracked files inside the series' folders.

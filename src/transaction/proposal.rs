@@ -19,7 +19,7 @@ use crate::base::mode::Mode;
 use crate::base::path::RepoPath;
 use crate::git::{RefUpdate, Repository};
 use crate::model::edit::Move;
-use crate::model::renumbering::Renumbered;
+use crate::model::renumbering::{Leftover, Renumbered};
 use crate::series::{Change, Patch, Series, Target};
 
 const REFS: &str = "refs/medic/proposals/";
@@ -52,6 +52,8 @@ struct Manifest {
     modes: BTreeMap<RepoPath, Mode>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     vacated: Vec<RepoPath>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    rewrite_command: Option<String>,
     uncommitted: Vec<Source>,
     /// Whether a later examination found nothing to propose.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -84,6 +86,8 @@ struct PatchRecord {
     needs: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     renumbered: Vec<Renumbered>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    leftovers: Vec<Leftover>,
 }
 
 impl Proposal {
@@ -184,6 +188,7 @@ impl Proposals {
                 moves: patch.moves.clone(),
                 needs: patch.needs.clone(),
                 renumbered: patch.renumbered.clone(),
+                leftovers: patch.leftovers.clone(),
                 authorship: None,
             })
         };
@@ -199,6 +204,7 @@ impl Proposals {
                 patches,
                 modes: manifest.modes.clone(),
                 vacated: manifest.vacated.clone(),
+                rewrite_command: manifest.rewrite_command.clone(),
             },
             uncommitted: manifest.uncommitted.clone(),
         })
@@ -223,6 +229,7 @@ impl Session<'_> {
             moves: patch.moves.clone(),
             needs: patch.needs.clone(),
             renumbered: patch.renumbered.clone(),
+            leftovers: patch.leftovers.clone(),
         };
         let patches: Vec<_> = series.patches.iter().map(record).collect();
         let id = Id::new(&Digest::of(&store::serialise(&(
@@ -256,6 +263,7 @@ impl Session<'_> {
             target: series.target,
             modes: series.modes.clone(),
             vacated: series.vacated.clone(),
+            rewrite_command: series.rewrite_command.clone(),
             patches,
             uncommitted,
             is_superseded: false,

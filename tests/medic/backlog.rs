@@ -23,7 +23,7 @@ pub const CASES: &[Case] = &[
     },
     Case {
         rule: "unknown-status",
-        fires: |repo| change(repo, DAWN, "To Do", "Completed"),
+        fires: |repo| change(repo, DAWN, "To Do", "✅ Done"),
         quiet: |repo| change(repo, DAWN, "To Do", "in progress"),
     },
     Case {

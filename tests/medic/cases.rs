@@ -268,7 +268,10 @@ pub const CASES: &[Case] = &[
     },
     Case {
         rule: "conflicting-rows",
-        fires: |repo| repo.append(TASKS, &ROW_3.replace("📋", "🔄")),
+        fires: |repo| {
+            repo.append(TASKS, &ROW_3.replace("📋", "🔄"));
+            repo.edit(TASK_3, "pending", "in-progress");
+        },
         quiet: |repo| repo.append(TASKS, ROW_3),
     },
     Case {

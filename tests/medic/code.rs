@@ -105,7 +105,9 @@ fn a_path_follows_each_rename_and_a_deletion_names_its_commit() {
         repo.commit(step);
     }
     let deletion = format!("`src/horn.c` was deleted in {}", &repo.head()[..7]);
-    let run = repo.json("--level 2 --apply");
+    // Git has not seen the first task under that name, so the link to it waits for a review.
+    assert_eq!(column(&repo.json("--level 2 --apply")["remaining"], "fix"), ["", "review"]);
+    let run = repo.json("--level 2 --fix stale-path --apply");
     assert_eq!(column(&run["remaining"], "message"), [deletion]);
     let task = repo.read(DAWN);
     assert!(task.contains("  - './src/new/light.c:12'\n  - src/horn.c\n  - src/new/\n"), "{task}");
@@ -120,7 +122,7 @@ fn a_dead_link_into_the_board_is_reported_in_a_task_and_in_an_index() {
     let found = repo.json("check --only stale-path")["findings"].take();
     assert_eq!(
         (column(&found, "path"), column(&found, "fix")),
-        (vec![TASK_3, TASKS], vec!["", "safe"])
+        (vec![TASK_3, TASKS], vec!["", "review"])
     );
 }
 

@@ -1,7 +1,5 @@
 //! Ids that two branches minted, copies, and gaps.
 
-use serde_json::Value;
-
 use crate::backlog::DAWN;
 use crate::support::{Repo, TASK_3, TASKS, column, items, task, text};
 
@@ -40,7 +38,10 @@ fn horn_and_bell() -> Repo {
         add(repo, dependent, user, "dependencies: [1, 5]\n");
         repo.write(
             &format!(".gald3r/{title}.md"),
-            format!("See Tasks 1, 5 and T5-1.\n[It](tasks/task005_{}.md)\n", title.to_lowercase()),
+            format!(
+                "See Tasks 001, 005 and T005-1.\n[It](tasks/task005_{}.md)\n",
+                title.to_lowercase()
+            ),
         );
     };
     merged(
@@ -79,8 +80,8 @@ fn each_dependent_ends_up_with_the_task_that_its_author_meant() {
         read("tasks/task008-1_bellpart").contains("id: 8-1\n")
             && read("tasks/task008-1_bellpart").contains("parent_task: 8\n")
     );
-    assert_eq!(read("Bell"), "See Tasks 1, 8 and T8-1.\n[It](tasks/task008_bell.md)\n");
-    assert_eq!(read("Horn"), "See Tasks 1, 5 and T5-1.\n[It](tasks/task005_horn.md)\n");
+    assert_eq!(read("Bell"), "See Tasks 001, 008 and T008-1.\n[It](tasks/task008_bell.md)\n");
+    assert_eq!(read("Horn"), "See Tasks 001, 005 and T005-1.\n[It](tasks/task005_horn.md)\n");
     for row in ["005**: Horn\n", "005-1**: Hornpart\n", "008**: Bell\n", "008-1**: Bellpart\n"] {
         assert!(read("TASKS").contains(row), "{row}");
     }
@@ -194,7 +195,7 @@ fn copies_are_never_renumbered() {
     repo.write(copy, &text_of_3);
     repo.commit("Copy");
     repo.json(FIX);
-    assert_eq!(repo.read(".gald3r/archive/tasks/task003_night.md"), text_of_3);
+    assert!(repo.read(TASK_3) == text_of_3 && !repo.path(copy).exists());
 
     // A rename with a new title, merged as an addition.
     repo.remove(TASK_3);
@@ -204,8 +205,8 @@ fn copies_are_never_renumbered() {
     repo.commit("Bring it back");
     let finding = repo.finding("duplicate-id");
     assert!(text(&finding["message"]).contains("copies of one task, descended from one file"));
-    assert_eq!(finding["fix"], Value::Null);
-    assert!(repo.medic("check").stdout.contains("    +title: Night log\n"));
+    assert_eq!(finding["fix"], "review");
+    assert!(repo.medic("check").stdout.contains("It alone has 1 line:\n      title: Night log\n"));
 }
 
 #[test]
@@ -230,7 +231,7 @@ fn closing_a_gap_takes_the_references_along() {
 fn what_may_be_no_reference_is_listed_and_not_rewritten() {
     let notes = |id| {
         format!(
-            "Task {id}\n**Depends on**: #{id}\n'Task {id}'\nhttps://x.test/?q=task5\nmake task5\ntask-5-bell\nTasks 5-7\ndepends on 5 servers\n"
+            "Task 00{id}\n**Depends on**: #{id}\n'TASK-{id}'\nhttps://x.test/?q=task5\nmake task5\ntask-5-bell\nTasks 5-7\ndepends on 5 servers\n"
         )
     };
     let repo = merged(

@@ -8,8 +8,8 @@ use crate::support::{Ran, Repo, column, items, text};
 pub const ROADMAP: &str = ".planning/ROADMAP.md";
 const REQUIREMENTS: &str = ".planning/REQUIREMENTS.md";
 pub const PLAN: &str = ".planning/phases/02-night-log/02-02-PLAN.md";
-const SUMMARY: &str = ".planning/phases/02-night-log/02-02-SUMMARY.md";
-const VERIFICATION: &str = ".planning/phases/02-night-log/02-VERIFICATION.md";
+pub const SUMMARY: &str = ".planning/phases/02-night-log/02-02-SUMMARY.md";
+pub const VERIFICATION: &str = ".planning/phases/02-night-log/02-VERIFICATION.md";
 const ROW: &str = "| 2. Night Log | v1.0 | 1/2 | In progress | - |";
 
 fn with_status(repo: &Repo, path: &str, status: &str) {
@@ -185,10 +185,10 @@ fn an_old_folder_does_not_tick_the_phase_that_has_its_number_now() {
             format!("- [ ] Phase 1: {title}\n\n### Phase 1: {title}\n\n- [ ] 01-01-PLAN.md\n"),
         );
         assert_eq!(repaired(&repo), [""; 0]);
-        column(&repo.json("check")["findings"], "fix").join(" ")
+        repo.findings("check")
     };
-    assert_eq!(restart("Radio Link"), "");
-    assert_eq!(restart("Dusk Switch"), "review review");
+    assert_eq!(restart("Radio Link"), [""; 0]);
+    assert_eq!(restart("Dusk Switch"), ["status-mismatch 1", "status-mismatch 1-1"]);
 }
 
 #[test]
@@ -283,11 +283,14 @@ fn a_shipped_phase_is_archived_and_not_renumbered() {
 }
 
 #[test]
-fn two_folders_of_one_phase_are_left_to_a_person() {
+fn two_folders_of_one_phase_are_brought_together() {
     let repo = Repo::gsd();
     repo.write(".planning/phases/02-night-log-files/02-RESEARCH.md", "Formats.\n");
-    let finding = repo.finding("duplicate-id");
-    assert!(finding["fix"].is_null() && text(&finding["message"]).contains("seem to be one phase"));
+    repo.commit("Research");
+    assert!(text(&repo.finding("duplicate-id")["message"]).contains("copies of one phase"));
+    repo.json("--fix duplicate-id --apply");
+    assert_eq!(repo.read(".planning/phases/02-night-log/02-RESEARCH.md"), "Formats.\n");
+    assert!(!repo.path(".planning/phases/02-night-log-files").exists());
 }
 
 #[test]

@@ -60,13 +60,13 @@ fn a_disputed_status_says_which_side_changed_last() {
         );
     };
     repo.edit(TASKS, "[📋] **Task 003", "[✅] **Task 003");
-    says("the row changed last (uncommitted)");
+    says("TASKS.md changed last (uncommitted)");
     repo.commit_on("2026-02-20");
     // Neither an edit elsewhere in the file nor another row's change counts.
     repo.append(TASK_3, "More words.\n");
     repo.edit(TASKS, "at dusk", "at sunset");
     repo.commit_on("2026-02-21");
-    says(&format!("the row changed last ({}, 2026-02-20)", repo.git("rev-parse --short=7 HEAD^")));
+    says(&format!("TASKS.md changed last ({}, 2026-02-20)", repo.git("rev-parse --short=7 HEAD^")));
     repo.edit(TASK_3, "pending", "paused");
     says("the file changed last (uncommitted)");
     repo.commit_on("2026-02-22");

@@ -5,10 +5,11 @@ use std::path::Path;
 use crate::support::read_tree;
 
 /// Each imports only from those before it.
-const LAYERS: [&str; 12] = [
+const LAYERS: [&str; 13] = [
     "base",
     "syntax",
     "model",
+    "references",
     "series",
     "rules",
     "formats",
@@ -66,7 +67,7 @@ fn imports_flow_one_way() {
 #[test]
 fn the_neutral_folders_name_no_format() {
     for (layer, path, source) in sources() {
-        if ["model", "series", "rules", "git", "transaction"].contains(&&*layer) {
+        if ["model", "references", "series", "rules", "git", "transaction"].contains(&&*layer) {
             let source = source.to_lowercase();
             for name in ["gald3r", "galdr", ".trent", "backlog", "tasks.md"] {
                 assert!(!source.contains(name), "{path} names {name}");

@@ -39,6 +39,7 @@ mod next_id;
 mod output;
 #[cfg(unix)]
 mod packaging;
+mod proof;
 mod proposals;
 mod propose;
 mod registry;

@@ -1,6 +1,6 @@
 //! A fix that moves a file keeps the links to it and from it.
 
-use crate::support::{Repo, TASK_2, TASKS, task, text};
+use crate::support::{Repo, TASK_2, TASKS, column, task, text};
 
 const CLAIMED: &str = ".gald3r/tasks/in-progress/task002_dawn.md";
 const RELEASED: &str = ".gald3r/tasks/open/task002_dawn.md";
@@ -29,10 +29,13 @@ fn a_released_claim_takes_its_folder_its_history_and_its_links_along() {
         ),
     ];
     others.iter().for_each(|(path, text)| repo.write(path, text.replace("FOLDER", "in-progress")));
+    repo.write(".gald3r/tasks/in-progress/sketch.png", "");
     repo.commit("Claim");
     let before = repo.files();
 
-    repo.json(&format!("{LATER} --apply"));
+    // A path in a sentence may be meant to stay.
+    assert_eq!(column(&repo.json(&format!("check {LATER}"))["findings"], "fix"), ["review"]);
+    repo.json(&format!("{LATER} --fix expired-claim --apply"));
     let released = repo.read(RELEASED);
     let row = "| 2026-06-01 | in-progress | pending | git medic | The claim expired |\n";
     assert!(released.contains(&format!("{history}{row}")), "{released}");
@@ -49,7 +52,7 @@ fn a_released_claim_takes_its_folder_its_history_and_its_links_along() {
 
     repo.append(".gald3r/notes/a.md", "<<<<<<< ours\n");
     let found = repo.json(&format!("{LATER} --dry-run"));
-    assert!(text(&found["findings"][0]["withheld"]).contains("notes/a.md"), "{found:#}");
+    assert_eq!(found["findings"][0]["leftovers"][0]["path"], ".gald3r/notes/a.md");
 }
 
 #[test]

@@ -14,8 +14,8 @@ const LEVEL: &str = "--level 4 --platform claude";
 
 const GALD3R_CASES: [&[Case]; 4] =
     [cases::CASES, diagnosis::CASES, surgery::CASES, ecosystem::CASES];
-const COMPANION_CASES: [&[CompanionCase]; 5] =
-    [code::CHANGES, harden::CASES, scope::CASES, grid::CASES, context::CASES];
+const COMPANION_CASES: [&[CompanionCase]; 6] =
+    [code::CHANGES, crate::proof::MERGES, harden::CASES, scope::CASES, grid::CASES, context::CASES];
 
 /// Takes the rules' names, with `_` for `-`.
 macro_rules! test_each {
@@ -38,6 +38,7 @@ test_each! {
     bom
     broken_member
     capability_gap
+    changed_target
     complex_task
     conflict_markers
     conflicting_rows

@@ -11,17 +11,17 @@ use crate::support::{Ran, Repo, TASK_3, TASKS, column, items, task, text};
 use crate::terminal::terminal;
 
 const FIX: &str = "--only duplicate-id --fix duplicate-id --apply --no-report-files";
-const HORN: &str = "backlog/tasks/task-2-Horn.md";
-const BELL: &str = "backlog/tasks/task-2-Bell.md";
+pub const HORN: &str = "backlog/tasks/task-2-Horn.md";
+pub const BELL: &str = "backlog/tasks/task-2-Bell.md";
 
-fn add(repo: &Repo, id: &str, title: &str, more: &str) {
+pub fn add(repo: &Repo, id: &str, title: &str, more: &str) {
     let text = format!(
         "---\nid: TASK-{id}\ntitle: {title}\nstatus: To Do\ncreated_date: '2026-02-01'\n{more}---\n\n{title} it.\n"
     );
     repo.write(&format!("backlog/tasks/task-{id}-{title}.md"), text);
 }
 
-fn board() -> Repo {
+pub fn board() -> Repo {
     let repo = Repo::empty(&[]);
     repo.write("backlog/config.yml", "project_name: lighthouse\n");
     add(&repo, "1", "Lamp", "");
@@ -39,14 +39,14 @@ fn diverged(more: impl Fn(&Repo)) -> Repo {
     repo
 }
 
-fn merged(more: impl Fn(&Repo)) -> Repo {
+pub fn merged(more: impl Fn(&Repo)) -> Repo {
     let repo = diverged(more);
     repo.git("merge -q --no-edit topic");
     repo.git("branch -D topic");
     repo
 }
 
-fn id_of(repo: &Repo, title: &str) -> String {
+pub fn id_of(repo: &Repo, title: &str) -> String {
     let path =
         repo.files().into_keys().find(|path| path.ends_with(&format!("-{title}.md"))).unwrap();
     repo.read(&path).lines().nth(1).unwrap().replace("id: TASK-", "")
@@ -259,10 +259,10 @@ fn on_main_the_record_that_code_names_keeps_its_id() {
 
 #[test]
 #[cfg(unix)]
-fn paths_follow_everywhere_and_other_mentions_are_listed_in_every_output() {
+fn paths_follow_in_markdown_and_other_mentions_are_listed_in_every_output() {
     let paths = |id| {
         format!(
-            "[a](../backlog/tasks/task-{id}-Bell.md#top) `backlog\\tasks\\task-{id}-Bell.md` task-{id}-Bel%6C.md\n\
+            "[a](../backlog/tasks/task-{id}-Bell.md#top) `backlog\\tasks\\task-{id}-Bell.md` task-2-Bell.md\n\
              backlog/tasks/task-2-Horn.md and fixture/task-2-Bell.md\n\
              https://example.com/blob/1a2b/backlog/tasks/task-2-Bell.md\n\
              TASK-2 in UTF-2\n"
@@ -277,13 +277,19 @@ fn paths_follow_everywhere_and_other_mentions_are_listed_in_every_output() {
     let before = repo.git("rev-parse HEAD^{tree}");
     let keep = format!("--fix duplicate-id --keep {HORN}");
     assert!(repo.medic(&keep).stdout.contains("docs/a.md:4"));
-    assert_eq!(listed(&repo.json("show")), ["docs/a.md:3", "docs/a.md:4"]);
+    assert_eq!(
+        listed(&repo.json("show")),
+        ["docs/a.md:1", "docs/a.md:3", "docs/a.md:4", "run.sh:1"]
+    );
     let run = &repo.json("apply")["run"];
     let moved = &run["patches"][0]["renumbered"][0];
     assert_eq!([&moved["old_id"], &moved["new_id"]], ["task-2", "task-3"]);
     let message = repo.git("log -1 --format=%B");
     assert!(message.contains("TASK-2 is now TASK-3") && message.contains("docs/a.md:4"));
     assert_eq!(repo.read("docs/a.md"), paths(3));
+    assert_eq!(repo.read("run.sh"), format!("cat {BELL}\r\n"));
+    repo.json("undo");
+    repo.json(&format!("{keep} --rewrite run.sh --apply"));
     assert_eq!(repo.read("run.sh"), "cat backlog/tasks/task-3-Bell.md\r\n");
     assert!(repo.git("ls-files -s run.sh").starts_with("100755") && repo.status().is_empty());
     repo.json("undo");
@@ -325,8 +331,9 @@ fn a_stale_copy_of_a_renumbered_record_gets_no_third_id() {
     repo.json(FIX);
     repo.write(BELL, stale);
     repo.commit("An old branch");
-    let finding = repo.finding("duplicate-id");
-    assert!(text(&finding["message"]).contains("stale copy of TASK-3") && finding["fix"].is_null());
+    assert!(text(&repo.finding("duplicate-id")["message"]).contains("is left over from TASK-3"));
+    repo.json(FIX);
+    assert_eq!((id_of(&repo, "Bell"), repo.path(BELL).exists()), ("3".into(), false));
 }
 
 #[test]
@@ -367,43 +374,33 @@ fn the_guard_withholds_what_the_search_for_references_has_missed() {
 #[test]
 fn of_a_boards_own_prose_only_the_unmistakable_is_rewritten() {
     let certain = [
-        "Task 7.",
-        "task #7,",
+        "Task 007.",
         "TASK-7",
         "T007",
-        "Tasks 1, 7 and 2",
+        "Tasks 001, 007 and 002",
         "**Blocked by**: 7",
-        "(Task 7)",
-        "after task 7",
         "`TASK-7`",
         "| Type | ID |\n|---|---|\n| TASK | 007 |",
         "---\nblocked_by_tasks: [7]\nspec_task_reqs: [7]\n---",
     ];
     let doubtful = [
+        "Task 7.",
+        "task #7,",
+        "Tasks 1, 7 and 2",
         "the T7 model",
-        "Total tasks: 7",
-        "It depends on 7% of them",
-        "Retry the task 7 times",
-        "Task 1 or 7",
-        "Tasks 2-9",
-        "Task 2 to Task 9",
+        "Total dependencies: 7",
+        "Tasks 002-009",
         "see task007",
         "fix/task-7",
-        "Total dependencies: 7",
-        "Completed tasks: 07",
         "`git checkout task-7`",
-        "on branch task-7",
-        "    Task 7",
-        "### Task 7",
-        "- **Task 7** Write tests",
-        "Run Celery task 7 again",
-        "Task 7 (of 9)",
-        "[Task 7][elsewhere]",
+        "    TASK-7",
+        "<!-- TASK-7 -->",
+        "[TASK-7][elsewhere]",
         "../vendor/other/tasks/task007_horn.md",
         "other:TASK-7",
         "https://example.com/a#T7",
         "| Task |\n|---|\n| 7 |",
-        "```\nTask 7\n```",
+        "```\nTASK-7\n```",
     ];
     let unrelated = ["UTF-7 and ADR-007", "7 tasks", "Bug 7", "multitask 7", "Task 77"];
     let repo = Repo::healthy();
@@ -413,7 +410,6 @@ fn of_a_boards_own_prose_only_the_unmistakable_is_rewritten() {
     for (n, sample) in all() {
         repo.write(&format!(".gald3r/notes/{n}.md"), format!("{sample}\n"));
     }
-    repo.write(".gald3r/notes/steps.md", "## Task 7: Write the tests\n\nAfter Task 7, rest.\n");
     repo.commit("Gap");
     let listed = listed(&repo.json("--only id-gap --fix id-gap --apply"));
     for (n, sample) in all() {
@@ -424,7 +420,6 @@ fn of_a_boards_own_prose_only_the_unmistakable_is_rewritten() {
         let is_listed = listed.iter().any(|place| place.starts_with(&path));
         assert_eq!(is_listed, doubtful.contains(sample), "{sample}");
     }
-    assert_eq!(repo.read(".gald3r/notes/steps.md").matches("Task 7").count(), 2);
 }
 
 /// Runs a script in which `add ID TITLE [DEPENDENCY]` writes a task and `ci` commits, an hour later each time.
@@ -668,132 +663,4 @@ fn a_drafts_dependency_follows_too() {
     let repo = merged(|repo| repo.write(draft, "---\nid: DRAFT-1\ndependencies: [TASK-2]\n---\n"));
     repo.json(FIX);
     assert!(repo.read(draft).contains("[TASK-3]"));
-}
-
-#[test]
-fn a_path_that_starts_in_another_project_is_listed() {
-    let foreign = [
-        "cd ../harbour && cat @",
-        "Run `cd ~/harbour`, and read `@`.",
-        "```sh\ncd \"$HARBOUR\"\n\nmake\ncat @\n```",
-        "git clone $URL harbour\npushd harbour\ncat ./@",
-        "cd ../harbour; cd docs\n\ncat ../@",
-        "cd \"$(dirname \"$0\")/../harbour\"\ncat @",
-        "git -C ../harbour log -- @",
-        "working-directory: harbour\nrun: cat @",
-        "os.chdir('../harbour')\nopen('@')",
-        "run: true\n- run: cat @\n  working-directory: ../harbour",
-        "defaults:\n  run:\n    working-directory: ../harbour\nsteps:\n- run: cat @",
-        "cd ../harbour-repo; cat @",
-        "cd vendor/harbour && git pull\ncat @",
-        "script:\n  - cd ../harbour\n  - cat @",
-        "1. `cd ../harbour`\n2. `cat @`",
-        "(cd ../harbour\n cat @)",
-        "f() {\n  cd ../harbour\n  cat <<END\n@\nEND\n}",
-        "cd ../harbour\ncd \"$(git rev-parse --show-toplevel)\"\ncat @",
-        "run([\"cat\", \"@\"], cwd=\"../harbour\")",
-        "os.path.join(harbour, f\"@\")",
-        "harbour +\n  \"/@\"",
-        "harbour\n  + \"/@\"",
-        "```\ncd vendor/harbour\n\n# Read it\ncat @\n```",
-        "1. `cd ../harbour`\n2. Run:\n```\ncat @\n```",
-        "run(\n  [\"cat\", \"@\"],\n  cwd=\"../harbour\",\n)",
-        "chdir(\"../harbour\")\nrun([\"cat\", \"@\"], cwd=os.getcwd())",
-        "(harbour\n / \"@\")",
-        "(harbour /\n \"@\")",
-        "WORKDIR /harbour\nRUN cat @",
-        "run([\"cat\", \"@\"],\n  cwd=\"../harbour\")",
-        "Run `cd ../harbour`, and then\n`cat @`.",
-        "```\ncd ../harbour\n```\nThen:\n```\ncat @\n```",
-        "cd ~/harbour/repo && cat @",
-        "echo \"go\" && cd ../harbour\ncat @",
-        "(cd ../harbour && \\\n  cat @)",
-        "if true; then\n  cd ../harbour\nfi\ncat @",
-        "cd ../harbour\npushd x\npopd\ncat $PWD/@",
-        "path.join(harbour.root, \"@\")",
-        "path.join(\n  harbour,\n  `@`)",
-        "harbour_path.join(\"@\")",
-        "harbour + `/@`",
-        "harbour + \"/@\"",
-        "$harbour . '/@'",
-        "harbour / \"@\"",
-        "harbour.join(\"@\")",
-        "path.join(__dirname, '../harbour', '@')",
-        "\"$HARBOUR\"/@",
-        "${HARBOUR}/@",
-        "In the other repository, see @.",
-        "See `@` in the `harbour` repository.",
-        "Backend repo: @",
-        "See @ in example/harbour.",
-        "In `example/harbour`, see @.",
-        "The harbour repository has @.",
-        "In the harbour repo, see e.g.\n@.",
-        "See @ in https://github.com/example/harbour.",
-    ];
-    let ours = [
-        "cd \"$(dirname \"$0\")/..\"\ncat @",
-        "cd $(git rev-parse --show-toplevel) && cat @",
-        "cd ../harbour\nmake\ncd -\ncat @",
-        "pushd ../harbour\npopd\ncat @",
-        "(cd ../harbour && make)\ncat @",
-        "- Run `cd ../harbour && make`\n- Read @",
-        "```\ncd ../harbour\n```\nRead @",
-        "Run `cd web && make`, and read `@`.",
-        "grep -C 3 horn @",
-        "```\ncd ../harbour\n```\n# Back home\n```\ncat @\n```",
-        "make -C web\ncat @",
-        "make -C web && cat @",
-        "Our ci/cd reads @",
-        "Our ci cd flow is this: push.\nRead @",
-        "Run `cd web && make`; see [it](../@).",
-        "    cd ~/lighthouse\n\nRead @",
-        "web:\n\tcd $(WEB) && make\nlint:\n\tcat @",
-        "1. `cd ../harbour`\n\n## Back home\n\nRead @",
-        "Files:\n+ \"@\"",
-        "WORKDIR /app\nCOPY @ .",
-        "cd src && pytest\n\n## Changes\n\nRead @",
-        "lint:\n\tcd web && make\n\tcat @",
-        "go(); // \"@\"",
-        "run([\"cat\", \"@\"], cwd=ROOT)",
-        "cd web\ncd ../api\ncat ../@",
-        "steps:\n- run: make\n  working-directory: web\n- run: cat @",
-        "Path(__file__).resolve().parents[2] / \"@\"",
-        "filepath.Join(\"..\", \"..\", \"@\")",
-        "\"See \" + \"@\"",
-        "cd ../harbour; cat \"$REPO_ROOT\"/@",
-        "repoRoot + \"/@\"",
-        "ROOT / \"@\"",
-        "path.join(\"@\")",
-        "Build the user repository as @ says.",
-        "From the monorepo's or this repo's root, read @.",
-        "The harbour repo is gone. See @.",
-        "gh repo view && cat @",
-        "Build it in src/horn, as @ says.",
-        "# Run from the lighthouse repo\ncat @",
-        "Clone repo and read @ from the repo root.",
-        "path.join(__dirname, '..', '@')",
-        "files = [\"a\", \"@\"]",
-    ];
-    let records = history("add 2 Horn; ci; add 2 Bell; ci");
-    let features = Repo::speckit();
-    features.write("specs/002-bell/spec.md", "# Bell\n");
-    for (repo, keeper, old) in [
-        (records, "backlog/tasks/task-2-Horn.md", "backlog/tasks/task-2-Bell.md"),
-        (features, "specs/002-night-log", "specs/002-bell/spec.md"),
-    ] {
-        let all = || foreign.iter().chain(&ours).enumerate();
-        for (n, sample) in all() {
-            repo.write(&format!("notes/{n}.md"), sample.replace('@', old));
-        }
-        repo.commit("Notes");
-        let listed = listed(&repo.json(&format!("{FIX} --keep {keeper}")));
-        assert!(repo.git("log -1").contains("notes/0.md:1"), "{old}");
-        for (n, sample) in all() {
-            let path = format!("notes/{n}.md");
-            let is_foreign = foreign.contains(sample);
-            let expected = if is_foreign { old.to_owned() } else { old.replace('2', "3") };
-            assert_eq!(repo.read(&path), sample.replace('@', &expected));
-            assert_eq!(listed.iter().any(|place| place.starts_with(&path)), is_foreign, "{sample}");
-        }
-    }
 }

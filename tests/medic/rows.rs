@@ -121,6 +121,7 @@ fn only_the_leading_status_is_rewritten() {
     let repo = Repo::healthy();
     repo.edit(TASKS, "Log each night", "Show [📋] for **Task 001** at $15");
     repo.edit(TASK_3, "pending", "completed");
+    repo.edit(TASK_3, "Log each night", "Show it");
     repo.write(
         ".gald3r/BUGS.md",
         "| ID | Title | Status |\n|-|-|-|\n| BUG-001 | Open relay | Open, see notes |\n",
@@ -185,7 +186,7 @@ fn a_status_is_rewritten_whole_or_not_at_all() {
         let index = |cell| format!("| ID | Title | Status |\n|-|-|-|\n| T3 | Log | {cell} |\n");
         repo.write(TASKS, index(cell));
         assert_eq!(
-            repo.findings("--apply --no-commit --only status-mismatch"),
+            repo.findings("--apply --no-commit --only status-mismatch --fix status-mismatch"),
             ["status-mismatch 3"]
         );
         assert_eq!(repo.read(TASKS), index(expected));

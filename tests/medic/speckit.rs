@@ -61,15 +61,15 @@ pub const CASES: &[Case] = &[
     },
     Case {
         rule: "stale-path",
-        fires: |repo| repo.append(TASKS, "See `/specs/007-dusk-switch/spec.md`.\n"),
+        fires: |repo| repo.append(TASKS, "See `/specs/007-night-log/spec.md`.\n"),
         quiet: |repo| {
             repo.append(TASKS, "See specs/007-unplanned/, vendor/specs/007-dusk-switch/ and https://example.com/specs/007-dusk-switch/.\n");
-            repo.append(TASKS, "Renamed from specs/007-dusk-switch/.\n<!-- specs/007-dusk-switch/ -->\n```\nspecs/007-dusk-switch/\n```\n");
+            repo.append(TASKS, "From specs/007-dusk-switch/ to 001-dusk-switch.\n<!-- specs/007-dusk-switch/ -->\n```\nspecs/007-dusk-switch/\n```\n");
         },
     },
     Case {
         rule: "stale-path",
-        fires: |repo| repo.edit(".specify/feature.json", "002", "001"),
+        fires: |repo| drop(repo.git("mv specs/002-night-log specs/003-night-log")),
         quiet: |_| {},
     },
     Case {
@@ -105,7 +105,7 @@ pub const CASES: &[Case] = &[
     },
     Case {
         rule: "missing-spec",
-        fires: |repo| repo.remove(SPEC),
+        fires: |repo| repo.rename(TASKS, "specs/003-night-log/tasks.md"),
         quiet: |repo| repo.remove(TASKS),
     },
     Case {
@@ -194,12 +194,12 @@ fn a_feature_moves_whole_and_every_path_follows() {
     repo.chmod("specs/002-storm-horn/contracts/try.sh", 0o755);
     let lines = [
         ("[002-storm-horn](specs/002-storm-horn/)", "[003-storm-horn](specs/003-storm-horn/)"),
-        (r"C:\work\specs\002-storm-horn\plan.md", r"C:\work\specs\003-storm-horn\plan.md"),
-        ("$ROOT/specs/002-storm-horn", "$ROOT/specs/003-storm-horn"),
         (
-            "|https://example.com/a|specs/002-storm-horn|$(pwd)/specs/002-storm-horn/ └── 002-storm-horn/",
-            "|https://example.com/a|specs/003-storm-horn|$(pwd)/specs/003-storm-horn/ └── 003-storm-horn/",
+            "|https://example.com/a|specs/002-storm-horn|",
+            "|https://example.com/a|specs/003-storm-horn|",
         ),
+        (r"C:\work\specs\002-storm-horn\plan.md", ""),
+        ("$ROOT/specs/002-storm-horn", ""),
         ("As spec 002 says", ""),
         ("https://example.com/blob/v1/specs/002-storm-horn/spec.md", ""),
         ("git switch origin/002-storm-horn", ""),
@@ -218,8 +218,8 @@ fn a_feature_moves_whole_and_every_path_follows() {
         ("3", "specs/003-storm-horn")
     );
     assert_eq!(
-        renumbered["mentions"],
-        json!([5, 6, 7, 8].map(|line| json!({"path": "docs/notes.md", "line": line})))
+        Vec::from_iter(items(&renumbered["mentions"]).iter().map(|place| &place["line"])),
+        [3, 4, 5, 6, 7, 8, 1]
     );
     assert_eq!(
         repo.read("docs/notes.md"),
@@ -380,25 +380,16 @@ fn headings_and_words_tell_a_repeat_from_a_duplicate() {
 }
 
 #[test]
-fn a_line_about_a_move_stays_true() {
-    let repo = Repo::speckit();
-    repo.append(TASKS, "Umbenannt von specs/001-night-log nach specs/002-night-log\n");
-    assert_eq!(repo.findings("check"), [""; 0]);
-    repo.append(TASKS, "\nIt was renamed from\nspecs/001-night-log/.\n");
-    assert!(text(&repo.finding("stale-path")["withheld"]).contains("about the old folder"));
-}
-
-#[test]
 fn an_ignored_file_is_not_exposed_by_its_folders_new_name() {
     let repo = Repo::speckit();
     feature(&repo, "002-storm-horn", "");
     repo.write(".gitignore", "specs/002-*/local.env\n");
     repo.write("specs/002-storm-horn/local.env", "KEY=1\n");
     repo.commit("Add the horn");
-    repo.refuses(RENUMBER, &["no longer ignore", "specs/003-storm-horn/local.env"]);
+    assert!(text(&repo.finding("duplicate-id")["withheld"]).contains("no longer ignore"));
     repo.write(".gitignore", "/specs/002-storm-horn/local.env\n");
     repo.commit("Name it");
-    repo.json(RENUMBER);
+    repo.json(&format!("{RENUMBER} --rewrite .gitignore"));
     assert!(repo.path("specs/003-storm-horn/local.env").exists() && repo.status().is_empty());
 }
 
@@ -428,73 +419,6 @@ fn a_total_is_not_recounted_against_the_rest_of_its_line() {
         repo.finding("wrong-count");
         repo.medic("--fix wrong-count --apply");
         assert!(repo.read(TASKS).contains(&format!(": {expected} {rest}")), "{rest}");
-    }
-}
-
-#[test]
-fn a_stale_path_that_may_be_right_stays_even_on_request() {
-    let repo = Repo::speckit();
-    let kept = [
-        "Do not use @ any more.",
-        "It was renamed, and is no longer\n@.",
-        "Run `cd ../harbour && cat @`.",
-        "See `/home/keeper/harbour/@`.",
-        "See `$HARBOUR/@`.",
-        "The harbour repo has @.",
-        "Do not use the folder\n@ any more.",
-        "Run `git rm -r @`.",
-        "## To delete\n\n- web/\n- `@`",
-        "不要使用@。",
-        "There is no @.",
-        "**Note**: % was a mistake.",
-        "| % | 002-night-log |",
-        "`%` → 002",
-        "Vergiss %.",
-        "% ist ein Irrtum.",
-        "Delete these:\n\n- Log: `%`",
-        "| Note | Old path |\n|-|-|\n| Log | % |",
-        "% is the first draft. Do not use it.",
-        "- [ ] Clean up the empty % folder",
-    ];
-    let note = |sample: &str, plain: &str| {
-        let sample = sample.replace('@', "%/spec.md").replace('%', "specs/007-night-log");
-        format!("See {plain}.\n\n{sample}\n")
-    };
-    for (n, sample) in kept.iter().enumerate() {
-        repo.write(&format!("specs/001-dusk-switch/{n}.md"), note(sample, "specs/007-night-log"));
-    }
-    let mended = "- Remove the old flag per @\n- No errors show in @/log\n- Read @/delete-day.md\n";
-    repo.write("README.md", mended.replace('@', "specs/007-night-log"));
-    repo.commit("Take notes");
-    repo.medic("--fix stale-path --apply");
-    assert_eq!(repo.read("README.md"), mended.replace('@', "specs/002-night-log"));
-    for (n, sample) in kept.iter().enumerate() {
-        let now = repo.read(&format!("specs/001-dusk-switch/{n}.md"));
-        assert_eq!(now, note(sample, "specs/002-night-log"));
-    }
-    let report = repo.json("check --only stale-path");
-    let reasons = column(&report["findings"], "withheld");
-    assert_eq!(reasons.iter().filter(|why| why.contains("002-night-log")).count(), kept.len());
-}
-
-#[test]
-fn a_stale_path_is_mended_unasked_where_it_only_points() {
-    for (sample, fix) in [
-        ("See @ for details.", "safe"),
-        ("**输入**: 来自 `/@/` 的设计文档", "safe"),
-        ("详见 @/spec.md", "safe"),
-        ("- Test it\n  (not twice)\n- Explain the no-data case in\n  @/quickstart.md", "safe"),
-        ("- Remove the old flag, per @/plan.md", "safe"),
-        ("- Test DELETE /days, and the rest of it, against @/api.yaml", "review"),
-        ("| 2 | @/ | Not started |", "safe"),
-        ("For the tools to be used,\nread the plan\nat @/plan.md", "safe"),
-        ("- Current feature: `@/`", "safe"),
-        ("- [@](@/)", "safe"),
-        ("- [Log](@/): write and delete lines", "review"),
-    ] {
-        let repo = Repo::speckit();
-        repo.write("README.md", sample.replace('@', "specs/007-night-log"));
-        assert_eq!(repo.finding("stale-path")["fix"], fix, "{sample}");
     }
 }
 
@@ -548,52 +472,6 @@ fn a_pasted_task_with_no_break_spaces_is_a_task() {
     let repo = Repo::speckit();
     repo.edit(TASKS, "- [ ] T002 ", "-\u{a0}[\u{a0}]\u{a0}T002\u{a0}");
     assert_eq!(repo.findings("check --level 2"), [""; 0]);
-}
-
-#[test]
-fn a_machines_path_is_mended_only_in_this_project() {
-    let fix = |opening: &str, project: &str| {
-        let repo = Repo::speckit();
-        repo.append("specs/001-dusk-switch/plan.md", opening);
-        repo.append(TASKS, &format!("See `{project}/specs/007-dusk-switch/spec.md`.\n"));
-        let report = repo.json("check --only stale-path");
-        items(&report["findings"]).first().map(|finding| finding["fix"].clone())
-    };
-    let own = "**Input**: `/home/keeper/lighthouse/specs/001-dusk-switch/spec.md`\n";
-    let quoted = "**Input**: \"as in /home/keeper/harbour/specs/001-dusk-switch\"\n";
-    assert_eq!(fix(own, "C:/Users/mate/Lighthouse").unwrap(), "safe");
-    for (opening, project) in [
-        (own, "/home/keeper/harbour"),
-        (quoted, "/home/keeper/harbour"),
-        ("", "~/harbour"),
-        (own, "$OTHER"),
-        (own, "/home/keeper/café"),
-        (own, "$(HARBOUR)"),
-        (own, "\"$HARBOUR\""),
-        ("Ported from /home/keeper/harbour/specs/007-dusk-switch/\n", "/home/keeper/harbour"),
-    ] {
-        assert_eq!(fix(opening, project).unwrap(), Value::Null, "{project}");
-    }
-    for project in
-        ["/home/harbour (copy)", "<harbour>", "packages/*", "https://example.com/harbour?path="]
-    {
-        assert_eq!(fix(own, project), None, "{project}");
-    }
-}
-
-#[test]
-fn a_renumbering_lists_a_namesake_in_another_project() {
-    let repo = Repo::speckit();
-    let cited = |number| {
-        format!(
-            "/a/lighthouse/specs/{number}-storm-horn/spec.md\n/a/harbour/specs/002-storm-horn/spec.md\n"
-        )
-    };
-    feature(&repo, "002-storm-horn", "**Input**: `/b/lighthouse/specs/002-storm-horn/`");
-    repo.write("notes.md", cited("002"));
-    repo.commit("Add the horn");
-    assert!(repo.medic(RENUMBER).stdout.contains("notes.md:2"));
-    assert_eq!(repo.read("notes.md"), cited("003"));
 }
 
 #[test]

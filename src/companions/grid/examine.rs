@@ -13,8 +13,9 @@ use crate::base::error::Result;
 use crate::base::words::{count, list};
 use crate::git::Repository;
 use crate::model::Location;
-use crate::model::edit::{Edit, Safety, Withheld};
+use crate::model::edit::{Edit, Withheld};
 use crate::model::finding::{Fault, Observations, RuleInfo};
+use crate::model::proof::{Order, Proof, Safety};
 use crate::model::snapshot::File;
 use crate::series::{self, Series};
 use crate::syntax::Text;
@@ -117,7 +118,7 @@ impl Examiner<'_> {
         fault: Fault,
         edits: Result<Vec<Edit>, Withheld>,
     ) {
-        self.offer(rule, fault, Safety::Safe, edits);
+        self.offer(rule, fault, Proof::Missing, edits);
     }
 
     /// No two rules edit one file, so each patch is made on the books as they are.
@@ -125,18 +126,18 @@ impl Examiner<'_> {
         &mut self,
         rule: &'static RuleInfo,
         fault: Fault,
-        safety: Safety,
+        proof: Proof,
         edits: Result<Vec<Edit>, Withheld>,
     ) {
         let made = edits
             .and_then(|edits| series::make(&self.books.0, edits).map_err(|error| error.message()));
         let outcome = made.map(|(patch, _)| {
-            if safety == Safety::Safe || rule.is_in(self.reviewed) {
+            if proof.best_safety() == Safety::Safe || rule.is_in(self.reviewed) {
                 self.series.push(rule.patch_words(), patch);
             }
             Vec::new()
         });
-        self.found.add(rule, fault.fix(safety, outcome));
+        self.found.add(rule, fault.fix(proof, outcome));
     }
 
     fn readability(&mut self) {
@@ -201,8 +202,8 @@ impl Examiner<'_> {
             Ok(vec![Edit::splice_fields(&file, state.0, splices, &["progress"])?])
         });
         // The work may be done, and its summary not committed.
-        let safety = if is_lower { Safety::Review } else { Safety::Safe };
-        self.offer(&GRID_PROGRESS, fault, safety, edits);
+        let order = if is_lower { Order::Doubtful } else { Order::Forward };
+        self.offer(&GRID_PROGRESS, fault, Proof::Record(order), edits);
     }
 
     fn is_finished(&self, block: &Block) -> bool {

@@ -1,7 +1,7 @@
 //! What `git medic grid` can find.
 
-use crate::model::edit::Safety;
 use crate::model::finding::{Repair, RuleInfo, Severity};
+use crate::model::proof::{Order, Proof};
 
 pub static RULES: [&RuleInfo; 25] = [
     &GRID_UNREADABLE,
@@ -53,7 +53,10 @@ pub static GRID_PROGRESS: RuleInfo = RuleInfo {
             current block's threads; the fix counts blocks. A fix that lowers a figure needs review, \
             since a summary may only be uncommitted.",
     example: "Progress: [███░░░░░] 37.5%\n(and two summaries)",
-    repair: Some(Repair { safety: Safety::Safe, subject: "Correct the progress figures" }),
+    repair: Some(Repair {
+        proof: Proof::Record(Order::Forward),
+        subject: "Correct the progress figures",
+    }),
 };
 
 pub static GRID_MISSING_SUMMARY: RuleInfo = RuleInfo {
@@ -87,7 +90,7 @@ pub static GRID_STALE_EXECUTOR: RuleInfo = RuleInfo {
     explanation: "The executor has probably died. Unless there is a checkpoint, the fix writes one \
             from STATE.md, that heartbeat and the block's commits.",
     example: "status: in_progress, and a heartbeat from an hour ago",
-    repair: Some(Repair { safety: Safety::Safe, subject: "Write a recovery checkpoint" }),
+    repair: Some(Repair { proof: Proof::Missing, subject: "Write a recovery checkpoint" }),
 };
 
 pub static GRID_ENTRY_FORMAT: RuleInfo = RuleInfo {
@@ -111,7 +114,10 @@ pub static GRID_SCRATCHPAD_FULL: RuleInfo = RuleInfo {
     explanation: "Every executor reads it. The fix moves the oldest 25 to \
             memory/scratchpad-archive.md, and keeps the last heartbeat.",
     example: "The scratchpad has 51 entries",
-    repair: Some(Repair { safety: Safety::Safe, subject: "Archive the oldest scratchpad entries" }),
+    repair: Some(Repair {
+        proof: Proof::Missing,
+        subject: "Archive the oldest scratchpad entries",
+    }),
 };
 
 pub static GRID_SCRATCHPAD_INDEX: RuleInfo = RuleInfo {
@@ -123,7 +129,7 @@ pub static GRID_SCRATCHPAD_INDEX: RuleInfo = RuleInfo {
     explanation: "Executors look entries up by topic, agent and relevance. The fix rewrites the keys \
             that are wrong.",
     example: "entry_count: 3\n(and four entries)",
-    repair: Some(Repair { safety: Safety::Safe, subject: "Rebuild the scratchpad index" }),
+    repair: Some(Repair { proof: Proof::Missing, subject: "Rebuild the scratchpad index" }),
 };
 
 pub static GRID_LEFTOVER_CHECKPOINT: RuleInfo = RuleInfo {

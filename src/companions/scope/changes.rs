@@ -20,6 +20,7 @@ use crate::base::words::count;
 use crate::git::{Entry, EntryKind, ObjectId, Repository};
 use crate::model::Location;
 use crate::model::finding::{Fault, Observations};
+use crate::model::proof::Proof;
 use crate::series::{Content, Series};
 
 #[derive(Serialize)]
@@ -218,7 +219,8 @@ pub fn judge(
             let change = restorer.change(touch);
             out.add(
                 &OUTSIDE_SCOPE,
-                fault(describe(touch)).fixed_by(change.as_ref().map(drop).map_err(Clone::clone)),
+                fault(describe(touch))
+                    .fix(Proof::Asked, change.as_ref().map(|_| Vec::new()).map_err(Clone::clone)),
             );
             // A file that was moved out of the scope goes back, and does not just go.
             let origin = touches.iter().find(|origin| {

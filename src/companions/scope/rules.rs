@@ -1,7 +1,7 @@
 //! What `git medic scope` can find.
 
-use crate::model::edit::Safety;
 use crate::model::finding::{Repair, RuleInfo, Severity};
+use crate::model::proof::Proof;
 
 pub static RULES: [&RuleInfo; 18] = [
     &UNCLEAR_SURFACES,
@@ -81,7 +81,7 @@ pub static OUTSIDE_SCOPE: RuleInfo = RuleInfo {
     explanation: "The fix puts the path back as it was when the scope started, in the worktree alone. \
             The worker's version is kept, and `git medic undo` returns it.",
     example: "The task allows src/cart.ts, and README.md was edited",
-    repair: Some(Repair { safety: Safety::Safe, subject: "Put back the paths outside the scope" }),
+    repair: Some(Repair { proof: Proof::Asked, subject: "Put back the paths outside the scope" }),
 };
 
 pub static PRIOR_WORK_ALTERED: RuleInfo = RuleInfo {

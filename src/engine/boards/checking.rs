@@ -33,6 +33,13 @@ impl LoadedBoards<'_> {
             let seen: HashSet<_> =
                 outcomes.iter().flat_map(|(.., earlier)| &earlier.faults).map(key).collect();
             outcome.faults.retain(|fault| seen.is_empty() || !seen.contains(&key(fault)));
+            if let Err(reason) = self.vet(rule.info(), &mut outcome.faults) {
+                outcome
+                    .faults
+                    .iter_mut()
+                    .filter(|one| one.offered_fix().is_some())
+                    .for_each(|one| one.withhold(&reason));
+            }
             outcomes.push((board.id(), rule.info(), outcome));
         }
         if rule.needs().contains(&Need::TrackedFiles) {

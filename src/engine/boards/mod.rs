@@ -3,10 +3,12 @@
 mod checking;
 mod coverage;
 mod tracked;
+mod vetting;
 
 use std::collections::HashMap;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
+use self::tracked::Outside;
 use super::Request;
 use super::discovery::Markers;
 use super::places::{Place, Places};
@@ -17,7 +19,7 @@ use crate::base::words::{list, shell_word};
 use crate::formats::{self, Format, FormatBoard};
 use crate::git::ObjectId;
 use crate::git::load::Checkout;
-use crate::model::edit::{Safety, Withheld};
+use crate::model::edit::{Edit, Fix, Withheld};
 use crate::model::finding::{Fault, RuleInfo};
 use crate::model::snapshot::{File, Opaque, Snapshot};
 use crate::model::{Board, BoardId, Item};
@@ -33,6 +35,8 @@ pub struct LoadedBoards<'a> {
     pub unmatched: Vec<RepoPath>,
     /// What the rules that search the repository have found, since planning asks them again.
     searched: Mutex<HashMap<&'static str, Vec<Fault>>>,
+    /// Shared with the boards that planning derives from these.
+    outside: Arc<Outside>,
 }
 
 pub struct Loaded {
@@ -84,12 +88,14 @@ impl<'a> LoadedBoards<'a> {
             snapshot = board.snapshot().clone();
             boards.push(Loaded { format, board });
         }
-        Self { request, env, snapshot, boards, unmatched: Vec::new(), searched: Mutex::default() }
+        let (unmatched, searched, outside) = Default::default();
+        Self { request, env, snapshot, boards, unmatched, searched, outside }
     }
 
     pub fn with_places(&self, places: Vec<Place>, snapshot: Snapshot) -> Self {
         let mut boards = Self::read(self.request, self.env, places, snapshot);
         boards.unmatched.clone_from(&self.unmatched);
+        boards.outside = self.outside.clone();
         boards
     }
 
@@ -117,6 +123,10 @@ impl<'a> LoadedBoards<'a> {
         let unusable =
             self.boards.extract_if(.., |loaded| loaded.require_usable(&RepoPath::root()).is_err());
         unusable.map(|loaded| loaded.place()).collect()
+    }
+
+    pub fn snapshot(&self) -> &Snapshot {
+        &self.snapshot
     }
 
     pub fn env(&self) -> &Environment<'a> {
@@ -175,21 +185,19 @@ impl Drop for LoadedBoards<'_> {
 }
 
 impl Repairable for LoadedBoards<'_> {
-    fn snapshot(&self) -> &Snapshot {
-        &self.snapshot
-    }
-
     fn with_snapshot(&self, snapshot: Snapshot) -> Self {
         self.with_places(self.boards.iter().map(Loaded::place).collect(), snapshot)
     }
 
-    fn objection(&self, path: &RepoPath) -> Option<&'static str> {
-        self.boards.iter().find_map(|loaded| {
-            let board = &*loaded.board as &dyn Board;
-            board
-                .objection(path)
-                .filter(|_| self.boards.len() == 1 || path.is_within(&board.id().folder))
-        })
+    fn following(&self, edits: &[&Edit]) -> Result<(Vec<Fix>, Snapshot), Withheld> {
+        let snapshot = self.with_namers(edits)?;
+        let scene = self.scene(&snapshot);
+        let fixes = scene
+            .references(edits)
+            .iter()
+            .filter_map(|one| scene.fix(one))
+            .collect::<Result<_, _>>()?;
+        Ok((fixes, snapshot))
     }
 
     fn changed_meanings(&self, after: &Self, fixed: &[&Fault]) -> Vec<(usize, Withheld)> {
@@ -212,9 +220,7 @@ impl Repairable for LoadedBoards<'_> {
             let outcomes = definition.map(|rule| self.run(rule)).unwrap_or_default();
             outcomes.into_iter().flat_map(|(.., outcome)| outcome.faults).collect()
         });
-        faults.retain(|fault| {
-            fault.offered_fix().is_some_and(|fix| fix.safety == Safety::Safe || is_reviewed)
-        });
+        faults.retain(|fault| fault.offered_fix().is_some_and(|fix| fix.is_safe() || is_reviewed));
         faults
     }
 }

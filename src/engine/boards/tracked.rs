@@ -1,4 +1,7 @@
-//! Widens the snapshot to the files that a renumbering may have to move or rewrite.
+//! Widens the snapshot to the files that a fix may have to move or rewrite.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::{Mutex, PoisonError};
 
 use regex::Regex;
 
@@ -8,10 +11,27 @@ use crate::base::path::RepoPath;
 use crate::engine::{Request, Source};
 use crate::formats;
 use crate::git::load;
+use crate::model::edit::{Edit, Withheld};
 use crate::model::snapshot::{File, Opaque, Snapshot};
 use crate::model::{Board, IdGroup};
+use crate::references::Moves;
 use crate::rules::{Need, ids};
 use crate::series::Repairable;
+
+/// What has been read of the repository beyond the boards.
+#[derive(Default)]
+pub struct Outside(Mutex<Searched>);
+
+#[derive(Default)]
+struct Searched {
+    /// The first snapshot that was widened. A file of it that a later one lacks has been moved.
+    loaded: Option<Snapshot>,
+    /// Every file that matches this is in that snapshot.
+    ids: Option<Regex>,
+    names: HashSet<String>,
+    /// The files that have one of those names in them.
+    files: BTreeMap<RepoPath, File>,
+}
 
 impl LoadedBoards<'_> {
     /// Whether a rule may want to change ids, and so needs history and the rest of the repository.
@@ -63,11 +83,53 @@ impl LoadedBoards<'_> {
     pub fn with_tracked_files(self) -> Result<Self> {
         let boards = self.boards.iter().map(|loaded| &*loaded.board as &dyn Board);
         let Some(pattern) = ids::pattern(boards) else { return Ok(self) };
-        Ok(self.extended(&self.snapshot, &pattern)?.unwrap_or(self))
+        let found = self.search(&self.snapshot, &pattern)?;
+        self.outside.0.lock().unwrap_or_else(PoisonError::into_inner).ids = Some(pattern);
+        if found.is_empty() {
+            return Ok(self);
+        }
+        Ok(self.with_snapshot(
+            self.snapshot.with(found.into_iter().map(|(path, file)| (path, Some(file)))),
+        ))
     }
 
-    /// The boards of `snapshot` with the tracked files that match and that it lacks, if there are any.
-    pub fn extended(&self, snapshot: &Snapshot, pattern: &Regex) -> Result<Option<Self>> {
+    /// Planning is about to derive other snapshots from this one.
+    pub fn pin_loaded_files(&self) {
+        self.outside.0.lock().unwrap_or_else(PoisonError::into_inner).loaded =
+            Some(self.snapshot.clone());
+    }
+
+    /// The snapshot, with each tracked file that names something which `edits` move.
+    pub(super) fn with_namers(&self, edits: &[&Edit]) -> Result<Snapshot, Withheld> {
+        let moves = Moves::of(edits.iter().copied());
+        if moves.is_empty() {
+            return Ok(self.snapshot.clone());
+        }
+        let lock = || self.outside.0.lock().unwrap_or_else(PoisonError::into_inner);
+        // The search uses the thread pool, whose other work may want the lock.
+        let (names, loaded) = {
+            let known = lock();
+            let is_known = |name: &&str| {
+                known.names.contains(*name)
+                    || known.ids.as_ref().is_some_and(|ids| ids.is_match(name))
+            };
+            let names: HashSet<_> =
+                moves.units().map(RepoPath::file_name).filter(|name| !is_known(name)).collect();
+            (names, known.loaded.clone().unwrap_or_else(|| self.snapshot.clone()))
+        };
+        if let Some(pattern) = Moves::pattern(names.iter().copied()) {
+            let found = self.search(&loaded, &pattern).map_err(|error| error.message())?;
+            let mut known = lock();
+            known.files.extend(found);
+            known.names.extend(names.into_iter().map(str::to_owned));
+        }
+        let mut files = lock().files.clone();
+        files.retain(|path, _| is_unread(&self.snapshot, path));
+        Ok(self.snapshot.with(files.into_iter().map(|(path, file)| (path, Some(file)))))
+    }
+
+    /// The tracked files that match, and that `snapshot` lacks.
+    fn search(&self, snapshot: &Snapshot, pattern: &Regex) -> Result<Vec<(RepoPath, File)>> {
         let Request { repository, source, .. } = self.request;
         let mut entries = match source {
             Source::Revision(name) => {
@@ -80,8 +142,7 @@ impl LoadedBoards<'_> {
         let root = if let Source::Worktree = source { Some(repository.root()?) } else { None };
         let mut found = load::search(repository, root, entries, pattern)?;
         found.retain(|(path, file)| file.document().is_some() || snapshot.file(path).is_none());
-        let files = found.iter().map(|(path, file)| (path.clone(), Some(file.clone())));
-        Ok((!found.is_empty()).then(|| self.with_snapshot(snapshot.with(files))))
+        Ok(found)
     }
 }
 

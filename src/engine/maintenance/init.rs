@@ -7,7 +7,7 @@ use crate::engine::places::{Place, Places};
 use crate::engine::{Action, Delivery, Request, Source, Workspace, load};
 use crate::formats::gald3r::{Gald3r, Layout, NAMES, init};
 use crate::model::snapshot::File;
-use crate::series::{self, Change, Patch, Repairable, Series};
+use crate::series::{self, Change, Patch, Series};
 
 impl Workspace<'_> {
     pub fn init(&self, action: Action<'_>) -> Result<Delivery> {

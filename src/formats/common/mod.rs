@@ -1,7 +1,6 @@
 //! What several formats have in common: numbered ids, records that are a file or a folder, and rules.
 
 pub mod checklist;
-pub mod folder_paths;
 pub mod folders;
 pub mod ids;
 pub mod mentions;

@@ -11,7 +11,7 @@ use crate::model::{Board, ItemId};
 
 use crate::model::numbering::{Mentions, NameParts, Numbering};
 use crate::syntax::markdown::Piece;
-use crate::syntax::{Document, Span, Splice, links};
+use crate::syntax::{Document, Span, Splice};
 
 impl<G: Grammar> Numbering for G {
     fn parent(&self, id: &ItemId) -> Option<ItemId> {
@@ -109,7 +109,6 @@ impl<G: Grammar> Numbering for G {
             let written = document.source().get(digits.clone()).unwrap_or_default();
             splices.push(Splice::replace(digits.clone(), ids::spelled_like(id, written)));
         }
-        let keys = links::keys_under(document, &splices);
-        Edit::splice_fields(path, document, splices, &keys)
+        Edit::rewrite(path, document, splices)
     }
 }

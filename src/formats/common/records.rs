@@ -107,11 +107,7 @@ pub fn edit(
         ItemChange::MoveTo(folder) => {
             Ok(vec![move_to(&grammar.collection().folder, format!("{folder}/{name}"))?])
         }
-        ItemChange::Archive { copy } => {
-            let tag = if copy > 1 { format!("-{copy}") } else { String::new() };
-            let path = format!("archive/{}s/{}{tag}.md", item.kind.name(), item.path.file_stem());
-            Ok(vec![move_to(&board.id().folder, path)?])
-        }
+        ItemChange::MergeInto(original) => Ok(vec![Edit::drop_copy(&item.path, &original.path)]),
         ItemChange::SetId(id) => {
             let mut edits = Vec::new();
             if let Some(spelled) = grammar.in_file_name(name) {

@@ -1,7 +1,7 @@
 //! The rules of which several formats have a version of their own.
 
-use crate::model::edit::Safety;
 use crate::model::finding::{Repair, RuleInfo, Severity};
+use crate::model::proof::{Order, Proof};
 
 pub const DUPLICATE_ROW: RuleInfo = RuleInfo {
     name: "duplicate-row",
@@ -16,7 +16,7 @@ pub const DUPLICATE_ROW: RuleInfo = RuleInfo {
         In a GSD roadmap it is two headings for one phase. That is a warning, and has no fix.",
     example: "- [📋] **Task 004**: Export\n\
         - [📋] **Task 004**: Export",
-    repair: Some(Repair { safety: Safety::Review, subject: "Remove repeated rows" }),
+    repair: Some(Repair { proof: Proof::Copy, subject: "Remove repeated rows" }),
 };
 
 pub const ORPHAN: RuleInfo = RuleInfo {
@@ -31,7 +31,7 @@ pub const ORPHAN: RuleInfo = RuleInfo {
         may be a row in a form that git medic does not know.\n\n\
         A GSD phase folder that no roadmap mentions is a note, and has no fix.",
     example: "tasks/task005_import.md exists, and TASKS.md does not list task 5",
-    repair: Some(Repair { safety: Safety::Safe, subject: "Add rows for unlisted records" }),
+    repair: Some(Repair { proof: Proof::Missing, subject: "Add rows for unlisted records" }),
 };
 
 pub const STATUS_MISMATCH: RuleInfo = RuleInfo {
@@ -42,15 +42,15 @@ pub const STATUS_MISMATCH: RuleInfo = RuleInfo {
     summary: "A row and its file give different statuses",
     explanation: "Agents pick work from the index and update the file, so a stale row has work \
         done twice or not at all. The fix changes the row's status and nothing else.\n\n\
-        Where a gald3r row is finished and the file is not, either may be the stale one. \
-        The finding then says which changed last, and waits: `--prefer index` finishes \
-        the files, and `--prefer file` reopens the rows.\n\n\
+        It is safe if the file changed no earlier than the row, and needs review if it did, if the titles \
+        differ, or if it would reopen finished work. A row that someone reopened stays open. \
+        `--prefer file` makes every row follow its file, and `--prefer index` finishes the files of finished gald3r rows.\n\n\
         In GSD the fix ticks the box of a plan that has its summary, and of a phase whose plans \
         are done and verified. It completes a requirement only for review, and never reopens anything.",
     example: "- [📋] **Task 004**: Export\n\
         status: completed",
     repair: Some(Repair {
-        safety: Safety::Safe,
+        proof: Proof::Record(Order::RecordLast),
         subject: "Bring rows and files to the same status",
     }),
 };
@@ -78,7 +78,10 @@ pub const WRONG_COUNT: RuleInfo = RuleInfo {
         the day from history. A row that claims more than the files show is a note, and has no fix.\n\n\
         The total of a Spec Kit task list is a note, and its fix needs review.",
     example: "| 5. Export | 0/2 | Not started | - |\n(and both plans have a summary)",
-    repair: Some(Repair { safety: Safety::Safe, subject: "Correct stated counts" }),
+    repair: Some(Repair {
+        proof: Proof::Record(Order::RecordLast),
+        subject: "Correct stated counts",
+    }),
 };
 
 pub const UNKNOWN_REFERENCE: RuleInfo = RuleInfo {

@@ -1,5 +1,6 @@
 //! One set of GSD plans: `.planning/`, or a workstream in it.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -12,7 +13,7 @@ use super::progress::Stage;
 use super::requirements::Requirements;
 use super::roadmap::{Entry, Roadmap};
 use super::{CONFIG, MILESTONES, PHASES, REQUIREMENTS, ROADMAP, WORKSTREAMS};
-use super::{ids, items, unlisted};
+use super::{ids, items, unlisted, verification};
 use crate::base::path::RepoPath;
 use crate::base::words::count;
 use crate::formats::common::folders;
@@ -41,6 +42,8 @@ pub struct Board {
     pub pairings: Vec<Pairing>,
     /// For each phase, the positions of its entries.
     pub entries_of: Vec<Vec<usize>>,
+    /// The files of which a verification that passed has a fingerprint.
+    covered: HashSet<RepoPath>,
     /// The plans, and the phases.
     collections: Vec<Arc<Collection>>,
 }
@@ -98,6 +101,12 @@ impl Board {
         let names = subfolders.into_iter().map(|(path, _)| path);
         let unnumbered =
             names.filter(|path| ids::in_folder_name(path.file_name()).is_none()).collect();
+        let passed =
+            phases.iter().filter(|phase| phase.has_passed).flat_map(|phase| &phase.verifications);
+        let covered =
+            passed.filter_map(|path| verification::covered(snapshot.document(path)?)).flatten();
+        let project = super::outermost(folder).parent();
+        let covered = covered.filter_map(|path| project.resolve(path)).collect();
         let id = BoardId { format: super::NAME, folder: folder.clone() };
         let mut board = Self {
             id,
@@ -110,6 +119,7 @@ impl Board {
             history,
             pairings,
             entries_of,
+            covered,
             collections: Vec::new(),
         };
         let (plans, phases) = rayon::join(|| items::plans(&board), || items::phases(&board));
@@ -160,7 +170,10 @@ impl Board {
                     listed.checkbox.is_open() && phase.plans_with(&listed.name.key).next().is_none()
                 })
         };
-        phase.is_executed() && phase.has_passed && !self.entries(n).any(expects_more)
+        phase.is_executed()
+            && phase.has_passed
+            && !phase.has_blocker
+            && !self.entries(n).any(expects_more)
     }
 }
 
@@ -184,17 +197,12 @@ impl model::Board for Board {
 
     fn edit(&self, item: &Item, change: ItemChange<'_>) -> Result<Vec<Edit>, Withheld> {
         let name = item.home().file_name();
-        let (ItemChange::SetId(id), Some(old)) =
-            (change, ids::in_folder_name(name).filter(|old| !old.slug.is_empty()))
-        else {
-            return Err("only a phase whose folder has a name is renumbered".into());
+        let old = ids::in_folder_name(name).ok_or("its folder has no number")?;
+        let id = match change {
+            ItemChange::SetId(id) if !old.slug.is_empty() => id,
+            ItemChange::MergeInto(whole) => &whole.id,
+            _ => return Err("only a phase whose folder has a name is renumbered".into()),
         };
-        let code = &name[..name.len() - old.slug.len() - old.digits.len()];
-        let new = item.home().parent().child(&format!(
-            "{code}{}{}",
-            ids::spelled_like(id, old.digits),
-            old.slug
-        ));
         // The files in it start with the number too.
         let rename = |path: &str| {
             let (above, name) = path.split_at(path.rfind('/').map_or(0, |at| at + 1));
@@ -208,9 +216,16 @@ impl model::Board for Board {
                 None => path.to_owned(),
             }
         };
-        let new = new.map_err(|error| error.message())?;
-        let mut edits = folders::moved(&self.snapshot, item.home(), &new, rename)?;
-        edits.extend(unlisted::heading(self, item, id)?);
+        if let ItemChange::MergeInto(whole) = change {
+            return folders::moved(&self.snapshot, item.home(), whole.home(), rename, true);
+        }
+        let code = &name[..name.len() - old.slug.len() - old.digits.len()];
+        let new = format!("{code}{}{}", ids::spelled_like(id, old.digits), old.slug);
+        let new = item.home().parent().child(&new).map_err(|error| error.message())?;
+        let mut edits = folders::moved(&self.snapshot, item.home(), &new, rename, false)?;
+        if item.listed_as() != Some(id) {
+            edits.extend(unlisted::heading(self, item, id)?);
+        }
         Ok(edits)
     }
 
@@ -225,7 +240,16 @@ impl model::Board for Board {
     fn protection(&self, path: &RepoPath) -> Option<&'static str> {
         let is_history =
             path.is_within(&self.id.folder.join(MILESTONES)) && self.snapshot.file(path).is_some();
+        if self.covered.contains(path) {
+            return Some("a verification has its fingerprint, and GSD would call that stale");
+        }
         is_history.then_some("it is a shipped milestone's record")
+    }
+
+    fn sealed_by(&self, path: &RepoPath) -> Option<&RepoPath> {
+        let phase = &self.phases[self.phase_at(path)?];
+        let is_summary = phase.plans.iter().any(|plan| plan.summary.as_ref() == Some(path));
+        phase.verifications.first().filter(|_| is_summary && phase.has_passed)
     }
 }
 

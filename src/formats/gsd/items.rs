@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::board::Board;
 use super::ids::PlanName;
-use super::pairing::Fit;
+use super::pairing::{Fit, is_named_after};
 use super::phases::{PHASE, PLAN, Phase, Plan, Progress};
 use super::roadmap::{Entry, Roadmap};
 use super::{PHASES, ROADMAP};
@@ -147,19 +147,30 @@ fn folder(board: &Board, n: usize, holders: &[usize]) -> Folder {
         title(board, n).filter(|title| Fit::of(title, slug) != Fit::NONE).unwrap_or(slug)
     };
     let listed: Vec<_> = holders.iter().copied().filter(|&n| title(board, n).is_some()).collect();
-    // A second folder with a like name, or with no plan, was made for the same phase.
+    let listed_as = (holders.len() > 1).then(|| own_heading(board, phase)).flatten();
+    // A second folder with a like name was made for the same phase.
     let is_twin = |&&other: &&usize| {
         other != n
             && (listed.contains(&other) || other < n)
-            && (Fit::of(&phase.slug, &board.phases[other].slug).is_close()
-                || (phase.plans.is_empty() && listed.contains(&other)))
+            && Fit::of(&phase.slug, &board.phases[other].slug).is_close()
     };
     let twin = holders.iter().find(is_twin).filter(|_| !listed.contains(&n));
     Folder {
         path: phase.folder.clone(),
         key: key(twin.copied().unwrap_or(n)).into(),
         entitlement: (holders.len() > 1 && listed == [n]).then_some("the roadmap names it"),
+        listed_as,
     }
+}
+
+/// The number of the one heading from which the folder has its name, if no folder has that number.
+fn own_heading(board: &Board, phase: &Phase) -> Option<ItemId> {
+    let entries = board.legible_roadmap()?.entries.iter();
+    let mut named = entries.filter(|entry| {
+        entry.fields().is_some() && !entry.is_folded && is_named_after(&phase.slug, &entry.title)
+    });
+    let id = &named.next()?.number.id;
+    (named.next().is_none() && board.phases.iter().all(|other| other.id != *id)).then(|| id.clone())
 }
 
 pub fn phases(board: &Board) -> Collection {

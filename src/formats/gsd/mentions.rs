@@ -6,13 +6,12 @@ use super::board::Board;
 use super::ids::{self, Number, PlanName};
 use super::phases::Phase;
 use super::roadmap::Roadmap;
-use super::{MILESTONES, items, requirements};
+use super::{items, requirements};
 use crate::base::path::RepoPath;
-use crate::formats::common::folder_paths::Paths;
 use crate::model::Board as _;
-use crate::model::numbering::{Certainty, FileName, Mention, Mentions};
+use crate::model::numbering::{Certainty, Mention, Mentions};
 use crate::syntax::markdown::{self, Line, Piece};
-use crate::syntax::{Document, Span, links};
+use crate::syntax::{Document, Place, Span, links};
 
 struct Search<'a> {
     board: &'a Board,
@@ -25,7 +24,6 @@ struct Search<'a> {
 pub fn in_document(board: &Board, path: &RepoPath, document: &Document) -> Mentions {
     let is_inside = path.is_within(&board.id.folder) && board.is_examined(path);
     let mut search = Search { board, path, document, found: BTreeMap::new() };
-    let file_names = search.file_names(is_inside);
     if is_inside {
         let own = board.phase_at(path);
         search.structured(own);
@@ -34,19 +32,17 @@ pub fn in_document(board: &Board, path: &RepoPath, document: &Document) -> Menti
             search.prose(line, own.or_else(|| section_at(board, sections?, line.number)));
         }
     }
-    let Search { mut found, .. } = search;
-    for name in &file_names {
-        found.remove(&name.digits.start);
-    }
-    let (mut ids, mut lines) =
-        (Vec::from_iter(found.into_values()), markdown::lines(document.source(), 0).peekable());
+    let (mut ids, mut lines) = (
+        Vec::from_iter(search.found.into_values()),
+        markdown::lines(document.source(), 0).peekable(),
+    );
     for mention in &mut ids {
         while lines.next_if(|line| line.next <= mention.span.start).is_some() {}
         if let Some(line) = lines.peek() {
             (mention.line, mention.line_span) = (line.number, line.piece().span());
         }
     }
-    Mentions { ids, file_names, counters: Vec::new() }
+    Mentions { ids, counters: Vec::new() }
 }
 
 /// The phase whose entry has this line of the roadmap.
@@ -57,6 +53,9 @@ fn section_at(board: &Board, roadmap: &Roadmap, line: usize) -> Option<usize> {
 
 impl Search<'_> {
     fn add(&mut self, number: &Number, certainty: Certainty, holder: Option<usize>) {
+        let is_quoted =
+            matches!(self.document.place_at(number.span.start), Place::CodeBlock | Place::Comment);
+        let certainty = if is_quoted { Certainty::Doubtful } else { certainty };
         let mention = Mention {
             holder: holder.map(|n| self.board.phases[n].anchor.0.clone()),
             key: links::key_at(self.document, number.span.start)
@@ -65,37 +64,6 @@ impl Search<'_> {
             ..Mention::new(number.id.clone(), number.span.clone(), certainty)
         };
         self.found.entry(number.span.start).or_insert(mention);
-    }
-
-    /// The names of folders, and of the files that a path goes on to.
-    fn file_names(&self, is_inside: bool) -> Vec<FileName> {
-        let (phases, source) = (self.board.phase_items(), self.document.source());
-        let paths = Paths::new(&self.board.snapshot, &phases.folder, self.path, self.document);
-        let is_history = self.path.is_within(&self.board.id.folder.join(MILESTONES));
-        let mut names = Vec::new();
-        for mut name in paths.names(phases, ids::in_folder_name) {
-            let Some(phase) = self.board.phase_at(&name.file).map(|n| &self.board.phases[n]) else {
-                continue;
-            };
-            let is_bare = !source[..name.digits.start].ends_with(['/', '\\']);
-            name.is_doubtful = is_history || (name.is_doubtful && !(is_inside && is_bare));
-            let slug = ids::in_folder_name(phase.folder.file_name()).map_or("", |parts| parts.slug);
-            let end = name.digits.end + slug.len();
-            let after = Piece { text: &source[end..], start: end };
-            let below = after.skip(&['/', '\\']);
-            let file = ids::number(below.strip("plans/").unwrap_or(below));
-            let file = file.filter(|(number, rest)| {
-                below.start > end && number.id == name.id && rest.text.starts_with('-')
-            });
-            let inner = file.map(|(number, _)| FileName {
-                file: name.file.clone(),
-                id: number.id,
-                digits: number.span,
-                ..name
-            });
-            names.extend([name].into_iter().chain(inner));
-        }
-        names
     }
 
     /// What programs follow: entries, dependencies and the traceability table.
@@ -216,24 +184,26 @@ impl Search<'_> {
                 .split(|c: char| !c.is_alphanumeric() && !"-._".contains(c))
                 .next()
                 .unwrap_or_default();
-            let is_named = |n: &usize| {
-                names_file(
-                    board,
-                    &board.phases[*n],
-                    word.trim_end_matches(['.', '-']),
-                    number.span.len(),
-                )
-            };
-            let is_in_path = before.ends_with(['/', '\\'])
-                && !before.trim_end_matches("plans/").ends_with(['(', ' ', '`'])
-                && !before.ends_with("./");
-            match holder(&number).filter(is_named) {
-                Some(n) if !is_in_path && !is_day(before, word, &text.text[word.len()..]) => {
-                    self.add(&number, Certainty::Certain, Some(n))
-                }
-                _ if board.folders_of(&number.id).iter().any(is_named) => {
-                    self.add(&number, Certainty::Doubtful, None)
-                }
+            let (name, after) = (word.trim_end_matches(['.', '-']), &text.text[word.len()..]);
+            // A path follows its folder, or is listed with that.
+            let way = before.strip_suffix("plans/").unwrap_or(before);
+            if way.strip_suffix("./").unwrap_or(way).ends_with(['/', '\\', '.'])
+                || after.starts_with(['/', '\\'])
+            {
+                continue;
+            }
+            let folders = board.folders_of(&number.id);
+            let is_named =
+                |n: &usize| names_file(board, &board.phases[*n], name, number.span.len());
+            let folder =
+                folders.iter().copied().find(|n| board.phases[*n].folder.file_name() == name);
+            // As in `04-01, 2026`.
+            let is_day =
+                after.trim_start_matches([',', ' ']).bytes().take_while(u8::is_ascii_digit).count()
+                    == 4;
+            match folder.or(holder(&number).filter(is_named)) {
+                Some(n) if !is_day => self.add(&number, Certainty::Certain, Some(n)),
+                _ if folders.iter().any(is_named) => self.add(&number, Certainty::Doubtful, None),
                 _ => {}
             }
         }
@@ -257,17 +227,4 @@ fn names_file(board: &Board, phase: &Phase, word: &str, digits: usize) -> bool {
     };
     word.len() > digits + 1
         && (board.snapshot.below(&phase.folder).any(|(path, _)| starts(path)) || is_plan())
-}
-
-/// Whether a word such as `04-01` stands as a date would.
-fn is_day(before: &str, word: &str, after: &str) -> bool {
-    let previous = before
-        .split_whitespace()
-        .next_back()
-        .unwrap_or_default()
-        .trim_matches([':', '*'])
-        .to_lowercase();
-    let year = after.trim_start_matches([',', ' ']).bytes().take_while(u8::is_ascii_digit).count();
-    !word.contains(char::is_alphabetic)
-        && (year == 4 || matches!(&*previous, "due" | "date" | "deadline" | "until"))
 }

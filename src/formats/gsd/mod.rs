@@ -15,6 +15,7 @@ mod roadmap;
 mod rules;
 mod state;
 mod unlisted;
+mod verification;
 
 use self::board::Board;
 use self::phases::PHASE;

@@ -8,7 +8,6 @@ use super::ids::{self, PlanName};
 use super::roadmap::Roadmap;
 use super::{PHASES, ROADMAP, mentions};
 use crate::base::path::RepoPath;
-use crate::formats::common::folders;
 use crate::model::edit::{Edit, Withheld};
 use crate::model::numbering::{Mentions, NameParts, Numbering};
 use crate::model::{self, ItemId};
@@ -88,6 +87,6 @@ impl Numbering for Board {
         let spelled = |(span, id): &(Span, &ItemId)| {
             Splice::replace(span.clone(), ids::spelled_like(id, &document.source()[span.clone()]))
         };
-        folders::rewritten(path, document, places.iter().map(spelled).collect())
+        Edit::rewrite(path, document, places.iter().map(spelled).collect())
     }
 }

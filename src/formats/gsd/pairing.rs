@@ -70,6 +70,12 @@ impl Fit {
     }
 }
 
+/// GSD makes a folder's name from the title, and may cut it short.
+pub fn is_named_after(slug: &str, title: &str) -> bool {
+    let slug = fold(slug);
+    !slug.is_empty() && fold(title).starts_with(&slug)
+}
+
 /// For each entry of the roadmap.
 pub fn pairings(roadmap: &Roadmap, phases: &[Phase], history: &History) -> Vec<Pairing> {
     let (mut folders, mut entries, mut titles) =
@@ -151,7 +157,8 @@ impl Judge<'_> {
                         && other.title == entry.title
                         && discriminant(&other.form) == discriminant(&entry.form)
                 });
-        let is_in_doubt = (has_shipped && !entry.is_folded) || is_unrelated;
+        let is_guess = folders.len() > 1 && !is_named_after(slug, &entry.title);
+        let is_in_doubt = (has_shipped && !entry.is_folded) || is_unrelated || is_guess;
         if is_in_doubt { Pairing::Likely(n) } else { Pairing::Sure(n) }
     }
 }

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::frontmatter;
 use super::ids::{self, PlanName};
 use super::progress::is_date;
+use super::{frontmatter, verification};
 use crate::base::path::RepoPath;
 use crate::formats::common::folders::Files;
 use crate::model::snapshot::File;
@@ -56,6 +56,8 @@ pub struct Phase {
     pub verifications: Vec<RepoPath>,
     pub has_passed: bool,
     pub has_gaps: bool,
+    /// Whether an acceptance test is still open.
+    pub has_blocker: bool,
     /// A verification whose status is not a known word.
     pub unclear_verification: Option<RepoPath>,
     /// A plan that may be another's copy, so that the plans cannot be counted.
@@ -265,6 +267,11 @@ impl Phase {
             plans,
             has_passed: verifications.iter().any(|(path, _)| is_of_whole_phase(path))
                 && verifications.iter().all(|(_, file)| status(file).as_deref() == Some("passed")),
+            has_blocker: files.iter().any(|(path, file)| {
+                path.parent() == *folder
+                    && path.file_name().contains("-UAT")
+                    && file.document().is_some_and(verification::has_blocker)
+            }),
             has_gaps: verifications
                 .iter()
                 .any(|(_, file)| status(file).as_deref() == Some("gaps_found")),

@@ -87,6 +87,9 @@ impl model::Board for Board {
     }
 
     fn edit(&self, item: &Item, change: ItemChange<'_>) -> Result<Vec<Edit>, Withheld> {
+        if let ItemChange::MergeInto(whole) = change {
+            return folders::moved(&self.snapshot, item.home(), whole.home(), str::to_owned, true);
+        }
         let (ItemChange::SetId(id), Some(old)) =
             (change, ids::in_folder_name(item.home().file_name()))
         else {
@@ -94,11 +97,15 @@ impl model::Board for Board {
         };
         let name = format!("{:0>width$}{}", id.as_str(), old.slug, width = old.digits.len());
         let new = self.id.folder.child(&name).map_err(|error| error.message())?;
-        folders::moved(&self.snapshot, item.home(), &new, str::to_owned)
+        folders::moved(&self.snapshot, item.home(), &new, str::to_owned, false)
     }
 
     fn numbering(&self, kind: Kind) -> Option<&dyn Numbering> {
         (kind == FEATURE).then_some(self)
+    }
+
+    fn is_pointer(&self, path: &RepoPath) -> bool {
+        path.below(&self.id.folder.parent()) == Some(super::POINTER)
     }
 
     fn subject_at(&self, path: &RepoPath) -> Option<Subject> {

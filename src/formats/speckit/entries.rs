@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::ids::{LocalId, Written};
+use crate::base::words::fold;
 use crate::formats::common::checklist::words;
 use crate::syntax::Checkbox;
 use crate::syntax::markdown::{Line, Piece};
@@ -63,6 +64,8 @@ pub enum Role {
     Defines,
     /// Gives the id of the entry at this position to something else.
     Clashes(usize),
+    /// The entry at this position says the same, and only one of the two is ticked.
+    Twin(usize),
     Repeats,
     /// It may be either.
     Unclear,
@@ -173,6 +176,7 @@ fn settle_roles(entries: &mut [Entry], source: &str) {
             let (likeness, is_task) =
                 (others.max().unwrap_or(Likeness::None), entry.checkbox.is_some());
             let role = match likeness {
+                _ if entry.is_twin_of(first, source) => Role::Twin(positions[0]),
                 Likeness::Same if is_task => Role::Repeats,
                 _ if entry.section.nearest == first.section.nearest => Role::Clashes(positions[0]),
                 Likeness::None if entry.section.is_recap && is_task => Role::Unclear,
@@ -219,6 +223,15 @@ impl Entry {
     /// Its first line.
     pub fn title<'s>(&self, source: &'s str) -> &'s str {
         source[self.text.clone()].split(['\n', '\r']).next().unwrap_or_default().trim()
+    }
+
+    /// An agent that ticks a task by adding a line may add a remark too.
+    fn is_twin_of(&self, earlier: &Self, source: &str) -> bool {
+        let (done, open) = if self.is_done() { (self, earlier) } else { (earlier, self) };
+        self.section.nearest == earlier.section.nearest
+            && done.is_done()
+            && open.checkbox.as_ref().is_some_and(Checkbox::is_open)
+            && fold(done.title(source)).starts_with(&fold(open.title(source)))
     }
 
     fn likeness(&self, earlier: &Self, source: &str) -> Likeness {

@@ -69,6 +69,7 @@ impl Feature {
                 path: folder.clone(),
                 key: parts.as_ref().map_or(name, |parts| parts.slug).into(),
                 entitlement: cites_issue.then_some("it cites the issue of that number"),
+                listed_as: None,
             })),
             is_readable: true,
             ..Item::unread(

@@ -8,7 +8,6 @@ use regex::Regex;
 use super::board::Board;
 use super::ids;
 use crate::base::path::RepoPath;
-use crate::formats::common::folder_paths::Paths;
 use crate::formats::common::folders;
 use crate::formats::common::ids::unpadded;
 use crate::model::edit::{Edit, Withheld};
@@ -87,7 +86,7 @@ impl Numbering for Board {
         ids::in_folder_name(folders::name_below(&self.id.folder, path)?)
     }
 
-    fn mentions(&self, _: &dyn model::Board, path: &RepoPath, document: &Document) -> Mentions {
+    fn mentions(&self, _: &dyn model::Board, _: &RepoPath, document: &Document) -> Mentions {
         let mut ids = Vec::new();
         for line in markdown::lines(document.source(), 0) {
             for (id, digits) in bare_numbers(line.text) {
@@ -99,12 +98,7 @@ impl Numbering for Board {
                 });
             }
         }
-        let paths = Paths::new(&self.snapshot, &self.id.folder, path, document);
-        Mentions {
-            ids,
-            file_names: paths.names(self.feature_items(), ids::in_folder_name),
-            counters: Vec::new(),
-        }
+        Mentions { ids, counters: Vec::new() }
     }
 
     /// Paths follow a renumbering, so only many bare numbers are a reason to move the earlier feature.
@@ -129,6 +123,6 @@ impl Numbering for Board {
         let padded = |(span, id): &(Span, &ItemId)| {
             Splice::replace(span.clone(), format!("{:0>width$}", id.as_str(), width = span.len()))
         };
-        folders::rewritten(path, document, places.iter().map(padded).collect())
+        Edit::rewrite(path, document, places.iter().map(padded).collect())
     }
 }

@@ -75,7 +75,7 @@ fn of_entries(
         .map_with(repository.objects()?, |objects, entry| {
             let opaque = match ((scope.interest)(&entry.path), entry.kind) {
                 (Interest::None, _) => return None,
-                (_, EntryKind::Symlink) => Opaque::Symlink,
+                (_, EntryKind::Symlink) => read_link(objects, entry),
                 (_, EntryKind::Submodule) => Opaque::Repository,
                 (_, EntryKind::Unmerged) => Opaque::Unmerged,
                 (Interest::Existence, EntryKind::File) => Opaque::NotNeeded,
@@ -113,4 +113,8 @@ pub(super) fn read_blob(objects: &Objects, entry: &Entry) -> Result<File> {
         objects.read(entry.id).map(File::from_bytes)
     };
     read().map_err(|error: Error| error.within(format_args!("cannot read {}", entry.path)))
+}
+
+pub(super) fn read_link(objects: &Objects, entry: &Entry) -> Opaque {
+    Opaque::Symlink(String::from_utf8_lossy(&objects.read(entry.id).unwrap_or_default()).into())
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use rayon::prelude::*;
 use regex::Regex;
 
-use super::objects::read_blob;
+use super::objects::{read_blob, read_link};
 use super::{is_plain_file, read_file};
 use crate::base::error::Result;
 use crate::base::path::RepoPath;
@@ -29,9 +29,9 @@ pub fn search(
         let file = match (root, entry.kind) {
             (_, EntryKind::Submodule) => return None,
             (_, EntryKind::Symlink) => {
-                let link =
-                    stored().into_document().filter(|target| pattern.is_match(target.source()))?;
-                return Some((entry.path, File::Opaque(Opaque::LinkTo(link.source().into()))));
+                let link = read_link(objects, &entry);
+                let is_named = matches!(&link, Opaque::Symlink(target) if pattern.is_match(target));
+                return is_named.then_some((entry.path, File::Opaque(link)));
             }
             (None, _) => stored(),
             (Some(root), _) if is_plain_file(root, &entry.path) => {

@@ -80,7 +80,7 @@ impl<'a> Walk<'a> {
         for path in &scope.roots {
             let is_link = |folder: &RepoPath| folder.on_disk(root).is_symlink();
             if let Some(link) = path.ancestors().find(is_link) {
-                walk.found.push((link, Some(Opaque::Symlink)));
+                walk.found.push((link.clone(), Some(walk.link(&link))));
             } else if let Ok(metadata) = path.on_disk(root).symlink_metadata() {
                 walk.visit(path.clone(), metadata.file_type());
             }
@@ -97,13 +97,18 @@ impl<'a> Walk<'a> {
         } else {
             match (self.scope.interest)(&path) {
                 Interest::None => return,
-                _ if kind.is_symlink() => Some(Opaque::Symlink),
+                _ if kind.is_symlink() => Some(self.link(&path)),
                 Interest::Existence => Some(Opaque::NotNeeded),
                 Interest::Content if kind.is_file() => None,
                 Interest::Content => Some(failed("not a regular file")),
             }
         };
         self.found.push((path, opaque));
+    }
+
+    fn link(&self, path: &RepoPath) -> Opaque {
+        let target = path.on_disk(self.root).read_link().unwrap_or_default();
+        Opaque::Symlink(target.to_string_lossy().into())
     }
 
     fn enter(&mut self, folder: &RepoPath) -> Result<(), Opaque> {

@@ -19,9 +19,9 @@ use crate::formats::gald3r::Ecosystem;
 use crate::formats::gald3r::mcp::{self, Access};
 use crate::formats::{BoardSummary, Counts, Mode};
 use crate::model::Location;
-use crate::model::edit::Safety;
 use crate::model::finding::{self, NotChecked, Remedy, Severity};
-use crate::model::renumbering::{Question, Renumbered};
+use crate::model::proof::Safety;
+use crate::model::renumbering::{Leftover, Question, Renumbered};
 use crate::rules::health::Health;
 use crate::series::{Series, diff};
 use crate::transaction::{Id, Manifest};
@@ -54,6 +54,8 @@ pub struct Report<'a> {
     pub uncovered: Option<Vec<Finding<'a>>>,
     pub not_checked: &'a [NotChecked],
     pub patches: Vec<Patch<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rewrite_command: Option<&'a str>,
     pub proposal: Option<&'a Id>,
     pub run: Option<&'a Manifest>,
     /// After an apply, the findings that are left.
@@ -79,6 +81,7 @@ impl<'a> Report<'a> {
     pub fn with(self, delivery: &'a Delivery) -> Self {
         Self {
             patches: patches(&delivery.series),
+            rewrite_command: delivery.series.rewrite_command.as_deref(),
             proposal: delivery.proposal.as_ref(),
             run: delivery.run.as_ref(),
             ..self
@@ -256,6 +259,8 @@ pub struct Finding<'a> {
     renumbered: &'a [Renumbered],
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     questions: &'a [Question],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    leftovers: &'a [Leftover],
 }
 
 pub fn findings(findings: &[finding::Finding]) -> Vec<Finding<'_>> {
@@ -268,7 +273,7 @@ pub fn findings(findings: &[finding::Finding]) -> Vec<Finding<'_>> {
             board: finding.board.as_ref().map(|board| &board.folder),
             place: Place::of(&fault.location),
             message: &fault.message,
-            fix: fault.offered_fix().map(|fix| fix.safety),
+            fix: fault.offered_fix().map(|fix| fix.safety()),
             fingerprint: finding.fingerprint(),
             commit: finding.commit.as_deref(),
             withheld: if let Remedy::Withheld(reason) = &fault.remedy {
@@ -282,6 +287,7 @@ pub fn findings(findings: &[finding::Finding]) -> Vec<Finding<'_>> {
             advice: &fault.advice,
             renumbered: &fault.renumbered,
             questions: &fault.questions,
+            leftovers: &fault.leftovers,
         });
     findings.collect()
 }
@@ -294,6 +300,8 @@ pub struct Patch<'a> {
     diff: String,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     renumbered: &'a [Renumbered],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    leftovers: &'a [Leftover],
 }
 
 pub fn patches(series: &Series) -> Vec<Patch<'_>> {
@@ -301,6 +309,7 @@ pub fn patches(series: &Series) -> Vec<Patch<'_>> {
         rule: &patch.rule,
         subject: &patch.subject,
         renumbered: &patch.renumbered,
+        leftovers: &patch.leftovers,
         files: patch.changes.iter().map(|change| &change.path).collect(),
         diff: diff::lines(patch).into_iter().map(|(_, line)| line + "\n").collect(),
     });

@@ -17,6 +17,7 @@ use crate::model::numbering::Mention;
 use crate::model::renumbering::{Answer, FileLine};
 use crate::model::snapshot::Snapshot;
 use crate::model::{Board, Item, ItemId};
+use crate::references::decode;
 
 /// A position among the holders, or `None` where it cannot be known.
 pub type Meant = Option<usize>;
@@ -210,8 +211,10 @@ impl<'a> Attribution<'a, '_> {
                 && is_within
                 && if item.id == mention.id { is_heading } else { mention.names_parent() }
         };
-        let named = mention.holder.as_ref().or_else(|| self.named_file(text, mention));
-        let is_named = |(item, _): &&Member<'_>| Some(&item.path) == named;
+        let is_named = |(item, _): &&Member<'_>| match &mention.holder {
+            Some(holder) => item.path == *holder,
+            None => links_to(text, mention, item),
+        };
         let title = title(text, mention);
         let is_titled =
             |(item, _): &&Member<'_>| title.is_some() && item.title.as_deref().map(fold) == title;
@@ -220,19 +223,6 @@ impl<'a> Attribution<'a, '_> {
             .find(is_own)
             .or_else(|| candidates.iter().find(is_named))
             .or_else(|| only(candidates.iter().filter(is_titled)))
-    }
-
-    /// The file that the mention's link or row leads to.
-    fn named_file<'t>(&self, text: &'t Text<'_>, mention: &Mention) -> Option<&'t RepoPath> {
-        let names = &text.mentions.file_names;
-        let next = names.partition_point(|name| name.digits.start < mention.span.end);
-        let name =
-            names[next..].iter().take(4).find(|name| name.id == mention.id && !name.is_doubtful)?;
-        let between = text.after(mention).get(..name.digits.start - mention.span.end)?;
-        let is_label = between
-            .split_once("](")
-            .is_some_and(|(label, target)| !label.contains(['[', ']']) && !target.contains(')'));
-        (is_label || mention.listing_title.is_some()).then_some(&name.file)
     }
 
     /// With one row for each holder, the last row belongs to the last holder.
@@ -249,6 +239,16 @@ impl<'a> Attribution<'a, '_> {
             *meant = rowless;
         }
     }
+}
+
+/// Whether the mention's link or row leads to the item's file.
+fn links_to(text: &Text<'_>, mention: &Mention, item: &Item) -> bool {
+    let (rest, _) = decode(text.after(mention));
+    let Some((between, _)) = rest.split_once(item.home().file_name()) else { return false };
+    let is_label = between
+        .split_once("](")
+        .is_some_and(|(label, way)| !label.contains(['[', ']']) && !way.contains(')'));
+    is_label || mention.listing_title.is_some()
 }
 
 fn is_alike(one: &Mention, other: &Mention) -> bool {

@@ -2,17 +2,16 @@
 
 use super::attribution::{Attribution, Meant, Member};
 use super::corpus::Text;
-use super::fresh::FreshIds;
-use super::renumbering::Renumbering;
-use crate::base::path::RepoPath;
+use super::duplicates::DUPLICATE_ID;
+use super::renumbering::{Destiny, Renumbering};
 use crate::base::words::{count, list, quote, shell_word};
-use crate::model::edit::{Safety, Withheld};
+use crate::model::edit::Withheld;
 use crate::model::finding::Fault;
 use crate::model::numbering::{Certainty, Mention};
+use crate::model::proof::Proof;
 use crate::model::renumbering::{FileLine, Meaning, Question};
 use crate::model::{Item, ItemId};
 use crate::rules::Environment;
-use crate::syntax::links;
 
 pub struct Clash<'a, 'b> {
     attribution: Attribution<'a, 'b>,
@@ -69,22 +68,9 @@ impl<'a, 'b> Clash<'a, 'b> {
         if fault.questions.is_empty() {
             return Ok(());
         }
-        let mut command = "git medic --fix duplicate-id".to_owned();
-        if let Some(incoming) = env.incoming {
-            command += &format!(" --merge {}", shell_word(&incoming.name));
-        }
-        for folder in env.named_boards {
-            command += &format!(" --board {}", shell_word(folder.as_str()));
-        }
-        let is_here =
-            |path: &RepoPath| self.attribution.holders.iter().any(|holder| holder.is_at(path));
-        for path in env.keep.iter().filter(|path| is_here(path)) {
-            command += &format!(" --keep {}", shell_word(path.as_str()));
-        }
-        for answer in env.answers {
-            command +=
-                &format!(" --means {}", shell_word(&format!("{}={}", answer.place, answer.holder)));
-        }
+        let fix =
+            if env.reviewed.contains(&DUPLICATE_ID.info.name) { "" } else { " --fix duplicate-id" };
+        let mut command = format!("git medic{fix}{}", env.options);
         for Question { place, text, .. } in &fault.questions {
             fault.advice.push(format!("{place}: {}", &text[..text.floor_char_boundary(200)]));
             command += &format!(" --means {}", shell_word(&format!("{place}=HOLDER")));
@@ -100,35 +86,40 @@ impl<'a, 'b> Clash<'a, 'b> {
         ))
     }
 
-    /// Gives every holder but `keeper` a new id.
+    /// `destinies` has one for every holder but `keeper`.
     pub fn repair(
         &self,
         env: &Environment<'_>,
         (keeper, why): (usize, String),
-        fresh: &mut FreshIds<'_>,
+        destinies: &[Option<Destiny<'a>>],
         mut fault: Fault,
     ) -> Fault {
         let Attribution { corpus, holders, .. } = self.attribution;
         let mut moves = Vec::new();
-        let mut new_ids = vec![None; holders.len()];
-        for (n, holder) in holders.iter().enumerate().filter(|(n, _)| *n != keeper) {
-            match fresh.mint(holder) {
-                Ok(new) => {
-                    let to = holder.kind.subject(&new).short();
+        for (n, holder) in holders.iter().enumerate() {
+            let (subject, name) = (holder.subject(), told_apart(holder, holders));
+            match &destinies[n] {
+                Some(Destiny::NewId(new)) => moves
+                    .push(format!("{subject} → {} for {name}", holder.kind.subject(new).short())),
+                Some(Destiny::Joins(whole)) => {
                     moves.push(format!(
-                        "{} → {to} for {}",
-                        holder.subject(),
-                        told_apart(holder, holders)
+                        "{} is left over from {}",
+                        holder.home().file_name(),
+                        whole.subject()
                     ));
-                    new_ids[n] = Some(new);
+                    if self.family.iter().filter(|(_, meant)| *meant == Some(n)).count() > 1 {
+                        fault.message += &format!("; {}", list(moves.pop()));
+                        return fault.withheld("it has subtasks; move or delete those first");
+                    }
                 }
-                Err(reason) => return fault.fix(Safety::Review, Err(reason)),
+                None => {}
             }
         }
         if self.attribution.forks.is_none() && !env.keeps(holders[keeper]) {
             fault.advice.push("`--fix duplicate-id --keep PATH` lets another keep the id.".into());
         }
-        let highest = new_ids.iter().flatten().filter_map(|new| corpus.numbering.number(new)).max();
+        let highest =
+            destinies.iter().flatten().filter_map(|new| corpus.numbering.number(new.id())).max();
         if corpus.numbering.parent(self.attribution.id).is_none() {
             for (text, counter) in corpus.counters() {
                 if corpus.numbering.number(&counter.id) <= highest {
@@ -139,7 +130,8 @@ impl<'a, 'b> Clash<'a, 'b> {
                 }
             }
         }
-        let mut fault = self.renumbering(keeper, &new_ids).offer(corpus, env, fault);
+        let mut fault =
+            self.renumbering(keeper, destinies).offer(corpus, env, Proof::History, fault);
         if fault.offered_fix().is_some() {
             let keeper = told_apart(holders[keeper], holders);
             fault.message = format!("{}; {keeper} keeps the id, as {why}", list(moves));
@@ -147,21 +139,18 @@ impl<'a, 'b> Clash<'a, 'b> {
         fault
     }
 
-    fn renumbering(&self, keeper: usize, new_ids: &[Option<ItemId>]) -> Renumbering<'a> {
+    fn renumbering(&self, keeper: usize, destinies: &[Option<Destiny<'a>>]) -> Renumbering<'a> {
         let Attribution { corpus, holders, id, .. } = self.attribution;
-        let moved =
-            |old, holder: usize| Some(corpus.numbering.moved(old, id, new_ids[holder].as_ref()?));
+        let moved = |old, holder: usize| {
+            Some(corpus.numbering.moved(old, id, destinies[holder].as_ref()?.id()))
+        };
         let mut renumbering = Renumbering::default();
         for &(item, holder) in &self.family {
             let Some(holder) = holder else { continue };
-            if let Some(new) = moved(&item.id, holder) {
-                renumbering.move_item(corpus, item, new);
-            }
-            for (text, name) in corpus.names_of(item) {
-                let (place, id, holder) =
-                    (text.place(name.line), item.id.clone(), item.path.clone());
-                let key = links::key_at(text.document, name.digits.start).map(Into::into);
-                renumbering.meanings.push(Meaning { place, id, holder, key });
+            match (&destinies[holder], moved(&item.id, holder)) {
+                (Some(joins @ Destiny::Joins(_)), _) => renumbering.move_item(item, joins.clone()),
+                (_, Some(new)) => renumbering.move_item(item, Destiny::NewId(new)),
+                _ => {}
             }
             if let Some(parent) = corpus.numbering.parent(&item.id) {
                 let place = FileLine { path: item.path.clone(), line: Meaning::IMPLIED };
@@ -171,8 +160,11 @@ impl<'a, 'b> Clash<'a, 'b> {
         let outside = corpus.mentions_within(id).filter(|(text, _)| !text.is_inside);
         let outside = outside.map(|(text, mention)| (text, mention, None));
         for (text, mention, meant) in self.mentions.iter().copied().chain(outside) {
-            let is_sure = mention.certainty > Certainty::Doubtful
-                || self.attribution.answer(&self.family, text, mention).is_some();
+            let is_answered = self.attribution.answer(&self.family, text, mention).is_some();
+            if is_answered {
+                renumbering.note_answer(text);
+            }
+            let is_sure = mention.certainty > Certainty::Doubtful || is_answered;
             let is_archived = mention.id != *id
                 && corpus.collection.group(&mention.id).is_none()
                 && corpus.collection.knows(&mention.id);

@@ -1,29 +1,21 @@
-//! Tells two copies of one record from two records with one id.
+//! Tells two copies of one record from two records with one id, and drops the stale copy.
 
+use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
-use similar::TextDiff;
-
 use super::origin::Past;
-use crate::base::path::RepoPath;
-use crate::base::words::fold;
-use crate::model::edit::{Edit, Safety};
+use crate::base::words::{count, fold, list};
+use crate::model::edit::{Action, Edit, Withheld};
 use crate::model::finding::Fault;
-use crate::model::{Board, Collection, IdGroup, Item, ItemChange};
-use crate::syntax::Document;
+use crate::model::proof::Proof;
+use crate::model::{Board, Collection, IdGroup, Item, ItemChange, Status};
+use crate::rules::Context;
 use crate::syntax::markdown::Line;
+use crate::syntax::{Document, line_changes};
 
-const MAX_DIFF_LINES: usize = 60;
+const MAX_LINES_SHOWN: usize = 30;
 /// A title that more records share says nothing.
 const MAX_NAMESAKES: usize = 20;
-
-fn is_identical(one: &Item, other: &Item) -> bool {
-    let encoding = |item: &Item| item.document().map(Document::encoding);
-    one.folder.is_none()
-        && one.source().is_some()
-        && one.source() == other.source()
-        && encoding(one) == encoding(other)
-}
 
 fn words(item: &Item) -> HashSet<&str> {
     let is_own = |line: &Line<'_>| {
@@ -34,16 +26,10 @@ fn words(item: &Item) -> HashSet<&str> {
     lines.flat_map(|line| line.text.split_whitespace()).collect()
 }
 
-/// How many words the two bodies share, and how many the shorter has.
-fn overlap(one: &Item, other: &Item) -> (usize, usize) {
-    let [one, other] = [one, other].map(words);
-    (one.intersection(&other).count(), one.len().min(other.len()))
-}
-
 /// Whether half the words of the shorter body are in the longer, which may have gained notes.
 fn is_alike(one: &Item, other: &Item) -> bool {
-    let (shared, shorter) = overlap(one, other);
-    shared * 2 >= shorter
+    let [one, other] = [one, other].map(words);
+    one.intersection(&other).count() * 2 >= one.len().min(other.len())
 }
 
 fn title(item: &Item) -> Option<String> {
@@ -51,46 +37,58 @@ fn title(item: &Item) -> Option<String> {
     key.or(item.title.as_deref()).map(fold).filter(|title| !title.is_empty())
 }
 
-/// By their texts alone.
-pub fn is_copy(one: &Item, other: &Item) -> bool {
-    is_identical(one, other)
-        || (title(one).is_some()
-            && title(one) == title(other)
-            && (one.folder.is_some() || is_alike(one, other)))
+fn is_finished(item: &Item) -> bool {
+    item.status().is_some_and(Status::is_finished)
 }
 
-/// Why the two are copies of one item, if they are.
-fn kinship<'a>(one: &'a Item, other: &'a Item, past: Option<&Past<'a>>) -> Option<&'static str> {
+/// Why two holders of one id are copies of one item, if they are.
+pub fn kinship<'a>(
+    one: &'a Item,
+    other: &'a Item,
+    past: Option<&Past<'a>>,
+) -> Option<&'static str> {
     let share_a_name = |past: &Past<'a>| {
         !past.origin(&one.path).names.is_disjoint(&past.origin(&other.path).names)
     };
-    if is_identical(one, other) {
-        Some("identical byte for byte")
-    } else if one.folder.is_none() && past.is_some_and(share_a_name) && is_alike(one, other) {
+    let has_one_title = title(one).is_some() && title(one) == title(other);
+    if one.folder.is_some() {
+        has_one_title.then_some("with the same name")
+    } else if one.source().is_some() && one.source() == other.source() {
+        Some("with the same text")
+    } else if past.is_some_and(share_a_name) && is_alike(one, other) {
         Some("descended from one file")
+    } else if has_one_title && (is_alike(one, other) || is_finished(one) != is_finished(other)) {
+        Some("with the same title")
     } else {
-        is_copy(one, other).then_some("with the same title")
+        (one.path.file_name() == other.path.file_name()).then_some("with the same name")
     }
 }
 
 /// The items of a board by their titles, to find a record again under another id.
-pub struct Titles<'a>(HashMap<String, Vec<&'a Item>>);
+pub struct Titles<'a>(HashMap<String, Vec<(&'a Item, bool)>>);
 
 impl<'a> Titles<'a> {
     pub fn of(collections: impl Iterator<Item = &'a Collection>) -> Self {
         let mut titles = HashMap::<_, Vec<_>>::new();
-        for item in collections.flat_map(|collection| &collection.items) {
-            if let Some(title) = title(item) {
-                titles.entry(title).or_default().push(&**item);
+        for group in collections.flat_map(Collection::groups) {
+            for item in group.items().filter(|item| item.part.is_none()) {
+                if let Some(title) = title(item) {
+                    titles.entry(title).or_default().push((item, group.is_duplicated()));
+                }
             }
         }
         Self(titles)
     }
 
-    /// The record that `stale` was renumbered to, if this is a leftover of it.
+    /// The record with another id, of which `stale` is a copy or a stray part.
     ///
-    /// Two branches may each add a "Write tests", so without history the later one must have every word.
-    pub fn renumbered_twin(&self, stale: &'a Item, past: Option<&Past<'a>>) -> Option<&'a Item> {
+    /// Two branches may each add a "Write tests", so without history that one must have every word.
+    pub fn twin(
+        &self,
+        board: &dyn Board,
+        stale: &'a Item,
+        past: Option<&Past<'a>>,
+    ) -> Option<&'a Item> {
         let was_renamed = |twin: &'a Item| {
             past.is_some_and(|past| {
                 let names =
@@ -98,78 +96,56 @@ impl<'a> Titles<'a> {
                 names.iter().any(|path| twin.name_in(path) == stale.home().file_name())
             })
         };
-        let is_twin = |twin: &&&'a Item| {
-            // Ids have changed since, and boxes may have been ticked.
-            let (mut own, later) = (words(stale), words(twin));
-            own.retain(|word| {
-                word.contains(char::is_alphabetic)
-                    && !word.contains(|c: char| c.is_ascii_digit() || c == '[')
-            });
-            (!own.is_empty() && own.is_subset(&later))
+        let is_part = |twin: &Item| {
+            let edits = stale
+                .folder
+                .as_ref()
+                .and_then(|_| board.edit(stale, ItemChange::MergeInto(twin)).ok());
+            edits.is_some_and(|edits| {
+                edits.iter().all(|edit| !matches!(edit.action, Action::DropFor(_)))
+            })
+        };
+        // Ids have changed since, and boxes may have been ticked.
+        let mut own = words(stale);
+        own.retain(|word| {
+            word.contains(char::is_alphabetic)
+                && !word.contains(|c: char| c.is_ascii_digit() || c == '[')
+        });
+        let is_twin = |twin: &&'a Item| {
+            (!own.is_empty() && own.is_subset(&words(twin)))
+                || is_part(twin)
                 || (was_renamed(twin) && (stale.folder.is_some() || is_alike(stale, twin)))
         };
-        let namesakes = self.0.get(&title(stale)?)?.iter().filter(|twin| twin.id > stale.id);
-        namesakes.take(MAX_NAMESAKES).find(is_twin).copied()
+        // Of two that both have rivals, only one may give way.
+        let namesakes = self.0.get(&title(stale)?)?.iter();
+        let others = namesakes
+            .filter(|(twin, has_rival)| twin.id > stale.id || (twin.id < stale.id && !has_rival));
+        others.map(|(twin, _)| *twin).take(MAX_NAMESAKES).find(is_twin)
     }
 }
 
-/// The fault with what there is to say and do, or `None` if no two holders are copies.
-pub fn describe<'a>(
-    board: &dyn Board,
+/// The fault with a fix that keeps one of the copies, or `None` if no two holders are copies.
+pub fn drop_stale<'a>(
+    &Context { board, env }: &Context<'_>,
     collection: &Collection,
     holders: &[&'a Item],
-    keep: &[RepoPath],
     past: Option<&Past<'a>>,
     fault: &Fault,
 ) -> Option<Fault> {
     let mut pairs = holders
         .iter()
         .enumerate()
-        .flat_map(|(n, one)| holders[n + 1..].iter().map(move |other| (one, other)));
-    let (one, other, why) =
-        pairs.find_map(|(one, other)| Some((*one, *other, kinship(one, other, past)?)))?;
-    let mut fault = fault.clone();
-    if one.folder.is_some() {
-        let [one, other] = [one, other].map(|item| item.home().file_name());
-        let kind = collection.kind.name();
-        fault.message +=
-            &format!("; {one} and {other} seem to be one {kind}, so bring their files together");
-        return Some(fault);
-    }
-    let which = if holders.len() == 2 {
-        "they".into()
-    } else {
-        format!("{} and {}", one.path.file_name(), other.path.file_name())
-    };
-    fault.message += &format!("; {which} are copies of one {}, {why}", collection.kind.name());
-    if holders.iter().all(|holder| is_identical(one, holder)) {
-        return Some(fault.fix(Safety::Review, archive(board, collection, holders, keep)));
-    }
-    fault.message += ", so keep one and delete the other";
-    let [old, new] = [one, other].map(|item| item.source().unwrap_or_default());
-    let diff = TextDiff::configure()
-        .algorithm(similar::Algorithm::Patience)
-        .diff_lines(old, new)
-        .unified_diff()
-        .context_radius(1)
-        .header(one.path.as_str(), other.path.as_str())
-        .to_string();
-    fault.advice = diff.lines().take(MAX_DIFF_LINES).map(Into::into).collect();
-    fault.advice.extend(
-        diff.lines().nth(MAX_DIFF_LINES).map(|_| "… (`git diff --no-index` shows the rest)".into()),
-    );
-    Some(fault)
-}
-
-/// The copy that stays is the one that was asked for, else one that a row links to or that lies in its status's folder.
-fn archive(
-    board: &dyn Board,
-    collection: &Collection,
-    holders: &[&Item],
-    keep: &[RepoPath],
-) -> Result<Vec<Edit>, String> {
+        .flat_map(|(n, one)| holders[n + 1..].iter().map(move |other| (*one, *other)));
+    let (first, why) = pairs.find_map(|(one, other)| Some((one, kinship(one, other, past)?)))?;
     let mut copies = holders.to_vec();
-    copies.sort_by_key(|item| {
+    copies.retain(|other| other.path == first.path || kinship(first, other, past).is_some());
+
+    let all = copies.clone();
+    copies.sort_by_cached_key(|item| {
+        let source = |item: &'a Item| item.source().unwrap_or_default();
+        let has_all = all
+            .iter()
+            .all(|other| line_changes::between(source(item), source(other)).added.is_empty());
         let mut listings = collection.group(&item.id).into_iter().flat_map(IdGroup::listings);
         let is_linked = listings.any(|listing| listing.link.as_ref() == Some(&item.path));
         let is_home = item
@@ -177,11 +153,74 @@ fn archive(
             .iter()
             .flat_map(|term| &term.folders)
             .any(|folder| folder == item.path.parent().file_name());
-        (!keep.contains(&item.path), !is_linked, !is_home)
+        let files = board.snapshot().below(item.home()).count();
+        let changed =
+            past.and_then(|past| Some(past.log.files.revisions(item.path.as_str()).last()?.commit));
+        Reverse((
+            env.keeps(item),
+            item.entitlement().is_some(),
+            is_finished(item),
+            files,
+            has_all,
+            is_linked,
+            is_home,
+            changed.filter(|_| !has_all),
+        ))
     });
-    let mut edits = Vec::new();
-    for (copy, item) in copies.into_iter().enumerate().skip(1) {
-        edits.extend(board.edit(item, ItemChange::Archive { copy })?);
+    let (original, stale) = copies.split_first()?;
+    let name = |item: &&Item| {
+        item.home().below(&collection.folder).unwrap_or(item.home().as_str()).to_owned()
+    };
+    let mut fault = fault.clone();
+    let (kind, stays) = (collection.kind.name(), name(original));
+    fault.message += &format!(
+        "; {} are copies of one {kind}, {why}, and {stays} stays",
+        list(all.iter().map(name))
+    );
+    if !env.keeps(original) {
+        fault.advice.push("`--fix duplicate-id --keep PATH` lets another copy stay.".into());
     }
-    Ok(edits)
+    let edits = stale.iter().map(|copy| board.edit(copy, ItemChange::MergeInto(original)));
+    Some(offer(
+        board,
+        fault,
+        Proof::Copy,
+        edits.collect::<Result<Vec<_>, _>>().map(|edits| edits.concat()),
+    ))
+}
+
+/// Gives the fault its fix, and shows what the files that this drops alone hold.
+pub fn offer(
+    board: &dyn Board,
+    mut fault: Fault,
+    proof: Proof,
+    edits: Result<Vec<Edit>, Withheld>,
+) -> Fault {
+    let source = |path| board.snapshot().document(path).map_or("", Document::source);
+    for Edit { path, action, .. } in edits.iter().flatten() {
+        let Action::DropFor(original) = action else { continue };
+        if let Some(item) =
+            board.item_at(path).filter(|item| item.folder.is_none() && is_finished(item))
+            && proof != Proof::Copy
+            && board.item_at(original).is_some_and(Item::is_open)
+        {
+            return fault.withheld(format!(
+                "{} is finished and {original} is not; finish that first",
+                item.path.file_name()
+            ));
+        }
+        let lines = line_changes::between(source(original), source(path)).added;
+        fault.advice.push(format!(
+            "{path} goes. It alone has {}{}",
+            count(lines.len(), "line"),
+            if lines.is_empty() { "." } else { ":" }
+        ));
+        fault.advice.extend(
+            lines
+                .iter()
+                .take(MAX_LINES_SHOWN)
+                .map(|line| format!("  {}", &line[..line.floor_char_boundary(200)])),
+        );
+    }
+    fault.fix(proof, edits)
 }

@@ -1,15 +1,16 @@
-//! Every place in the repository that writes one kind's ids or file names.
+//! Every place in the repository that writes one kind's ids.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap};
 
 use rayon::prelude::*;
 use regex::Regex;
 
 use crate::base::path::RepoPath;
-use crate::model::numbering::{Certainty, FileName, Mention, Mentions, Numbering};
+use crate::model::numbering::{Certainty, Mention, Mentions, Numbering};
 use crate::model::renumbering::FileLine;
 use crate::model::snapshot::{File, Opaque};
 use crate::model::{Board, Collection, Item, ItemId};
+use crate::references::decode;
 use crate::syntax::Document;
 
 pub struct Corpus<'a> {
@@ -19,11 +20,7 @@ pub struct Corpus<'a> {
     pub texts: Vec<Text<'a>>,
     /// Positions of a text and of a mention in it, under the mention's id and each id above that.
     mentions: HashMap<ItemId, Vec<(usize, usize)>>,
-    /// The same for file names, by the file.
-    file_names: HashMap<RepoPath, Vec<(usize, usize)>>,
     with_counters: Vec<usize>,
-    /// Each symbolic link, by its target.
-    pub links: BTreeMap<RepoPath, &'a RepoPath>,
     /// Files that may refer to anything.
     illegible: Vec<(&'a RepoPath, Option<&'a Document>)>,
 }
@@ -57,12 +54,13 @@ impl<'a> Corpus<'a> {
             |path: &RepoPath| path.is_within(&board.id().folder) && board.is_examined(path);
         let texts = files.par_iter().filter_map(|&(path, file)| {
             let document = file.document()?;
-            let mentions = numbering.mentions(board, path, document);
+            let mut mentions = numbering.mentions(board, path, document);
+            mentions.ids.retain(|mention| !is_in_name(collection, numbering, document, mention));
             Some(Text { path, document, is_inside: is_inside(path), mentions })
         });
         let texts: Vec<_> = texts.collect();
 
-        let (mut mentions, mut file_names) = (HashMap::new(), HashMap::new());
+        let mut mentions = HashMap::new();
         for (t, text) in texts.iter().enumerate() {
             for (n, mention) in text.mentions.ids.iter().enumerate() {
                 for id in std::iter::successors(Some(mention.id.clone()), |id| numbering.parent(id))
@@ -70,19 +68,12 @@ impl<'a> Corpus<'a> {
                     mentions.entry(id).or_insert_with(Vec::new).push((t, n));
                 }
             }
-            for (n, name) in text.mentions.file_names.iter().enumerate() {
-                file_names.entry(name.file.clone()).or_insert_with(Vec::new).push((t, n));
-            }
         }
 
         let broken = board.items().filter(|item| !item.is_readable);
         let mut illegible: Vec<_> = broken.map(|item| (&item.path, item.document())).collect();
-        let mut links = BTreeMap::new();
         for (path, file) in files {
             match file {
-                File::Opaque(Opaque::LinkTo(target)) => {
-                    links.extend(path.parent().resolve(target).map(|target| (target, path)))
-                }
                 File::Opaque(Opaque::Failed(_)) => illegible.push((path, None)),
                 File::Text(document) if is_inside(path) && document.conflict_line().is_some() => {
                     illegible.push((path, Some(document)));
@@ -93,17 +84,7 @@ impl<'a> Corpus<'a> {
         illegible.extend(collection.blind_spot.iter().map(|path| (path, None)));
         let with_counters =
             (0..texts.len()).filter(|&t| !texts[t].mentions.counters.is_empty()).collect();
-        Self {
-            board,
-            collection,
-            numbering,
-            texts,
-            mentions,
-            file_names,
-            with_counters,
-            links,
-            illegible,
-        }
+        Self { board, collection, numbering, texts, mentions, with_counters, illegible }
     }
 
     /// Why a renumbering could miss a reference to `id`, if it could.
@@ -148,17 +129,31 @@ impl<'a> Corpus<'a> {
         texts.flat_map(|text| text.mentions.counters.iter().map(move |counter| (text, counter)))
     }
 
-    pub fn names_of(&self, item: &Item) -> impl Iterator<Item = (&Text<'a>, &FileName)> {
-        let positions = self.file_names.get(&item.path).into_iter().flatten();
-        positions.map(|&(t, n)| (&self.texts[t], &self.texts[t].mentions.file_names[n]))
-    }
-
     /// The live items with `id` or a subdivision of it.
     pub fn family(&self, id: &ItemId) -> Vec<&'a Item> {
         let ids =
             self.collection.ids_from(id).take_while(|other| self.numbering.is_within(other, id));
         ids.filter_map(|id| self.collection.group(id)).flat_map(|group| group.items()).collect()
     }
+}
+
+/// Whether the id only opens the name of an item's file. Such a path follows the file.
+fn is_in_name(
+    collection: &Collection,
+    numbering: &dyn Numbering,
+    document: &Document,
+    mention: &Mention,
+) -> bool {
+    if mention.certainty == Certainty::Structured || mention.holder.is_some() {
+        return false;
+    }
+    let rest = document.source().get(mention.span.end..mention.line_span.end).unwrap_or_default();
+    let items = collection.group(&mention.id).into_iter().flat_map(|group| group.items());
+    let mut slugs = items.filter_map(|item| Some(numbering.name_parts(item.path.as_str())?.slug));
+    slugs.any(|slug| {
+        !slug.is_empty()
+            && decode(&rest[..rest.floor_char_boundary(slug.len() * 3)]).0.starts_with(slug)
+    })
 }
 
 impl Text<'_> {

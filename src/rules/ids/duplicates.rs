@@ -1,6 +1,7 @@
 //! Ids that several files hold, here or once a branch is merged.
 
 use std::cell::LazyCell;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::attribution::{Attribution, Witness};
@@ -13,13 +14,15 @@ use super::incoming;
 use super::incoming::Rivalry;
 use super::keeper::Keepers;
 use super::origin::Past;
+use super::renumbering::{Destiny, Renumbering};
 use crate::base::words::{list, quote};
 use crate::model::commits::CommitNo;
-use crate::model::edit::{Safety, Withheld};
+use crate::model::edit::Withheld;
 use crate::model::file_log::FileLog;
 use crate::model::finding::{Fault, Repair, RuleInfo, Severity};
 use crate::model::history::{FileHistory, Unknown};
-
+use crate::model::numbering::Certainty;
+use crate::model::proof::Proof;
 use crate::model::{Collection, Item};
 use crate::rules::{Context, Environment, Need, Outcome, Rule};
 
@@ -39,15 +42,15 @@ pub const DUPLICATE_ID: Rule = Rule {
             history does not show what a dependency, a parent or a row meant, the fix is withheld \
             until `--means PATH:LINE=HOLDER` says it. Other mentions stay, and are listed.\n\n\
             With `--merge R`, this branch's own records get new ids before R is merged.\n\n\
-            Like files with one title or ancestor are copies, and are never renumbered. \
-            The fix moves an identical copy to the archive; differing ones are left to you. \
-            Archived files and backups do not count.\n\n\
+            Copies are never renumbered: files with one name, title or ancestor, and a holder \
+            that lives on under another id. The fix deletes the stale one, and shows what it alone \
+            holds. The finished copy stays, else the fuller one. Archived files and backups do not count.\n\n\
             A Spec Kit feature or a GSD phase is renumbered with its whole folder. Features that all \
             cite the issue of their number may share it, and a phase that has shipped is archived \
             instead. Of two tasks or requirements of one feature, the later gets a new id.",
         example: "tasks/task007_export.md\ntasks/task007_import.md",
         repair: Some(Repair {
-            safety: Safety::Review,
+            proof: Proof::History,
             subject: "Give each record an id of its own",
         }),
     },
@@ -60,6 +63,8 @@ struct Contest<'a> {
     holders: Vec<&'a Item>,
     /// Whether the second holder is on the branch that is yet to be merged.
     is_incoming: bool,
+    /// For each holder, the record of which it is a stale copy or a stray part.
+    twins: Vec<Option<&'a Item>>,
     fault: Fault,
 }
 
@@ -100,7 +105,7 @@ pub fn duplicates_in<'a>(
 
 /// Copies need no new id, and are reported at once.
 fn contests<'a>(
-    &Context { board, env }: &Context<'a>,
+    context @ &Context { board, env }: &Context<'a>,
     collection: &'a Collection,
     theirs: Option<&'a Collection>,
     past: Option<&Past<'a>>,
@@ -128,15 +133,19 @@ fn contests<'a>(
             parent.and_then(|id| collection.group(&id)).into_iter().flat_map(|group| group.items()),
         );
         let has_rival_parents =
-            matches!(parents[..], [one, other, ..] if !copies::is_copy(one, other));
-        let copies = if has_rival_parents {
+            matches!(parents[..], [one, other, ..] if copies::kinship(one, other, None).is_none());
+        let is_distinct =
+            has_rival_parents || holders.iter().any(|item| item.listed_as().is_some());
+        let copies = if is_distinct {
             None
         } else {
-            copies::describe(board, collection, &holders, env.keep, past, &fault)
+            copies::drop_stale(context, collection, &holders, past, &fault)
         };
         match copies {
             Some(fault) => out.add(fault),
-            None => contests.push(Contest { holders, is_incoming: false, fault }),
+            None => {
+                contests.push(Contest { holders, is_incoming: false, twins: Vec::new(), fault })
+            }
         }
     }
     let titles = LazyCell::new(|| Titles::of([collection].into_iter().chain(theirs)));
@@ -148,24 +157,41 @@ fn contests<'a>(
             let [ours, theirs] = [item, rival].map(Item::shown);
             let message = format!("{subject} is {ours} here, and {theirs} on {name}");
             let mut fault = Fault::new(item.id_location(), message).about(subject);
-            if has_landed && !env.keeps(item) && titles.renumbered_twin(item, past).is_none() {
+            if has_landed && !env.keeps(item) && titles.twin(board, item, past).is_none() {
                 fault.message += &format!(
                     "; {name} had this file and has renamed or removed it, so do the same here"
                 );
                 out.add(fault);
                 continue;
             }
-            contests.push(Contest { holders: vec![item, rival], is_incoming: true, fault });
+            contests.push(Contest {
+                holders: vec![item, rival],
+                is_incoming: true,
+                twins: Vec::new(),
+                fault,
+            });
         }
     }
-    contests.retain(|Contest { holders, fault, .. }| {
-        let stale =
-            holders.iter().find_map(|item| Some((item, titles.renumbered_twin(item, past)?)));
+    contests.retain_mut(|Contest { holders, is_incoming, twins, fault }| {
         let is_decided = holders.iter().any(|item| env.keeps(item));
-        let (Some((stale, twin)), false) = (stale, is_decided) else { return true };
-        let (mut fault, name) = (fault.clone(), stale.home().file_name());
+        *twins = holders
+            .iter()
+            .map(|item| if is_decided { None } else { titles.twin(board, item, past) })
+            .collect();
+        // A twin that only the other side has cannot be joined yet.
+        let mut pairs =
+            holders.iter().zip(&*twins).filter_map(|(stale, twin)| Some((stale, (*twin)?)));
+        let Some((stale, twin)) =
+            pairs.find(|(_, twin)| *is_incoming || board.snapshot().file(&twin.path).is_none())
+        else {
+            return true;
+        };
         let cure = if stale.folder.is_some() { "move its files there" } else { "delete it" };
-        fault.message += &format!("; {name} is a stale copy of {}, so {cure}", twin.subject());
+        fault.message += &format!(
+            "; {} is a stale copy of {}, so {cure}",
+            stale.home().file_name(),
+            twin.subject()
+        );
         fault.advice = vec![
             format!(
                 "It now lives in {}. Point what meant the copy at {}.",
@@ -175,7 +201,7 @@ fn contests<'a>(
             "If it is another record after all, `--keep PATH` names the one that keeps the id."
                 .into(),
         ];
-        out.add(fault);
+        out.add(fault.clone());
         false
     });
     contests
@@ -207,7 +233,6 @@ fn repair<'a>(
     let witness = witness.as_ref().map_err(|reason| *reason);
     let keepers = Keepers::new(corpus, witness, env, history.main_branches(), outside);
     let answers = env.answers_in(corpus.board.snapshot());
-    let mut fresh = FreshIds::new(corpus, history);
     let forks = env.incoming.iter().flat_map(|incoming| &incoming.forks);
     let forks: Vec<_> =
         forks.filter_map(|fork| past.as_ref().ok()?.log.commits.number(*fork)).collect();
@@ -215,8 +240,14 @@ fn repair<'a>(
         env.incoming.and_then(|incoming| Some(incoming.boards.first()?.snapshot()));
     let contested: Vec<_> = contests.iter().map(|contest| &contest.holders[0].id).collect();
 
-    for Contest { holders, is_incoming, mut fault } in contests {
-        let id = &holders[0].id;
+    let mut ready = Vec::new();
+    for Contest { holders, is_incoming, twins, fault } in &contests {
+        let (id, is_incoming, mut fault) = (&holders[0].id, *is_incoming, fault.clone());
+        if !is_incoming && holders.iter().any(|item| item.listed_as().is_some()) {
+            out.add(follow_index(env, corpus, holders, fault));
+            continue;
+        }
+        let genuine: Vec<_> = (0..holders.len()).filter(|n| twins[*n].is_none()).collect();
         let mut prepare = || -> Result<_, Withheld> {
             let mut parents = std::iter::successors(corpus.numbering.parent(id), |id| {
                 corpus.numbering.parent(id)
@@ -236,26 +267,96 @@ fn repair<'a>(
                 Some(incoming) if is_incoming => {
                     keepers.before_merge(&incoming.name, [holders[0], holders[1]])?
                 }
-                _ => keepers.choose(id, &holders)?,
+                _ if genuine.len() < 2 => {
+                    (genuine.first().copied().unwrap_or(0), "it is no copy".into())
+                }
+                _ => {
+                    let (n, why) =
+                        keepers.choose(id, &Vec::from_iter(genuine.iter().map(|n| holders[*n])))?;
+                    (genuine[n], why)
+                }
             };
             let clash = Clash::new(Attribution {
                 corpus,
                 witness: witness.ok(),
                 answers: &answers,
                 id,
-                holders: &holders,
+                holders,
                 forks: is_incoming.then_some(&forks),
                 incoming: if is_incoming { incoming_files } else { None },
             });
             clash.ask(env, &mut fault, witness.err().map(String::as_str))?;
             Ok((clash, keeper))
         };
-        out.add(match (prepare(), &mut fresh) {
-            (Ok((clash, keeper)), Ok(fresh)) => clash.repair(env, keeper, fresh, fault),
-            (Err(reason), _) => fault.fix(Safety::Review, Err(reason)),
-            (_, Err(reason)) => fault.fix(Safety::Review, Err(reason.clone())),
-        });
+        ready.push((prepare(), holders, twins, fault));
     }
+
+    let mut movers = Vec::new();
+    for (prepared, holders, twins, _) in &ready {
+        let Ok((_, (keeper, _))) = prepared else { continue };
+        movers.extend(
+            (0..holders.len()).filter(|n| n != keeper && twins[*n].is_none()).map(|n| holders[n]),
+        );
+    }
+    movers.sort_by_cached_key(|item| creation(corpus, past.as_ref().ok(), item));
+    let mut fresh = FreshIds::new(corpus, history);
+    let mut mint = |item| fresh.as_mut().map_err(|reason| reason.clone())?.mint(item);
+    let minted: HashMap<_, _> = movers.into_iter().map(|item| (&item.path, mint(item))).collect();
+    for (prepared, holders, twins, fault) in ready {
+        let repaired = prepared.and_then(|(clash, keeper)| {
+            let destiny = |n: usize| match twins[n] {
+                _ if n == keeper.0 => Ok(None),
+                Some(whole) => Ok(Some(Destiny::Joins(whole))),
+                None => minted[&holders[n].path].clone().map(|id| Some(Destiny::NewId(id))),
+            };
+            let destinies = (0..holders.len()).map(destiny).collect::<Result<Vec<_>, _>>()?;
+            Ok(clash.repair(env, keeper, &destinies, fault.clone()))
+        });
+        out.add(repaired.unwrap_or_else(|reason| fault.withheld(reason)));
+    }
+}
+
+/// Sorts items in the order in which they were made.
+fn creation<'a>(corpus: &Corpus<'_>, past: Option<&Past<'a>>, item: &'a Item) -> impl Ord + use<> {
+    let births = past.into_iter().flat_map(|past| {
+        past.origin(&item.path)
+            .births
+            .into_iter()
+            .map(|birth| (past.log.commits[birth].authored, birth))
+    });
+    let birth = births.min();
+    (birth.is_none(), birth, corpus.board.created(item).map(|day| day.start()))
+}
+
+/// Gives each holder the id under which the index lists it. Only its own mentions follow: the others mean the index.
+fn follow_index<'a>(
+    env: &Environment<'_>,
+    corpus: &'a Corpus<'a>,
+    holders: &[&'a Item],
+    mut fault: Fault,
+) -> Fault {
+    let (mut renumbering, mut moves) = (Renumbering::default(), HashMap::new());
+    for &item in holders {
+        let Some(new) = item.listed_as() else { continue };
+        if let Some(other) = moves.insert(new, item) {
+            let [one, other] = [item, other].map(|item| item.home().file_name());
+            return fault.withheld(format!(
+                "{one} and {other} both fit {}; keep one",
+                item.kind.subject(new)
+            ));
+        }
+        fault.message +=
+            &format!("; {} is listed as {}", item.home().file_name(), item.kind.subject(new));
+        renumbering.move_item(item, Destiny::NewId(new.clone()));
+        for (text, mention) in corpus.mentions_within(&item.id) {
+            match mention.certainty {
+                _ if mention.holder.as_ref() != Some(&item.path) => {}
+                Certainty::Doubtful => renumbering.leave(item, text.place(mention.line)),
+                _ => renumbering.rewrite(text, mention, new.clone()),
+            }
+        }
+    }
+    renumbering.offer(corpus, env, Proof::Listed, fault)
 }
 
 fn witness<'a>(past: &'a Past<'a>, contests: &[Contest<'a>]) -> Witness<'a> {

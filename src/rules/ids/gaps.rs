@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::corpus::Corpus;
 use super::fresh;
-use super::renumbering::Renumbering;
-use crate::model::edit::{Safety, Withheld};
+use super::renumbering::{Destiny, Renumbering};
+use crate::model::edit::Withheld;
 use crate::model::finding::{Fault, Repair, RuleInfo, Severity, Subject};
 use crate::model::numbering::Certainty;
+use crate::model::proof::Proof;
 use crate::model::{ItemId, Location};
 use crate::rules::{Context, Environment, Need, Outcome, Rule};
 
@@ -27,7 +28,7 @@ pub const ID_GAP: Rule = Rule {
             those outside the board, keep their old numbers and are listed. So do commit \
             messages, which are not listed. It needs review.",
         example: "The board has tasks 1, 2, 3 and 6",
-        repair: Some(Repair { safety: Safety::Review, subject: "Close the gaps between ids" }),
+        repair: Some(Repair { proof: Proof::History, subject: "Close the gaps between ids" }),
     },
     needs: &[Need::Index, Need::TrackedFiles],
     check: id_gap,
@@ -76,10 +77,10 @@ fn id_gap(&Context { board, env }: &Context<'_>, out: &mut Outcome) {
             // The first finding's fix closes every gap.
             out.add(match (&mut closing, &corpus) {
                 (Some(Ok(renumbering)), Some(corpus)) => {
-                    std::mem::take(renumbering).offer(corpus, env, fault)
+                    std::mem::take(renumbering).offer(corpus, env, Proof::History, fault)
                 }
-                (Some(Err(reason)), _) => fault.fix(Safety::Review, Err(reason.clone())),
-                _ => fault.fix(Safety::Review, Ok(Vec::new())),
+                (Some(Err(reason)), _) => fault.withheld(&*reason),
+                _ => fault.fix(Proof::History, Ok(Vec::new())),
             });
         }
     }
@@ -133,7 +134,7 @@ fn close<'a>(
     let mut renumbering = Renumbering::default();
     for item in &collection.items {
         if let Some(new) = shifted(&item.id) {
-            renumbering.move_item(corpus, item, new);
+            renumbering.move_item(item, Destiny::NewId(new));
         }
     }
     for text in &corpus.texts {

@@ -2,18 +2,19 @@
 //!
 //! It goes by what the board's reader and the link parser see, and not by the renumbering's own search.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 
 use rayon::prelude::*;
 
 use crate::base::path::RepoPath;
-use crate::model::edit::Withheld;
+use crate::model::edit::{Fix, Withheld};
 use crate::model::finding::Fault;
+use crate::model::proof::Proof;
 use crate::model::renumbering::Meaning;
 use crate::model::snapshot::File;
 use crate::model::{Board, Collection, Item, ItemId, Kind, Listing, Reference};
-use crate::syntax::path_starts::Starts;
-use crate::syntax::{Document, links};
+use crate::references::Moves;
+use crate::syntax::links;
 
 /// What a reference leads to.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,8 +29,10 @@ enum Target {
 struct Guard<'a> {
     before: &'a dyn Board,
     after: &'a dyn Board,
-    /// The new path of each renumbered file, and the position of the fault that it is moved for.
+    /// The new path of each file that moves or is dropped, and the position of the fault that does it.
     moves: HashMap<&'a RepoPath, (&'a RepoPath, usize)>,
+    /// The files of records that become part of another.
+    dropped: Vec<&'a RepoPath>,
     meanings: HashMap<(&'a RepoPath, &'a ItemId), Vec<&'a Meaning>>,
 }
 
@@ -42,13 +45,27 @@ pub fn changed_meanings(
     after: &dyn Board,
     faults: &[&Fault],
 ) -> Vec<(usize, Withheld)> {
-    let mut guard = Guard { before, after, moves: HashMap::new(), meanings: HashMap::new() };
+    // Where a record takes the id that the index gives it, references to that id are meant to reach it.
+    let is_guarded = |fault: &&Fault| match fault.offered_fix().map(Fix::proof) {
+        Some(Proof::Listed) => false,
+        proof => proof == Some(Proof::Copy) || !fault.renumbered.is_empty(),
+    };
+    if !faults.iter().any(is_guarded) {
+        return Vec::new();
+    }
+    let moves: Vec<_> = faults.iter().map(|fault| Moves::of(fault.edits())).collect();
+    let mut guard = Guard {
+        before,
+        after,
+        moves: HashMap::new(),
+        dropped: Vec::new(),
+        meanings: HashMap::new(),
+    };
     for (n, fault) in faults.iter().enumerate() {
-        if !fault.renumbered.is_empty() {
-            for (from, to) in fault.moves().filter(|(from, _)| from.is_within(&before.id().folder))
-            {
-                guard.moves.insert(from, (to, n));
-            }
+        for (from, to) in moves[n].files().filter(|(from, _)| from.is_within(&before.id().folder)) {
+            guard.moves.insert(from, (to, n));
+            let joins = |folder| before.snapshot().exists(&moves[n].destination(folder));
+            guard.dropped.extend(moves[n].unit_of(from).is_some_and(joins).then_some(from));
         }
         for meaning in &fault.meanings {
             guard.meanings.entry((&meaning.place.path, &meaning.id)).or_default().push(meaning);
@@ -65,7 +82,7 @@ pub fn changed_meanings(
                 .items
                 .iter()
                 .chain(&collection.drafts)
-                .filter(|item| item.part.is_none())
+                .filter(|item| item.part.is_none() && !guard.dropped.contains(&&item.path))
                 .filter_map(|item| guard.in_item(item)),
         );
         breaches.extend(guard.in_index(collection));
@@ -128,6 +145,13 @@ impl Guard<'_> {
         self.moves.get(path).map_or(path, |(new, _)| new)
     }
 
+    /// The file that stands for the item afterwards. In a folder that has gained files it may be another.
+    fn anchor<'p>(&'p self, path: &'p RepoPath) -> &'p RepoPath {
+        let path = self.moved(path);
+        let is_another = !self.dropped.is_empty() && self.after.item_at(path).is_none();
+        is_another.then(|| self.after.holder_at(path)).flatten().map_or(path, |item| &item.path)
+    }
+
     /// What the reference meant: the holders that the fix chose, or else all that it may lead to.
     fn meant(&self, written: Written<'_>, kind: Kind, id: &ItemId) -> BTreeSet<Target> {
         let all = targets(self.before, kind, id);
@@ -150,7 +174,7 @@ impl Guard<'_> {
     /// `None` if each reference in `now` leads to something meant, and all that was meant is reached.
     fn compare(&self, meant: BTreeSet<Target>, now: &[BTreeSet<Target>]) -> Option<Vec<RepoPath>> {
         let moved = |target: &Target| match target {
-            Target::File(path) => Target::File(self.moved(path).clone()),
+            Target::File(path) => Target::File(self.anchor(path).clone()),
             other => other.clone(),
         };
         let is_reached =
@@ -171,7 +195,7 @@ impl Guard<'_> {
     }
 
     fn in_item(&self, old: &Item) -> Option<Breach> {
-        let path = self.moved(&old.path);
+        let path = self.anchor(&old.path);
         let collection = self.after.collection(old.kind)?;
         let draft =
             || collection.drafts.iter().map(|draft| &**draft).find(|draft| draft.path == *path);
@@ -216,16 +240,12 @@ impl Guard<'_> {
 
     fn in_documents(&self) -> Vec<Breach> {
         let (before, after) = (self.before.snapshot(), self.after.snapshot());
-        let vacated: HashSet<_> = self
-            .moves
-            .keys()
-            .filter(|path| after.file(path).is_none())
-            .map(|path| path.as_str())
-            .collect();
         let files: Vec<_> = before.files().collect();
         let breach = |(path, file): (&RepoPath, &File)| {
             let (old, new) = (file.document()?, after.document(self.moved(path))?);
-            if !old.source().contains(".md") {
+            let is_frozen =
+                self.before.protection(path).is_some() || self.before.sealed_by(path).is_some();
+            if !old.source().contains(".md") || is_frozen || self.dropped.contains(&path) {
                 return None;
             }
             let now = links::targets(new, &self.moved(path).parent());
@@ -239,39 +259,8 @@ impl Guard<'_> {
                     ));
                 }
             }
-            let dead = self.dead_path(path, new, &vacated)?;
-            // A vendored project may have a board with such a file of its own.
-            if path
-                .ancestors()
-                .any(|above| above.child(dead.as_str()).is_ok_and(|own| after.exists(&own)))
-            {
-                return None;
-            }
-            Some((format!("{path} would still name {dead}"), vec![dead]))
+            None
         };
         files.into_par_iter().filter_map(breach).collect()
-    }
-
-    /// A path from the repository's root that leads to where a file was.
-    fn dead_path(
-        &self,
-        file: &RepoPath,
-        document: &Document,
-        vacated: &HashSet<&str>,
-    ) -> Option<RepoPath> {
-        let (source, starts) = (document.source(), Starts::new(file, document.source()));
-        for (at, _) in source.match_indices(&format!("{}/", self.before.id().folder)) {
-            let rest = &source[at..source.floor_char_boundary(at + 400)];
-            let Some(end) = rest.find(".md").map(|end| end + 3) else { continue };
-            let is_whole = !source[..at]
-                .ends_with(|c: char| c.is_alphanumeric() || "/\\:._-".contains(c))
-                && !rest[end..]
-                    .trim_start_matches('.')
-                    .starts_with(|c: char| c.is_alphanumeric() || "_-".contains(c));
-            if is_whole && vacated.contains(&rest[..end]) && !starts.may_be_foreign(at) {
-                return RepoPath::new(&rest[..end]).ok();
-            }
-        }
-        None
     }
 }

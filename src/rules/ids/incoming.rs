@@ -41,7 +41,7 @@ pub fn rivals<'a>(
             // A line that announces a folder is that folder's record.
             other.part.is_some()
                 || other.home().file_name() == name
-                || copies::is_copy(item, other)
+                || copies::kinship(item, other, None).is_some()
                 || (item.entitlement().is_some() && other.entitlement().is_some())
         };
         if item.part.is_some() || shared.contains(name) || group.items().any(is_same) {

@@ -4,7 +4,7 @@
 
 mod attribution;
 mod clash;
-mod copies;
+pub mod copies;
 mod corpus;
 mod duplicates;
 mod evidence;
@@ -13,6 +13,7 @@ mod gaps;
 mod guard;
 mod incoming;
 mod keeper;
+mod merged;
 mod mismatch;
 mod origin;
 mod renumbering;
@@ -25,6 +26,7 @@ pub use corpus::pattern;
 pub use duplicates::{DUPLICATE_ID, duplicates_in};
 pub use gaps::ID_GAP;
 pub use guard::changed_meanings;
+pub use merged::CHANGED_TARGET;
 pub use mismatch::ID_MISMATCH;
 
 pub use unused::unused;

@@ -217,7 +217,13 @@ impl<'a> Past<'a> {
 
     pub fn origin(&self, path: &'a RepoPath) -> Origin<'a> {
         let (Log { commits, files, .. }, path) = (self.log, self.committed_path(path));
-        let names = files.names(path.as_str(), |change| change.keeps_id);
+        let mut names = files.names(path.as_str(), |change| change.keeps_id);
+        // Whoever saw a copy meant this record.
+        for (copy, _) in
+            self.board.snapshot().dropped.iter().filter(|(_, original)| original == path)
+        {
+            names.extend(files.names(copy.as_str(), |change| change.keeps_id));
+        }
         let mut origin = Origin::default();
         // A deleted file of the same name says nothing about a new one.
         let is_committed = self.history.committed().is_ok_and(|files| files.contains_key(path));

@@ -2,36 +2,54 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use super::copies;
 use super::corpus::{Corpus, Text};
 use crate::base::path::RepoPath;
-use crate::model::edit::{Edit, Safety, Withheld};
+use crate::model::edit::{Edit, Withheld};
 use crate::model::finding::Fault;
 use crate::model::numbering::Mention;
+use crate::model::proof::Proof;
 use crate::model::renumbering::{FileLine, Meaning, Renumbered};
 use crate::model::{Item, ItemChange, ItemId};
+use crate::references::Moves;
 use crate::rules::Environment;
 use crate::syntax::Span;
 
+/// What becomes of an item that gives up its id.
+#[derive(Clone)]
+pub enum Destiny<'a> {
+    NewId(ItemId),
+    /// It is a stale copy or a stray part of this item.
+    Joins(&'a Item),
+}
+
+impl Destiny<'_> {
+    pub fn id(&self) -> &ItemId {
+        match self {
+            Self::NewId(id) => id,
+            Self::Joins(item) => &item.id,
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Renumbering<'a> {
-    items: Vec<(&'a Item, ItemId)>,
+    items: Vec<(&'a Item, Destiny<'a>)>,
     places: BTreeMap<&'a RepoPath, Vec<(Span, ItemId)>>,
+    /// The files in which the user has said what a line means.
+    answered: BTreeSet<&'a RepoPath>,
     /// The lines that keep an old id, by the file of the item that they may mean.
     left: HashMap<&'a RepoPath, BTreeSet<FileLine>>,
     pub meanings: Vec<Meaning>,
 }
 
 impl<'a> Renumbering<'a> {
-    /// With its name, its own id and every path to its file.
-    pub fn move_item(&mut self, corpus: &'a Corpus<'a>, item: &'a Item, new: ItemId) {
-        for (text, name) in corpus.names_of(item) {
-            if name.is_doubtful {
-                self.leave(item, text.place(name.line));
-            } else {
-                self.places.entry(text.path).or_default().push((name.digits.clone(), new.clone()));
-            }
-        }
-        self.items.push((item, new));
+    pub fn move_item(&mut self, item: &'a Item, destiny: Destiny<'a>) {
+        self.items.push((item, destiny));
+    }
+
+    pub fn note_answer(&mut self, text: &Text<'a>) {
+        self.answered.insert(text.path);
     }
 
     pub fn rewrite(&mut self, text: &Text<'a>, mention: &Mention, new: ItemId) {
@@ -43,10 +61,16 @@ impl<'a> Renumbering<'a> {
     }
 
     /// Makes it the fault's fix, and lists there the lines that it leaves.
-    pub fn offer(self, corpus: &Corpus<'_>, env: &Environment<'_>, mut fault: Fault) -> Fault {
+    pub fn offer(
+        self,
+        corpus: &Corpus<'_>,
+        env: &Environment<'_>,
+        proof: Proof,
+        mut fault: Fault,
+    ) -> Fault {
         let (edits, mut renumbered) = match self.edits(corpus) {
             Ok(outcome) => outcome,
-            Err(reason) => return fault.fix(Safety::Review, Err(reason)),
+            Err(reason) => return fault.withheld(reason),
         };
         for Renumbered { old_path, old_id, mentions, .. } in &mut renumbered {
             if !mentions.is_empty() {
@@ -57,38 +81,41 @@ impl<'a> Renumbering<'a> {
             // The rest goes into a commit's message.
             mentions.retain(|place| !(env.is_ignored)(&place.path) || (env.is_ignored)(old_path));
         }
-        Fault { renumbered, meanings: self.meanings, ..fault.fix(Safety::Review, Ok(edits)) }
+        copies::offer(
+            corpus.board,
+            Fault { renumbered, meanings: self.meanings, ..fault },
+            proof,
+            Ok(edits),
+        )
     }
 
     fn edits(&self, corpus: &Corpus<'_>) -> Result<(Vec<Edit>, Vec<Renumbered>), Withheld> {
         let (mut edits, mut renumbered) = (Vec::new(), Vec::new());
-        for (item, id) in &self.items {
-            if let Some((target, link)) = corpus.links.iter().find(|(target, _)| item.is_at(target))
-            {
-                return Err(format!("{link} is a symbolic link to {target}; remove it first"));
-            }
-            let own = corpus.board.edit(item, ItemChange::SetId(id))?;
-            let moved =
-                own.iter().filter(|edit| edit.path == item.path).find_map(Edit::destination);
-            let depth = item.home().with_ancestors().count();
-            let new_path = match moved {
-                Some(file) if item.folder.is_some() => file.with_ancestors().nth(depth - 1),
-                file => file.cloned(),
-            };
+        for (item, destiny) in &self.items {
+            let id = destiny.id();
+            let own = corpus.board.edit(
+                item,
+                match destiny {
+                    Destiny::NewId(id) => ItemChange::SetId(id),
+                    Destiny::Joins(whole) => ItemChange::MergeInto(whole),
+                },
+            )?;
             renumbered.push(Renumbered {
                 kind: item.kind.name().into(),
                 old_id: item.id.to_string(),
                 new_id: id.to_string(),
                 old_path: item.home().clone(),
-                new_path: new_path.unwrap_or_else(|| item.home().clone()),
+                new_path: Moves::of(&own).destination(item.home()),
                 mentions: self.left.get(&item.path).into_iter().flatten().cloned().collect(),
             });
             edits.extend(own);
         }
-        for (path, places) in &self.places {
+        let moves = Moves::of(&edits);
+        for (path, places) in self.places.iter().filter(|(path, _)| !moves.is_dropped(path)) {
             let places: Vec<_> = places.iter().map(|(span, id)| (span.clone(), id)).collect();
             let document = corpus.board.snapshot().trusted(path)?;
-            edits.push(corpus.numbering.retarget(path, document, &places)?);
+            let edit = corpus.numbering.retarget(path, document, &places)?;
+            edits.push(if self.answered.contains(path) { edit.asked() } else { edit });
         }
         Ok((edits, renumbered))
     }

@@ -94,10 +94,7 @@ impl Format {
     }
 
     pub fn sentence(self, id: &str, mark: usize) -> String {
-        match self {
-            Self::Gald3r => format!("This builds on Task {} here [m{mark}]", self.value(id)),
-            _ => format!("This builds on {} here [m{mark}]", self.label(id)),
-        }
+        format!("This builds on {} here [m{mark}]", self.label(id))
     }
 
     pub fn dependencies(self, ids: impl Iterator<Item = String>) -> String {

@@ -6,6 +6,7 @@
 #![expect(clippy::print_stdout, reason = "the counts are the long run's result")]
 
 mod board;
+mod hazards;
 mod team;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -67,6 +68,7 @@ fn simulate(seed: u64) -> Counts {
         repair(&mut team, &[], &mut Counts::new());
         assert!(team.repo.files() == after, "the second repair differs from the first");
     }
+    hazards::strike(&mut team, &mut counts);
     let asked = usize::from(counts.contains_key("runs that needed --means"));
     for method in BTreeSet::from_iter(&team.used) {
         counts.insert(format!("runs with {method:?}"), 1);

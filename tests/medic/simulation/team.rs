@@ -39,7 +39,7 @@ pub struct Team {
     pub format: Format,
     pub truth: Truth,
     pub used: Vec<Method>,
-    random: Rng,
+    pub random: Rng,
     clock: u64,
 }
 
@@ -63,14 +63,22 @@ impl Team {
     }
 
     #[track_caller]
-    fn git(&mut self, args: &str) {
+    pub fn git(&mut self, args: &str) {
         let ran = self.run("git", &Vec::from_iter(args.split(' ')));
         assert_eq!(ran.status, Some(0), "git {args}: {ran}{}", self.repo.git("diff"));
     }
 
-    fn commit(&mut self, subject: &str) {
+    pub fn commit(&mut self, subject: &str) {
         self.git("add -A");
         self.run("git", &["commit", "-q", "--allow-empty", "-m", subject]);
+    }
+
+    /// A new record, not committed yet.
+    pub fn mint(&mut self) -> Record {
+        let Self { repo, format, truth, random, .. } = self;
+        Author { repo, format: *format, truth, random, owns: &mut Vec::new() }
+            .mint(None, &entries(&repo.files()));
+        truth.dependencies.len() - 1
     }
 
     fn work(&mut self, owns: &mut Vec<Record>) {

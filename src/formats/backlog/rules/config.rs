@@ -7,8 +7,9 @@ use crate::formats::backlog::config::{KEYS, Setting};
 use crate::formats::backlog::dialect;
 use crate::formats::backlog::statuses;
 use crate::model::Location;
-use crate::model::edit::{Edit, Safety, Withheld};
+use crate::model::edit::{Edit, Withheld};
 use crate::model::finding::{Fault, Repair, RuleInfo, Severity};
+use crate::model::proof::Proof;
 use crate::rules::Outcome;
 use crate::syntax::Encoding;
 use crate::syntax::yaml::{Node, Style};
@@ -31,7 +32,7 @@ pub const MALFORMED_CONFIG: Rule = Rule {
             The fix writes the same values in the form that it reads.",
         example: "statuses: To Do, Done",
         repair: Some(Repair {
-            safety: Safety::Safe,
+            proof: Proof::SameValue,
             subject: "Write the config in the form that its tool reads",
         }),
     },
@@ -51,7 +52,7 @@ fn malformed_config(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
         let edits = is_inside
             .then(|| vec![Edit::reencode(path, Encoding::PLAIN)])
             .ok_or("the config lies outside the board".into());
-        return out.add(fault.aspect("encoding").fix(Safety::Safe, edits));
+        return out.add(fault.aspect("encoding").fix(Proof::SameValue, edits));
     }
     for key in LISTS {
         let setting =
@@ -63,7 +64,7 @@ fn malformed_config(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
         let mut fault =
             Fault::new(location, cause).aspect(if key == "statuses" { "" } else { key });
         if let Some(list) = as_list(document, setting) {
-            fault = fault.fix(Safety::Safe, edit(board, document, list));
+            fault = fault.fix(Proof::SameValue, edit(board, document, list));
         }
         out.add(fault);
     }
@@ -86,7 +87,7 @@ fn malformed_config(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
             format!("the tool reads the prefix as {}, and so lists no task", quote(&read));
         let fault = Fault::new(Location::span(path, document, &setting.value.span()), message);
         let splice = Splice::replace(setting.key.start..setting.value.end(), line);
-        out.add(fault.aspect("task_prefix").fix(Safety::Safe, edit(board, document, splice)));
+        out.add(fault.aspect("task_prefix").fix(Proof::SameValue, edit(board, document, splice)));
     }
 }
 
@@ -136,7 +137,7 @@ fn edit(board: &Board, document: &Document, splice: Splice) -> Result<Vec<Edit>,
     if !board.config.path.is_within(&board.id.folder) {
         return Err("the config lies outside the board".into());
     }
-    Ok(vec![Edit::splice(&board.config.path, document, vec![splice])?])
+    Ok(vec![Edit::splice(&board.config.path, document, vec![splice])?.in_data()])
 }
 
 /// For `misread-form`.
@@ -153,7 +154,7 @@ pub fn miscased_keys(board: &Board, out: &mut Outcome) {
         out.add(
             fault
                 .aspect(key.text)
-                .fix(Safety::Safe, edit(board, document, Splice::replace(key.span(), name))),
+                .fix(Proof::SameValue, edit(board, document, Splice::replace(key.span(), name))),
         );
     }
 }

@@ -5,8 +5,9 @@ use crate::base::words::{fold, list, quote};
 use crate::formats::backlog::config::DEFAULT_PREFIX;
 use crate::formats::backlog::tasks::PARENT_KEY;
 use crate::formats::backlog::{dialect, ids};
-use crate::model::edit::{Edit, Safety};
+use crate::model::edit::Edit;
 use crate::model::finding::{Fault, Repair, RuleInfo, Severity};
+use crate::model::proof::Proof;
 use crate::model::{Item, Location};
 use crate::rules::Outcome;
 use crate::syntax::fields::{self, Value};
@@ -44,7 +45,7 @@ pub const MISREAD_FORM: Rule = Rule {
             comment, so that is a note, and its fix needs review.",
         example: "dependencies: TASK-3, TASK-4",
         repair: Some(Repair {
-            safety: Safety::Safe,
+            proof: Proof::SameValue,
             subject: "Write records in the form that their tool reads",
         }),
     },
@@ -65,21 +66,17 @@ fn misread_form(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
     for (task, document, fields) in out.with_fields(&board.tasks.collection.items) {
         let (certain, open): (Vec<_>, Vec<_>) =
             misread(prefix, document, fields).into_iter().partition(|one| one.mended.is_some());
-        out.faults.extend(fault(task, document, certain, Safety::Safe));
-        out.faults
-            .extend(fault(task, document, open, Safety::Safe).map(|fault| fault.aspect("unclear")));
+        out.faults.extend(fault(task, document, certain, Proof::SameValue));
+        out.faults.extend(
+            fault(task, document, open, Proof::SameValue).map(|fault| fault.aspect("unclear")),
+        );
         let comment = Vec::from_iter(commented_title(document, fields));
-        let comment = fault(task, document, comment, Safety::Review);
+        let comment = fault(task, document, comment, Proof::Heuristic);
         out.faults.extend(comment.map(|fault| fault.aspect("comment").at_most(Severity::Note)));
     }
 }
 
-fn fault(
-    task: &Item,
-    document: &Document,
-    found: Vec<Misreading>,
-    safety: Safety,
-) -> Option<Fault> {
+fn fault(task: &Item, document: &Document, found: Vec<Misreading>, proof: Proof) -> Option<Fault> {
     let location = Location::span(&task.path, document, &found.first()?.span);
     let fault =
         Fault::new(location, list(found.iter().map(|one| &one.words))).about(task.subject());
@@ -91,7 +88,7 @@ fn fault(
         .flat_map(|key| known(key).into_iter().chain([key]))
         .collect();
     Some(fault.fix(
-        safety,
+        proof,
         Edit::splice_fields(&task.path, document, splices, &keys).map(|edit| vec![edit]),
     ))
 }

@@ -11,8 +11,9 @@ use crate::formats::backlog::tasks::{LIVE_FOLDERS, TASK, is_sample};
 use crate::formats::backlog::{ids, others, statuses};
 use crate::formats::common::checklist::words;
 use crate::formats::common::ids::prefix as prefix_of;
-use crate::model::edit::{Edit, Safety, Withheld};
+use crate::model::edit::{Edit, Withheld};
 use crate::model::finding::{Fault, Repair, RuleInfo, Severity};
+use crate::model::proof::Proof;
 use crate::model::snapshot::File;
 use crate::model::{Board as _, Item, ItemId, Location};
 use crate::rules::{Environment, Outcome};
@@ -33,7 +34,7 @@ pub const HIDDEN_RECORD: Rule = Rule {
             finished ones in a subfolder and for documents, decisions and milestones.",
         example: "tasks/TASK-4 - Export.md",
         repair: Some(Repair {
-            safety: Safety::Safe,
+            proof: Proof::SameValue,
             subject: "Name tasks so that their tool lists them",
         }),
     },
@@ -58,7 +59,7 @@ fn hidden_record(Context { board, env }: &Context<'_>, out: &mut Outcome) {
         } else if !is_duplicate() {
             let message = format!("the tool lists only {start}*.md, and so not {}", task.subject());
             let fault = Fault::new(Location::file(&task.path), message).about(task.subject());
-            out.add(fault.at_most(ceiling(task)).fix(Safety::Safe, rename(board, env, task)));
+            out.add(fault.at_most(ceiling(task)).fix(Proof::SameValue, rename(board, env, task)));
         }
     }
     for (other, group) in &foreign {
@@ -169,7 +170,7 @@ fn under_other_prefix(board: &Board, prefix: &str, other: &str, group: &[&Item])
                 None => Splice::append_line(document, &format!("task_prefix: {value}")),
             };
             fault.location = Location::span(path, document, &splice.span);
-            Edit::splice(path, document, vec![splice]).map(|edit| vec![edit])
+            Edit::splice(path, document, vec![splice]).map(|edit| vec![edit.in_data()])
         }
         None => Err(format!(
             "each needs an unused id that starts with {prefix}-, in its name and its frontmatter"
@@ -184,7 +185,7 @@ fn under_other_prefix(board: &Board, prefix: &str, other: &str, group: &[&Item])
         .related(places)
         .about(TASK.subject(&group[0].id))
         .aspect("prefix")
-        .fix(Safety::Review, edits)
+        .fix(Proof::Heuristic, edits)
 }
 
 /// What to say of a file that is no live record, if it looks like one.

@@ -7,9 +7,10 @@ use crate::formats::backlog::tasks::{PARENT_KEY, TASK, Tasks};
 use crate::formats::common::ids::prefix;
 use crate::formats::common::mentions::{self, Grammar};
 use crate::formats::common::records;
-use crate::model::edit::{Edit, Safety, Withheld};
+use crate::model::edit::{Edit, Withheld};
 use crate::model::finding::{Fault, Repair, RuleInfo, Severity};
 use crate::model::numbering::Numbering;
+use crate::model::proof::Proof;
 use crate::model::{Item, ItemId, Location};
 use crate::rules::Outcome;
 use crate::syntax::{Document, Splice};
@@ -27,7 +28,7 @@ pub const STALE_PREFIX: Rule = Rule {
             had it. On a finished task it is a note.",
         example: "dependencies: [task-100]\n(and the task is now BACK-100)",
         repair: Some(Repair {
-            safety: Safety::Safe,
+            proof: Proof::SameValue,
             subject: "Move references to the board's id prefix",
         }),
     },
@@ -63,13 +64,13 @@ fn stale_prefix(Context { board, env }: &Context<'_>, out: &mut Outcome) {
                     .about(task.subject())
                     .aspect(format!("{key} {old}"))
                     .at_most(task.ceiling());
-                let safety = if was_ours { Safety::Safe } else { Safety::Review };
+                let proof = if was_ours { Proof::SameValue } else { Proof::Heuristic };
                 let edits = if was_ours || key != PARENT_KEY || tasks.is_within(&task.id, &new) {
                     reprefix(tasks, task, document, key, (&old, &new))
                 } else {
                     Err("nothing shows that this is its parent; write the parent's id there".into())
                 };
-                out.add(fault.fix(safety, edits));
+                out.add(fault.fix(proof, edits));
             }
         }
     }

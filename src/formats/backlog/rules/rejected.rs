@@ -7,8 +7,9 @@ use crate::base::words::quote;
 use crate::formats::backlog::dialect;
 use crate::formats::backlog::dialect::PEOPLE;
 use crate::model::Location;
-use crate::model::edit::{Edit, Safety};
+use crate::model::edit::Edit;
 use crate::model::finding::{Fault, Repair, RuleInfo, Severity};
+use crate::model::proof::Proof;
 use crate::rules::Outcome;
 use crate::syntax::Encoding;
 use crate::syntax::dates::Moment;
@@ -30,7 +31,7 @@ pub const REJECTED_FRONTMATTER: Rule = Rule {
             finished task it is a warning.",
         example: "due_date: next friday",
         repair: Some(Repair {
-            safety: Safety::Safe,
+            proof: Proof::SameValue,
             subject: "Let the board's tool read every task",
         }),
     },
@@ -54,7 +55,7 @@ fn rejected_frontmatter(Context { board, .. }: &Context<'_>, out: &mut Outcome) 
                 "the tool cannot read this form of UTF-16",
             );
             let fix = Ok(vec![Edit::reencode(&task.path, Encoding::PLAIN)]);
-            out.add(fault.about(task.subject()).aspect("encoding").fix(Safety::Safe, fix));
+            out.add(fault.about(task.subject()).aspect("encoding").fix(Proof::SameValue, fix));
             continue;
         }
         let in_values =
@@ -71,7 +72,7 @@ fn rejected_frontmatter(Context { board, .. }: &Context<'_>, out: &mut Outcome) 
                     vec![Splice::replace(span, text)],
                     &[about],
                 );
-                fault = fault.fix(Safety::Safe, edit.map(|edit| vec![edit]));
+                fault = fault.fix(Proof::SameValue, edit.map(|edit| vec![edit]));
             }
             out.add(fault.at_most(task.ceiling().and(Some(Severity::Warning))));
         }

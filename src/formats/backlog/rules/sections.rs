@@ -2,8 +2,9 @@
 
 use super::{Context, Rule};
 use crate::model::Location;
-use crate::model::edit::{Edit, Safety};
+use crate::model::edit::Edit;
 use crate::model::finding::{Fault, Repair, RuleInfo, Severity};
+use crate::model::proof::Proof;
 use crate::rules::Outcome;
 use crate::syntax::markdown::{self, Line};
 use crate::syntax::{Document, Span, Splice};
@@ -31,7 +32,7 @@ pub const UNBALANCED_SECTION: Rule = Rule {
             Where the headings show the section's bounds, the fix adds the missing marker there, takes \
             out those that are repeated inside, or gives one a line of its own. It changes no other text.",
         example: "<!-- AC:BEGIN -->\n- [ ] #1 It exports\n(and no <!-- AC:END -->)",
-        repair: Some(Repair { safety: Safety::Safe, subject: "Pair up section markers" }),
+        repair: Some(Repair { proof: Proof::SameValue, subject: "Pair up section markers" }),
     },
     needs: &[],
     check: unbalanced_section,
@@ -85,7 +86,7 @@ fn unbalanced_section(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
             }
             None => Err("the headings do not show where the section starts and ends".into()),
         };
-        out.add(fault.about(task.subject()).fix(Safety::Safe, edits));
+        out.add(fault.about(task.subject()).fix(Proof::SameValue, edits));
     }
 }
 

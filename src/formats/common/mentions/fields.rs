@@ -38,14 +38,11 @@ const RELATIONS: [&str; 20] = [
 const ACROSS_KINDS: [&str; 5] = ["block", "dep", "requi", "related", "reqs"];
 /// Around a kind's noun, as in `parent_task_id`.
 const QUALIFIERS: [&str; 6] = ["", "related", "parent", "sub", "child", "linked"];
-/// Any other key with one of these in it may name a record.
+/// Under any other key with one of these in it, a bare number is listed as a possible id.
 const HINTS: [&str; 12] = [
     "task", "parent", "depend", "block", "relat", "ref", "link", "follow", "after", "from",
     "split", "see",
 ];
-/// Under a key with one of these in it, an id may be another project's, or part of a name.
-const FOREIGN: [&str; 9] =
-    ["worktree", "project", "remote", "peer", "external", "upstream", "source", "origin", "branch"];
 
 /// What a key or column says of its values.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,8 +50,9 @@ enum Holds {
     Ids,
     /// Such as `tasks`, where one number alone may be a count.
     IdsOrCount,
+    /// Records of several kinds, so that only a full id is sure.
+    FullIds,
     PerhapsIds,
-    Foreign,
     Other,
 }
 
@@ -72,10 +70,9 @@ impl Holds {
                 && kind.name() != "task"
                 && ACROSS_KINDS.iter().any(|word| key.contains(word)) =>
             {
-                Self::PerhapsIds
+                Self::FullIds
             }
             _ if (is_own || key.contains(kind.name())) && RELATIONS.contains(&key) => Self::Ids,
-            _ if FOREIGN.iter().any(|word| key.contains(word)) => Self::Foreign,
             Some(_) => Self::PerhapsIds,
             None if is_own && HINTS.iter().any(|word| key.contains(word)) => Self::PerhapsIds,
             None if is_own && (key.ends_with("by") || key.ends_with("of")) => Self::PerhapsIds,
@@ -171,10 +168,6 @@ pub fn in_tables(grammar: &impl Grammar, prose: &[Line<'_>], is_index: bool) -> 
 
 fn in_value(grammar: &impl Grammar, value: Piece<'_>, holds: Holds) -> Vec<Mention> {
     let mut mentions = in_sentence(grammar, value);
-    if holds == Holds::Foreign {
-        mentions.iter_mut().for_each(|mention| mention.certainty = Certainty::Doubtful);
-        return mentions;
-    }
     let mut structured = Vec::new();
     let is_list = value.text.contains(',');
     let mut start = value.start;
@@ -188,8 +181,8 @@ fn in_value(grammar: &impl Grammar, value: Piece<'_>, holds: Holds) -> Vec<Menti
             let certainty = match holds {
                 Holds::Ids => Certainty::Structured,
                 Holds::IdsOrCount if is_list || item.text.starts_with('0') => Certainty::Structured,
-                Holds::IdsOrCount | Holds::PerhapsIds => Certainty::Doubtful,
-                Holds::Foreign | Holds::Other => continue,
+                Holds::IdsOrCount | Holds::FullIds | Holds::PerhapsIds => Certainty::Doubtful,
+                Holds::Other => continue,
             };
             structured.push(Mention::new(id, item.span(), certainty));
         } else if let [(spelled, form)] = &grammar.opening(item)[..] {
@@ -197,7 +190,7 @@ fn in_value(grammar: &impl Grammar, value: Piece<'_>, holds: Holds) -> Vec<Menti
             let is_annotated = spelled.rest.skip(&[' ']).text.starts_with(['(', '_', ':']);
             let is_whole = spelled.rest.text.is_empty();
             if (expects_ids && (is_whole || is_annotated))
-                || (is_whole && !is_list && *form == Form::Full && holds == Holds::PerhapsIds)
+                || (is_whole && !is_list && *form == Form::Full && holds == Holds::FullIds)
             {
                 let span = spelled.digits.span();
                 structured.push(Mention::new(spelled.id.clone(), span, Certainty::Structured));

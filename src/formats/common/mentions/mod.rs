@@ -3,22 +3,19 @@
 //! Whom a mention means is for the rules to say.
 
 mod fields;
-mod file_names;
 mod sentences;
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 pub use self::fields::{in_cell, in_field};
-pub use self::sentences::{in_message, is_quantity};
+pub use self::sentences::in_message;
 use super::ids::Spelled;
 use crate::base::path::RepoPath;
 use crate::base::words::fold;
 use crate::model::numbering::{Certainty, Mention, Mentions};
 use crate::model::{Board, Collection, ItemId};
-use crate::syntax::Document;
 use crate::syntax::markdown::{self, Line, Piece};
-use crate::syntax::path_starts::Starts;
+use crate::syntax::{Document, Place};
 
 /// How a format spells one kind's numbered ids.
 pub trait Grammar: Sync {
@@ -82,18 +79,11 @@ pub fn in_document(
         words.iter().any(|word| text.contains(word))
     };
     let numbered = lines.iter().filter(|line| line.text.bytes().any(|b| b.is_ascii_digit()));
-    let naming: Vec<_> = numbered.filter(has_word).collect();
-    let starts = Starts::new(path, document.source());
-    let names = file_names::Search { grammar, board, path, is_inside, starts };
-    let file_names: Vec<_> = naming.iter().flat_map(|line| names.in_line(**line)).collect();
     let mut ids = if is_inside {
         inside(grammar, board, path, document, &lines)
     } else {
-        naming.iter().flat_map(|line| in_message(grammar, line.piece())).collect()
+        numbered.filter(has_word).flat_map(|line| in_message(grammar, line.piece())).collect()
     };
-
-    let named: HashSet<_> = file_names.iter().map(|name| name.digits.start).collect();
-    ids.retain(|mention| !named.contains(&mention.span.start));
     ids.sort_by_key(|mention| {
         let rank = (mention.listing_title.is_some(), mention.certainty);
         (mention.span.start, mention.id.clone(), std::cmp::Reverse(rank))
@@ -106,12 +96,12 @@ pub fn in_document(
         }
     }
     if !is_inside {
-        return Mentions { ids, counters: Vec::new(), file_names };
+        return Mentions { ids, counters: Vec::new() };
     }
-    weigh_headings(grammar.collection(), path, document, &mut ids);
+    own_heading(grammar.collection(), path, document, &mut ids);
     let is_counter = |mention: &Mention| is_counter(grammar.collection(), document, mention);
     let (counters, ids) = ids.into_iter().partition(is_counter);
-    Mentions { ids, counters, file_names }
+    Mentions { ids, counters }
 }
 
 fn inside(
@@ -128,13 +118,10 @@ fn inside(
             && other.index.as_ref().is_some_and(|index| index.path == *path)
     });
     mentions.extend(fields::in_tables(grammar, &prose, is_index));
-    let mut code = IndentedCode::default();
     let body = document.fields().map_or(0, |fields| fields.block.end);
     for line in lines.iter().filter(|line| line.start >= body) {
-        let is_prose = !code.holds(*line)
-            && prose.binary_search_by_key(&line.number, |line| line.number).is_ok();
         for mut mention in sentences::in_sentence(grammar, line.piece()) {
-            if !is_prose {
+            if matches!(document.place_at(mention.span.start), Place::CodeBlock | Place::Comment) {
                 mention.certainty = Certainty::Doubtful;
             }
             mentions.push(mention);
@@ -147,27 +134,6 @@ fn inside(
     mentions
 }
 
-/// Tells code that is only indented from the continuation of a list or a paragraph.
-#[derive(Default)]
-struct IndentedCode {
-    is_in_list: bool,
-    is_in_paragraph: bool,
-}
-
-impl IndentedCode {
-    fn holds(&mut self, line: Line<'_>) -> bool {
-        let is_indented = line.indent() >= 4 || line.text.starts_with('\t');
-        if is_indented && !self.is_in_list && !self.is_in_paragraph {
-            return true;
-        }
-        self.is_in_paragraph = !line.is_blank() && line.heading().is_none();
-        if !line.is_blank() {
-            self.is_in_list = line.list_item().is_some() || (self.is_in_list && line.indent() > 0);
-        }
-        false
-    }
-}
-
 /// What precedes a mention on its line, if that is short.
 fn opening<'a>(document: &'a Document, mention: &Mention) -> Option<&'a str> {
     document
@@ -176,52 +142,24 @@ fn opening<'a>(document: &'a Document, mention: &Mention) -> Option<&'a str> {
         .filter(|text| text.len() < 60)
 }
 
-/// A record's own heading names it, however it spells the id. But a plan that calls its steps
-/// `Task 2: Write tests` has numbers of its own.
-fn weigh_headings(
+/// A record's own heading names it, however it spells the id.
+fn own_heading(
     collection: &Collection,
     path: &RepoPath,
     document: &Document,
     mentions: &mut [Mention],
 ) {
-    let source = document.source();
-    let own = collection.position_at(path).map(|position| &collection.items[position].id);
-    let is_plain = |mention: &Mention| {
-        mention.certainty == Certainty::Certain
-            && source[..mention.span.start].ends_with(' ')
-            && !source[mention.span.start..].starts_with('0')
-    };
-    let (mut steps, mut headings) = (HashSet::new(), HashSet::new());
-    for mention in mentions.iter().filter(|mention| mention.key.is_none()) {
-        let Some(before) = opening(document, mention) else { continue };
-        let rest = source.get(mention.span.end..mention.line_span.end).unwrap_or_default();
-        let is_set_off = before.starts_with('#')
-            || rest.starts_with("**")
-            || rest.trim_start().starts_with([':', '-', '–', '—']);
-
-        if before.starts_with("# ") && before.len() < 12 && own == Some(&mention.id) {
-            if rest.is_empty() || rest.starts_with([':', ' ']) {
-                headings.insert(mention.span.start);
-            }
-        } else if is_set_off
-            && is_plain(mention)
-            && fold(before).trim_start_matches(['#', 'x']) == collection.kind.name()
+    let Some(position) = collection.position_at(path) else { return };
+    for mention in mentions.iter_mut().filter(|mention| mention.id == collection.items[position].id)
+    {
+        let rest =
+            document.source().get(mention.span.end..mention.line_span.end).unwrap_or_default();
+        if opening(document, mention)
+            .is_some_and(|before| before.starts_with("# ") && before.len() < 12)
+            && (rest.is_empty() || rest.starts_with([':', ' ']))
+            && document.place_at(mention.span.start) == Place::Prose
         {
-            let title = fold(rest);
-            let items = collection.group(&mention.id).into_iter().flat_map(|group| group.items());
-            let mut titles = items.filter_map(|item| item.title.as_deref().map(fold));
-            if !titles.any(|known| {
-                title.starts_with(&known) || (!title.is_empty() && known.starts_with(&title))
-            }) {
-                steps.insert(mention.id.clone());
-            }
-        }
-    }
-    for mention in mentions {
-        if headings.contains(&mention.span.start) && own == Some(&mention.id) {
             mention.certainty = Certainty::Certain;
-        } else if steps.contains(&mention.id) && is_plain(mention) {
-            mention.certainty = Certainty::Doubtful;
         }
     }
 }

@@ -1,23 +1,10 @@
-//! Ids in running text, and the signs that something only looks like one.
+//! Ids in running text. Only a full id that stands alone is certain.
 
 use super::{Form, Grammar};
 use crate::formats::common::ids::{self, Spelled};
 use crate::model::numbering::{Certainty, Mention};
 use crate::syntax::markdown::Piece;
-use crate::syntax::strip_prefix_ignoring_case;
 
-/// After these, a number counts something.
-const UNITS: [&str; 16] = [
-    "time", "ms", "second", "sec", "minute", "min", "hour", "day", "week", "month", "year", "more",
-    "of", "out", "percent", "point",
-];
-/// After any other word, `task 5` in lower case may be some other task, or any task and a number.
-const CUES: [&str; 21] = [
-    "see", "after", "before", "on", "by", "in", "of", "for", "from", "with", "to", "and", "or",
-    "blocks", "needs", "requires", "fix", "fixes", "fixed", "closes", "resolves",
-];
-/// After these, an id is the name of something in git.
-const NAMERS: [&str; 5] = ["branch", "worktree", "checkout", "switch", "tag"];
 const RANGE_SIGNS: [&str; 9] = ["-", "–", "...", "..", "…", "~", " to ", " through ", " thru "];
 const LIST_SIGNS: [&str; 8] = [", and ", ", or ", ", ", ",", " and ", " or ", " & ", "/"];
 /// Of a wider range, only the ends are listed.
@@ -100,44 +87,12 @@ fn stands_alone(before: &str, word: Piece<'_>, spelled: &Spelled<'_>) -> bool {
         || goes_on;
     let next_word = after.strip_prefix(" - ").and_then(|rest| rest.split(' ').next());
     let is_file = next_word.is_some_and(|name| name.contains(".md"));
-    let is_number = lead.ends_with(' ') && !spelled.digits.text.starts_with('0');
-    let last_word = before.trim_end_matches(['`', '*', '"', '\'']).strip_suffix(' ').map(|rest| {
-        let rest = rest.trim_end_matches([':', '*']);
-        &rest[rest.trim_end_matches(char::is_alphabetic).len()..]
-    });
-    let last_word = last_word.filter(|word| !word.is_empty());
-    let is_after = |words: &[&str]| {
-        last_word.is_some_and(|last| words.iter().any(|one| one.eq_ignore_ascii_case(last)))
-    };
-    let is_qualified = last_word.is_some() && !is_after(&CUES);
-    let is_any = word.text.starts_with(char::is_lowercase) && is_qualified;
-    // `Mozilla Bug 2`: every project numbers its bugs, and this board pads its own.
-    let is_foreign = is_qualified
-        && before.trim_end().ends_with(char::is_alphabetic)
-        && strip_prefix_ignoring_case(lead, "bug").is_some()
-        && !spelled.digits.text.starts_with('0');
-    // `Total dependencies: 2`
-    let is_count =
-        lead.contains(':') && !lead.contains(',') && !after.starts_with(',') && last_word.is_some();
-    !(is_in_name
-        || is_file
-        || after.starts_with('%')
-        || after.starts_with("](http")
-        || after.starts_with("][")
-        || is_count
-        || is_foreign
-        || is_after(&NAMERS)
-        || (is_number && (is_any || is_quantity(after))))
-}
-
-/// Whether the text after a number makes it a quantity.
-pub fn is_quantity(after: &str) -> bool {
-    if let Some(digits) = after.strip_prefix([',', ':']) {
-        return digits.bytes().take_while(u8::is_ascii_digit).count() >= 3;
-    }
-    let after = after.strip_prefix(' ').unwrap_or(after);
-    let (next, _) = ids::word(after.trim_start_matches('('));
-    after.starts_with('%') || UNITS.contains(&next) || UNITS.contains(&next.trim_end_matches('s'))
+    // `task 5` may be a step, a count or another project's. `Task 005` and `Blocked by: 5` are not.
+    let is_labelled = lead.contains(':') && !before.contains(char::is_alphanumeric);
+    let is_loose =
+        lead.ends_with([' ', '#', '[']) && !spelled.digits.text.starts_with('0') && !is_labelled;
+    let is_label_of_link = after.starts_with("](http") || after.starts_with("][");
+    !(is_in_name || is_file || is_loose || is_label_of_link || after.starts_with('%'))
 }
 
 /// The first and last number of the range that this id opens, and where its text ends.
@@ -165,7 +120,7 @@ fn continuation(grammar: &impl Grammar, mut rest: Piece<'_>) -> Vec<Mention> {
         let next = next.skip(&['#']);
         let (digits, after) = ids::word(next.text);
         let id = ids::unpadded(digits).and_then(|digits| grammar.parse(digits));
-        let Some(id) = id.filter(|_| !is_quantity(after)) else { break };
+        let Some(id) = id else { break };
         mentions.push(Mention::new(id, next.prefix(digits).span(), Certainty::Doubtful));
         rest = next.suffix(after);
     }

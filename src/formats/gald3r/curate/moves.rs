@@ -1,6 +1,6 @@
 //! Turns approved moves into a series. One move that cannot be made refuses them all.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 use std::fmt::Display;
 
 use serde::Deserialize;
@@ -12,8 +12,8 @@ use crate::formats::gald3r::Board;
 use crate::formats::gald3r::project::subsystems::Subsystems;
 use crate::model::edit::{Edit, Move};
 use crate::model::snapshot::Snapshot;
+use crate::references::{Moves, Scene};
 use crate::series::{self, Series};
-use crate::syntax::links;
 
 const MOVES: [&str; 3] = [
     "curate",
@@ -86,40 +86,31 @@ pub fn plan(board: &Board, approved: &Approved) -> Result<Curation> {
     let (moves, mut edits) = checked(board, approved)?;
     let withheld =
         |reason: String| Error::input(format!("the references cannot be rewritten: {reason}"));
-    for (path, file) in
-        board.snapshot.below(&board.layout.folder).filter(|(path, _)| is_patched(board, path))
-    {
-        let document = if file.document().is_some() {
-            board.trusted(path).map_err(withheld)?
-        } else {
+    let unpatched = unpatched(board, &moves);
+    let (scene, destinations) = (scene(board), Moves::of(&edits));
+    let mut relinked = Vec::new();
+    for reference in scene.references(&Vec::from_iter(&edits)) {
+        let (path, new) = (&reference.place.path, destinations.destination(&reference.place.path));
+        if new == *path && !is_patched(board, path) {
             continue;
-        };
-        let edit = Edit::repath(path, document, &board.layout.work, &moves).map_err(withheld)?;
-        if let Some(reason) = edit.as_ref().and(board.objection(path)) {
-            return Err(withheld(format!("{path}: {reason}")));
         }
-        edits.extend(edit);
+        let document = board.trusted(path).map_err(withheld)?;
+        let Some(fix) = scene.fix(&reference).transpose().map_err(withheld)? else { continue };
+        let splices = fix.edits().iter().flat_map(Edit::splices).cloned().collect();
+        let edit = Edit::rewrite(&new, document, splices).map_err(withheld)?;
+        if new == *path { &mut edits } else { &mut relinked }.push(edit);
     }
     let mut series = Series::new(vec![board.layout.folder.clone()]);
     let (patch, moved) = series::make(&board.snapshot, edits)?;
     series.push(MOVES, patch);
-
-    let destinations: HashMap<_, _> = moves.iter().map(|step| (&step.from, &step.to)).collect();
-    let relinked = moves.iter().filter_map(|Move { from, to }| {
-        let document = moved.document(to)?;
-        let splices = links::rebased(document, &from.parent(), &to.parent(), |target| {
-            destinations.get(&target).map_or(target, |&to| to.clone())
-        });
-        Some(Edit::splice(to, document, splices).map_err(withheld))
-    });
-    let (patch, linked) = series::make(&moved, relinked.collect::<Result<_>>()?)?;
+    let (patch, linked) = series::make(&moved, relinked)?;
     series.push(LINKS, patch);
 
     let edit = diagram::edit(&board.layout, &linked, &Subsystems::read(&board.layout, &linked));
-    let (patch, result) = series::make(&linked, edit.map_err(Error::input)?.into_iter().collect())?;
+    let (patch, _) = series::make(&linked, edit.map_err(Error::input)?.into_iter().collect())?;
     series.push(DIAGRAM, patch);
     series.patches.iter_mut().skip(1).for_each(|patch| patch.needs.push(MOVES[0].into()));
-    Ok(Curation { series, unpatched: unpatched(board, &result, &moves) })
+    Ok(Curation { series, unpatched })
 }
 
 fn is_patched(board: &Board, path: &RepoPath) -> bool {
@@ -129,17 +120,25 @@ fn is_patched(board: &Board, path: &RepoPath) -> bool {
         || (is_task && !board.has_database())
 }
 
+fn scene(board: &Board) -> Scene<'_> {
+    Scene { snapshot: &board.snapshot, boards: vec![board], opt_ins: &[] }
+}
+
 /// The board's other files that name a source of `moves`.
-pub fn unpatched(board: &Board, snapshot: &Snapshot, moves: &[Move]) -> Vec<RepoPath> {
-    let others = snapshot
-        .below(&board.layout.folder)
-        .filter(|(path, _)| board.layout.is_examined(path) && !is_patched(board, path));
-    let naming = others.filter(|(path, file)| {
-        let edit =
-            file.document().map(|document| Edit::repath(path, document, &board.layout.work, moves));
-        !moves.iter().any(|step| step.from == **path) && matches!(edit, Some(Ok(Some(_)) | Err(_)))
+pub fn unpatched(board: &Board, moves: &[Move]) -> Vec<RepoPath> {
+    let renames = moves
+        .iter()
+        .filter_map(|step| Edit::rename(&board.snapshot, &step.from, step.to.clone()).ok());
+    let (scene, renames) = (scene(board), Vec::from_iter(renames));
+    let mut references = scene.references(&Vec::from_iter(&renames));
+    references.retain(|reference| {
+        let path = &reference.place.path;
+        let follows = is_patched(board, path) || moves.iter().any(|step| step.from == *path);
+        board.layout.is_examined(path) && !follows
     });
-    naming.map(|(path, _)| path.clone()).collect()
+    Vec::from_iter(
+        references.into_iter().map(|reference| reference.place.path).collect::<BTreeSet<_>>(),
+    )
 }
 
 /// Each move with its rename, or else an error that lists every one that is wrong.

@@ -214,7 +214,7 @@ fn groupings(board: &Board, kind: &'static str, items: &[Item<'_>]) -> Vec<Sugge
             .child(&format!("{}/{}", slug(&group, "-"), item.path.file_name()))
             .ok()?;
         let step = Move { from: item.path.clone(), to };
-        let left = unpatched(board, &board.snapshot, std::slice::from_ref(&step));
+        let left = unpatched(board, std::slice::from_ref(&step));
         let (risk, caveat) = if left.is_empty() {
             ("low", String::new())
         } else {

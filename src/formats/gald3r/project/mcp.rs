@@ -113,7 +113,7 @@ impl Config {
         let key = if is_code { "servers" } else { "mcpServers" };
         let servers = match file {
             File::Text(document) => servers(document.source(), key, takes_comments),
-            File::Opaque(why @ Opaque::Symlink) => return Err(format!("the MCP config {why}")),
+            File::Opaque(why @ Opaque::Symlink(_)) => return Err(format!("the MCP config {why}")),
             File::Opaque(why) => Err((None, format!("it {why}"))),
         };
         Ok(Self { path, servers })

@@ -124,7 +124,7 @@ impl Ledger {
             let goes_on = JOINERS.iter().any(|word| after.starts_with(word));
             let has_noun = joined.is_none() && !goes_on && after.starts_with(char::is_alphabetic);
             let is_apart = joined.is_some() || last.rest.text.starts_with(',');
-            if has_noun || !is_apart || mentions::is_quantity(next.rest.text) {
+            if has_noun || !is_apart {
                 break;
             }
             list.push(next);

@@ -1,7 +1,7 @@
 //! Progress rows and counters that differ from the files. A count is raised, and never lowered.
 
 use super::rows::Spelling;
-use super::{Context, Listed, Rule, listed};
+use super::{Context, Listed, Rule, Slot, listed, settle};
 use crate::base::words::count;
 use crate::formats::common::rules as shared;
 use crate::formats::gsd::STATE;
@@ -16,10 +16,10 @@ use crate::syntax::Splice;
 
 pub const WRONG_COUNT: Rule = Rule { info: shared::WRONG_COUNT, needs: &[], check: wrong_count };
 
-fn wrong_count(&Context { board, env }: &Context<'_>, out: &mut Outcome) {
+fn wrong_count(context @ &Context { board, env }: &Context<'_>, out: &mut Outcome) {
     let spelling = Spelling::in_roadmap(board);
     let mut has_finding = vec![false; board.phases.len()];
-    let all = listed(board, out);
+    let (all, mut lags) = (listed(board, out), Vec::new());
 
     for listed @ &Listed { roadmap, entry, phase, position, .. } in &all {
         let source = roadmap.source();
@@ -61,8 +61,8 @@ fn wrong_count(&Context { board, env }: &Context<'_>, out: &mut Outcome) {
             if stated.total.is_none_or(|stated| stated < total || stated == phase.plans.len()) {
                 splices.push(Splice::replace(stated.total_span.clone(), total.to_string()));
             }
-            splices.extend(spelling.advance(listed, row, board.is_complete(position), env));
-            out.add(listed.fix(fault(&files), splices));
+            splices.extend(spelling.advance(listed, row, listed.is_complete(context), env));
+            lags.push(listed.lag(fault(&files), Slot::Count, splices));
         } else if stated.total.is_some_and(|total| stated.done > total) {
             out.add(fault(", which is more than all").aspect("claim").at_most(Severity::Note));
         } else if total > 0
@@ -76,6 +76,7 @@ fn wrong_count(&Context { board, env }: &Context<'_>, out: &mut Outcome) {
         }
         has_finding[position] = true;
     }
+    settle(context, lags, out);
     // A phase gets one finding, at its count if that is wrong.
     for listed in all.iter().filter(|listed| listed.is_sure) {
         if let Some(fault) =

@@ -1,23 +1,17 @@
 //! Folders in `phases/` that share a number. A shipped one is archived, and any other renumbered.
 
-use std::collections::{BTreeSet, HashMap};
-
 use super::{Context, Rule};
-use crate::base::path::RepoPath;
 use crate::base::words::list;
-use crate::formats::common::folder_paths::{Lead, Paths, starts_with_name};
 use crate::formats::common::folders;
 use crate::formats::gsd::board::Board;
 use crate::formats::gsd::pairing::Fit;
 use crate::formats::gsd::phases::{PHASE, Phase};
 use crate::formats::gsd::{MILESTONES, PHASES, unlisted};
-use crate::model::edit::{Edit, Safety, Withheld};
+use crate::model::edit::{Edit, Withheld};
 use crate::model::finding::{Fault, Remedy};
-use crate::model::renumbering::FileLine;
-use crate::model::{Board as _, ItemId, Location};
+use crate::model::proof::Proof;
+use crate::model::{ItemId, Location};
 use crate::rules::{self, Environment, Outcome, ids};
-use crate::syntax::Splice;
-use crate::syntax::path_starts::way_in;
 
 pub const DUPLICATE_ID: Rule =
     Rule { info: ids::DUPLICATE_ID.info, needs: ids::DUPLICATE_ID.needs, check: duplicate_id };
@@ -58,26 +52,21 @@ fn duplicate_id(&Context { board, env }: &Context<'_>, out: &mut Outcome) {
         let moves = list(shipped.iter().map(|(version, phase)| {
             format!("{} shipped with {version}", phase.folder.file_name())
         }));
-        let mut message = format!(
+        let message = format!(
             "{subject} is held by {} folders: {names}; {moves}, and belongs in {MILESTONES}/",
             holders.len()
         );
-        let mut left = BTreeSet::new();
         let edits = shipped
             .iter()
-            .map(|(version, phase)| archive(board, phase, version, &mut left))
+            .map(|(version, phase)| archive(board, phase, version))
             .collect::<Result<Vec<_>, _>>();
-        if !left.is_empty() {
-            let lines = list(left.iter().map(|place| format!("{}:{}", place.path, place.line)));
-            message += &format!("; paths that may be another project's stay, at {lines}");
-        }
         let mut places = holders.iter().map(|&n| Location::line(&board.phases[n].anchor.0, 1));
         let archived = Fault::new(places.next().unwrap_or_default(), message)
             .about(subject)
             .aspect("shipped")
             .related(places);
         *fault = Fault { parts: std::mem::take(&mut fault.parts), ..archived }
-            .fix(Safety::Review, edits.map(|edits| edits.concat()));
+            .fix(Proof::Heuristic, edits.map(|edits| edits.concat()));
     }
 }
 
@@ -96,7 +85,7 @@ fn planned_twice(board: &Board, env: &Environment<'_>, id: &ItemId) -> Option<Fa
     let reason =
         format!("they may be one phase; rename {own} to {other}, or give it a heading of its own");
     let fault = Fault::new(Location::line(&ours.path, 1), message).about(ours.subject());
-    Some(fault.fix(Safety::Review, Err(reason)))
+    Some(fault.withheld(reason))
 }
 
 /// The version with which the phase at this position shipped, if an archived roadmap shows that.
@@ -129,45 +118,8 @@ fn shipped_with<'a>(board: &'a Board, n: usize, holders: &[usize]) -> Option<&'a
     Some(&done.or(entries.first())?.0.version)
 }
 
-/// Paths to the folder follow. `left` gets the lines of those that may lead to a namesake.
-fn archive(
-    board: &Board,
-    phase: &Phase,
-    version: &str,
-    left: &mut BTreeSet<FileLine>,
-) -> Result<Vec<Edit>, Withheld> {
-    let (name, archive) = (phase.folder.file_name(), format!("{MILESTONES}/{version}-{PHASES}"));
-    let new =
-        board.id.folder.child(&format!("{archive}/{name}")).map_err(|error| error.message())?;
-    let mut edits = folders::moved(&board.snapshot, &phase.folder, &new, str::to_owned)?;
-    let mut splices = HashMap::<&RepoPath, Vec<Splice>>::new();
-    for (path, file) in board.snapshot.files().filter(|(path, _)| board.protection(path).is_none())
-    {
-        let Some(document) = file.document() else { continue };
-        let source = document.source();
-        let paths = Paths::new(&board.snapshot, &board.phase_items().folder, path, document);
-        for (at, _) in source.match_indices(&format!("{PHASES}/{name}")) {
-            let end = at + PHASES.len() + 1;
-            let way = way_in(&source[..end]);
-            let is_whole = starts_with_name(&source[end..], name)
-                && (way == "phases/" || way.ends_with("/phases/"));
-            if !is_whole {
-                continue;
-            }
-            match paths.lead_at(end, name) {
-                Lead::Here => {
-                    splices.entry(path).or_default().push(Splice::replace(at..end - 1, &archive));
-                }
-                Lead::OtherProject | Lead::Unknown => {
-                    let line = Location::span(path, document, &(at..end)).line.unwrap_or(1);
-                    left.insert(FileLine { path: path.clone(), line });
-                }
-                Lead::Elsewhere => {}
-            }
-        }
-    }
-    for (path, splices) in splices {
-        edits.push(folders::rewritten(path, board.snapshot.trusted(path)?, splices)?);
-    }
-    Ok(edits)
+fn archive(board: &Board, phase: &Phase, version: &str) -> Result<Vec<Edit>, Withheld> {
+    let new = format!("{MILESTONES}/{version}-{PHASES}/{}", phase.folder.file_name());
+    let new = board.id.folder.child(&new).map_err(|error| error.message())?;
+    folders::moved(&board.snapshot, &phase.folder, &new, str::to_owned, false)
 }

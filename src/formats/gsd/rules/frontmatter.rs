@@ -4,9 +4,10 @@ use rayon::prelude::*;
 
 use super::{Context, Rule};
 use crate::base::path::RepoPath;
-use crate::formats::gsd::STATE;
-use crate::model::edit::{Edit, Safety};
+use crate::formats::gsd::{STATE, verification};
+use crate::model::edit::Edit;
 use crate::model::finding::{Fault, RuleInfo, Severity};
+use crate::model::proof::Proof;
 use crate::model::{Board as _, Location};
 use crate::rules::{Outcome, frontmatter};
 use crate::syntax::frontmatter::Frontmatter;
@@ -19,7 +20,7 @@ pub const MALFORMED_FRONTMATTER: Rule = Rule {
     check: malformed_frontmatter,
 };
 
-fn malformed_frontmatter(&Context { board, .. }: &Context<'_>, out: &mut Outcome) {
+fn malformed_frontmatter(&Context { board, env }: &Context<'_>, out: &mut Outcome) {
     let state = board.id.folder.join(STATE);
     let paths: Vec<_> =
         board.phases.iter().flat_map(|phase| &phase.evidence).chain([&state]).collect();
@@ -30,7 +31,19 @@ fn malformed_frontmatter(&Context { board, .. }: &Context<'_>, out: &mut Outcome
             Frontmatter::Malformed { error, .. } => frontmatter::invalid(path, document, error),
             _ => question_marks(path, document)?,
         };
-        Some(fault.about(board.subject_at(path)).aspect(path.file_name()))
+        // Nothing can be done about a verified summary, short of verifying it again.
+        let ceiling = board.sealed_by(path).map(|_| Severity::Note);
+        let fault = fault.about(board.subject_at(path)).aspect(path.file_name()).at_most(ceiling);
+        let verified = board
+            .phase_at(path)
+            .map(|n| &board.phases[n])
+            .filter(|phase| phase.verifications.contains(path));
+        Some(match verified.and_then(|phase| verification::staleness(board, env, phase)) {
+            Some(why) => {
+                fault.withheld(format!("{why}, and an edit would make it look fresh to GSD"))
+            }
+            None => fault,
+        })
     };
     out.faults.par_extend(paths.par_iter().filter_map(fault));
     out.need(&board.scheme);
@@ -60,7 +73,7 @@ fn question_marks(path: &RepoPath, document: &Document) -> Option<Fault> {
     let message =
         format!("a value of `{}` needs quotes, since parsers of YAML 1.1 stop at its `?`", keys[0]);
     Some(Fault::new(location, message).fix(
-        Safety::Safe,
+        Proof::SameValue,
         Edit::splice_fields(path, document, splices, &keys).map(|edit| vec![edit]),
     ))
 }

@@ -9,15 +9,20 @@ mod requirements;
 mod rows;
 mod statuses;
 
+use std::sync::Arc;
+
 use super::board::Board;
 use super::pairing::Pairing;
 use super::phases::{PHASE, Phase, Progress};
-use super::roadmap::{Entry, Roadmap};
+use super::roadmap::{Entry, Form, PlanBox, Roadmap};
+use super::verification;
+use crate::base::words::fold;
 use crate::model::Location;
-use crate::model::edit::{Edit, Safety};
+use crate::model::edit::Edit;
 use crate::model::finding::{BlindSpot, Fault};
+use crate::rules::direction::{Direction, Lag, Statement, Step, Value};
 use crate::rules::{AnyRule, Outcome};
-use crate::syntax::Splice;
+use crate::syntax::{Document, Splice};
 
 type Rule = crate::rules::Rule<Board>;
 type Context<'a> = crate::rules::Context<'a, Board>;
@@ -53,6 +58,7 @@ fn roadmap<'a>(board: &'a Board, out: &mut Outcome) -> Option<&'a Roadmap> {
 
 /// An entry of the roadmap, with the folder that it restates.
 struct Listed<'a> {
+    board: &'a Board,
     roadmap: &'a Roadmap,
     entry: &'a Entry,
     phase: &'a Phase,
@@ -113,6 +119,7 @@ fn listed<'a>(board: &'a Board, out: &mut Outcome) -> Vec<Listed<'a>> {
                 out.blind_spots.push(BlindSpot::Subject(subject()));
             }
             (None, None) => listed.push(Listed {
+                board,
                 roadmap,
                 entry,
                 phase,
@@ -124,20 +131,88 @@ fn listed<'a>(board: &'a Board, out: &mut Outcome) -> Vec<Listed<'a>> {
     listed
 }
 
-impl Listed<'_> {
-    /// Gives the fault a fix in the roadmap.
-    fn fix(&self, mut fault: Fault, splices: Vec<Splice>) -> Fault {
+impl<'a> Listed<'a> {
+    /// Whether GSD would call the phase complete.
+    fn is_complete(&self, Context { board, env }: &Context<'_>) -> bool {
+        board.is_complete(self.position)
+            && verification::staleness(board, env, self.phase).is_none()
+    }
+
+    /// The fault, with a fix in the roadmap that history has yet to allow.
+    fn lag(&self, mut fault: Fault, slot: Slot<'_>, splices: Vec<Splice>) -> Lag<'a> {
+        let Self { roadmap, entry, phase, .. } = *self;
         if !self.is_sure {
             fault.message += &format!(
                 " (if {} is not left over from a shipped milestone)",
-                self.phase.folder.file_name()
+                phase.folder.file_name()
             );
         }
-        let edit = Edit::splice(&self.roadmap.path, &self.roadmap.document, splices);
-        let fault = fault.related([Location::file(&self.phase.anchor.0)]);
-        fault.fix(
-            if self.is_sure { Safety::Safe } else { Safety::Review },
-            edit.map(|edit| vec![edit]),
-        )
+        let plans = phase.plans.iter().filter(|plan| match slot {
+            Slot::Plan(listed) => plan.name.key == listed.name.key,
+            _ => plan.progress == Progress::Done,
+        });
+        let verifications = phase.verifications.iter().filter(|_| matches!(slot, Slot::Phase));
+        let mut statements = vec![statement(roadmap, entry, slot)];
+        if !matches!(slot, Slot::Plan(_)) {
+            let marks = self.board.entries(self.position).filter(|other| other.fields().is_none());
+            statements.extend(marks.map(|other| statement(roadmap, other, Slot::Phase)));
+        }
+        Lag {
+            fault: fault.related([Location::file(&phase.anchor.0)]),
+            statements,
+            records: plans.filter_map(|plan| plan.summary.as_ref()).chain(verifications).collect(),
+            step: Step::Forward,
+            is_same_item: self.is_sure,
+            edits: Edit::splice(&roadmap.path, &roadmap.document, splices).map(|edit| vec![edit]),
+        }
     }
+}
+
+/// What an entry of the roadmap says.
+#[derive(Clone, Copy)]
+enum Slot<'a> {
+    Phase,
+    Count,
+    Plan(&'a PlanBox),
+}
+
+fn statement(roadmap: &Roadmap, entry: &Entry, slot: Slot<'_>) -> Statement {
+    let source = roadmap.source();
+    let (name, done) = match (slot, &entry.form) {
+        (Slot::Plan(plan), _) => (&*plan.name.key, usize::from(!plan.checkbox.is_open())),
+        (Slot::Count, _) => {
+            ("count", entry.row().and_then(|row| row.count(source)).map_or(0, |count| count.done))
+        }
+        (Slot::Phase, Form::Row(_)) => ("row", entry.is_done(source).into()),
+        (Slot::Phase, _) => ("box", entry.is_done(source).into()),
+    };
+    let value = Value { done, ..Value::default() };
+    Statement { id: entry.number.id.clone(), title: fold(&entry.title), slot: name.into(), value }
+}
+
+/// Gives each fault the fix that history allows.
+fn settle(&Context { board, env }: &Context<'_>, lags: Vec<Lag<'_>>, out: &mut Outcome) {
+    let Some(Roadmap { path, .. }) = board.legible_roadmap() else { return };
+    let statements = |version: &Arc<Document>| {
+        let (roadmap, mut all) = (Roadmap::read(path, version), Vec::new());
+        for entry in &roadmap.entries {
+            let own = match entry.form {
+                Form::Box(_) => &[Slot::Phase][..],
+                Form::Row(_) => &[Slot::Phase, Slot::Count],
+                Form::Heading(_) => &[],
+            };
+            let slots = own.iter().copied().chain(entry.plans.iter().map(Slot::Plan));
+            all.extend(slots.map(|slot| statement(&roadmap, entry, slot)));
+        }
+        all
+    };
+    let status = |version: &Document| super::frontmatter::status(version).unwrap_or_default();
+    let direction = Direction {
+        env,
+        snapshot: &board.snapshot,
+        index: path,
+        statements: &statements,
+        status: &status,
+    };
+    out.faults.extend(direction.settle(lags));
 }

@@ -11,8 +11,9 @@ use crate::formats::gsd::phases::PHASE;
 use crate::formats::gsd::progress::Stage;
 use crate::formats::gsd::requirements::{self, Trace};
 use crate::formats::gsd::roadmap::Roadmap;
-use crate::model::edit::{Edit, Safety};
+use crate::model::edit::Edit;
 use crate::model::finding::{BlindSpot, Fault, RuleInfo, Severity};
+use crate::model::proof::Proof;
 use crate::model::{ItemId, Kind, Location};
 use crate::rules::Outcome;
 use crate::syntax::markdown::Piece;
@@ -20,20 +21,25 @@ use crate::syntax::markdown::Piece;
 const REQUIREMENT: Kind = Kind("requirement");
 
 /// A phase can pass without meeting each requirement, so these fixes need review.
-pub fn statuses(&Context { board, .. }: &Context<'_>, listed: &[Listed<'_>], out: &mut Outcome) {
+pub fn statuses<'a>(
+    context @ &Context { board, .. }: &Context<'a>,
+    listed: &[Listed<'a>],
+    out: &mut Outcome,
+) {
     let Some(file) = board.requirements.as_ref().and_then(|file| out.need(file)) else { return };
     let source = file.document.source();
-    let mut complete = HashMap::new();
+    let mut current = HashMap::<_, Vec<_>>::new();
     for one in listed.iter().filter(|one| !one.entry.is_folded) {
-        *complete.entry(&one.phase.id).or_insert(true) &=
-            one.is_sure && board.is_complete(one.position);
+        current.entry(&one.phase.id).or_default().push(one);
     }
-    let is_delivered = |trace: &Trace| {
+    let is_complete = |id| {
+        current
+            .get(id)
+            .is_some_and(|all| all.iter().all(|one| one.is_sure && one.is_complete(context)))
+    };
+    let is_delivered = |trace: &'a Trace| {
         !trace.phases.is_empty()
-            && trace
-                .phases
-                .iter()
-                .all(|run| run.last.is_none() && complete.get(&run.first.id) == Some(&true))
+            && trace.phases.iter().all(|run| run.last.is_none() && is_complete(&run.first.id))
     };
     let status = |trace: &Trace| trace.row.cell(source, trace.row.columns.status);
     let spelling = Spelling::of(
@@ -95,7 +101,7 @@ pub fn statuses(&Context { board, .. }: &Context<'_>, listed: &[Listed<'_>], out
             )),
             None => Edit::splice(&file.path, &file.document, splices).map(|edit| vec![edit]),
         };
-        out.add(if stage == Stage::Held { fault } else { fault.fix(Safety::Review, edit) });
+        out.add(if stage == Stage::Held { fault } else { fault.fix(Proof::Heuristic, edit) });
     }
 }
 

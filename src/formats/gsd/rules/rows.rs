@@ -6,8 +6,9 @@ use crate::formats::gsd::ids;
 use crate::formats::gsd::phases::{PHASE, Progress};
 use crate::formats::gsd::progress::{Columns, Count, Row, Stage, is_date, is_empty_cell};
 use crate::formats::gsd::roadmap::{Entry, Roadmap};
-use crate::model::edit::{Edit, Safety, Withheld};
+use crate::model::edit::{Edit, Withheld};
 use crate::model::finding::{Fault, Repair, RuleInfo, Severity};
+use crate::model::proof::Proof;
 use crate::rules::{Environment, Outcome};
 use crate::syntax::Splice;
 use crate::syntax::markdown::Piece;
@@ -95,7 +96,7 @@ pub const SHIFTED_ROW: Rule = Rule {
         example: "| Phase | Milestone | Plans Complete | Status | Completed |\n\
             | 6. Export | 2/2 | Complete | 2026-03-01 | - |",
         repair: Some(Repair {
-            safety: Safety::Review,
+            proof: Proof::Heuristic,
             subject: "Put cells back under their columns",
         }),
     },
@@ -114,7 +115,7 @@ fn shifted_row(&Context { board, .. }: &Context<'_>, out: &mut Outcome) {
         let fault = Fault::new(roadmap.location(&entry.number.span, entry.line), message);
         let edit = rebuilt(board, roadmap, n, row)
             .and_then(|splice| Edit::splice(&roadmap.path, &roadmap.document, vec![splice]));
-        out.add(fault.about(subject).fix(Safety::Review, edit.map(|edit| vec![edit])));
+        out.add(fault.about(subject).fix(Proof::Heuristic, edit.map(|edit| vec![edit])));
     }
 }
 

@@ -1,16 +1,16 @@
 //! Boxes and rows that are still open, though the files show the work done.
 
 use super::rows::Spelling;
-use super::{Context, Listed, Rule, listed, requirements};
+use super::{Context, Listed, Rule, Slot, listed, requirements, settle};
 use crate::formats::common::rules as shared;
 use crate::formats::gsd::phases::{PHASE, PLAN, Progress};
 use crate::formats::gsd::progress::Stage;
 use crate::formats::gsd::roadmap::{Form, PlanBox};
-use crate::formats::gsd::{STATE, ids, state};
+use crate::formats::gsd::{STATE, ids, state, verification};
 use crate::model::ItemId;
-use crate::model::edit::Safety;
-use crate::model::finding::Fault;
+use crate::model::finding::{Fault, Severity};
 use crate::rules::Outcome;
+use crate::rules::direction::Lag;
 use crate::syntax::{Checkbox, markdown};
 
 pub const STATUS_MISMATCH: Rule =
@@ -20,8 +20,9 @@ fn status_mismatch(context @ &Context { board, env }: &Context<'_>, out: &mut Ou
     let (all, spelling) = (listed(board, out), Spelling::in_roadmap(board));
     let state = board.snapshot.document(&board.id.folder.join(STATE));
     let in_hand = state.and_then(state::phase_in_hand);
+    let mut lags = Vec::new();
     for listed @ &Listed { roadmap, entry, phase, position, .. } in &all {
-        plans(listed, in_hand.as_ref(), out);
+        lags.extend(plans(listed, in_hand.as_ref(), out));
         let source = roadmap.source();
         if let Some(path) = &phase.unclear_verification
             && phase.is_executed()
@@ -47,40 +48,52 @@ fn status_mismatch(context @ &Context { board, env }: &Context<'_>, out: &mut Ou
                 .about(subject.clone())
                 .aspect(what)
         };
-        match &entry.form {
-            Form::Box(checkbox) if checkbox.is_open() => {
-                out.add(tick(listed, checkbox, in_hand.as_ref(), fault(&checkbox.span, "box")))
-            }
+        let mut lag = match &entry.form {
+            Form::Box(checkbox) if checkbox.is_open() => tick(
+                listed,
+                (checkbox, Slot::Phase),
+                in_hand.as_ref(),
+                fault(&checkbox.span, "box"),
+            ),
             Form::Row(row) if !row.is_shifted(source) => {
                 let Some(cell) = row.cell(source, row.columns.status) else { continue };
                 // A row whose count lags is a wrong count.
                 let lags =
                     row.count(source).is_some_and(|count| count.done < phase.count(Progress::Done));
-                match Stage::of(cell.text) {
-                    Stage::Unknown => out.skip(format!(
+                let stage = Stage::of(cell.text);
+                if stage == Stage::Unknown {
+                    out.skip(format!(
                         "the status at {}:{} is not a known word",
                         roadmap.path, entry.line
-                    )),
-                    stage if stage.is_under_way() && !lags => {
-                        out.add(listed.fix(
-                            fault(&cell.span(), "row"),
-                            spelling.advance(listed, row, true, env),
-                        ));
-                    }
-                    _ => {}
+                    ));
                 }
+                if lags || !stage.is_under_way() {
+                    continue;
+                }
+                listed.lag(
+                    fault(&cell.span(), "row"),
+                    Slot::Phase,
+                    spelling.advance(listed, row, true, env),
+                )
             }
-            _ => {}
+            _ => continue,
+        };
+        if let Some(why) = verification::staleness(board, env, phase) {
+            lag.fault.ceiling = Some(Severity::Note);
+            lag.edits = Err(format!("{why}, so GSD wants the phase verified again"));
         }
+        lags.push(lag);
     }
+    settle(context, lags, out);
     requirements::statuses(context, &all, out);
 }
 
-fn plans(
-    listed @ &Listed { roadmap, entry, phase, .. }: &Listed<'_>,
+fn plans<'a>(
+    listed @ &Listed { roadmap, entry, phase, .. }: &Listed<'a>,
     in_hand: Option<&ItemId>,
     out: &mut Outcome,
-) {
+) -> Vec<Lag<'a>> {
+    let mut found = Vec::new();
     let lags = |listed: &&PlanBox| {
         let mut plans =
             phase.plans_with(&listed.name.key).filter(|plan| plan.progress != Progress::Superseded);
@@ -92,28 +105,32 @@ fn plans(
         let subject = PLAN.subject(&open.name.id_in(&phase.id));
         let message = format!("{subject} has its summary, and its box is still open");
         let fault = Fault::new(roadmap.location(&open.checkbox.span, open.line), message);
-        out.add(tick(listed, &open.checkbox, in_hand, fault.about(subject)));
+        found.push(tick(listed, (&open.checkbox, Slot::Plan(open)), in_hand, fault.about(subject)));
     }
     for open in entry.doubtful_plans.iter().filter(lags) {
         if entry.plans.iter().all(|plan| plan.name.key != open.name.key) {
             out.skip(format!("the box at {}:{} may not be a plan's", roadmap.path, open.line));
         }
     }
+    found
 }
 
 /// GSD takes any ticked box that names a phase for that phase's own.
-fn tick(listed: &Listed<'_>, checkbox: &Checkbox, in_hand: Option<&ItemId>, fault: Fault) -> Fault {
+fn tick<'a>(
+    listed: &Listed<'a>,
+    (checkbox, slot): (&Checkbox, Slot<'_>),
+    in_hand: Option<&ItemId>,
+    fault: Fault,
+) -> Lag<'a> {
+    let mut lag = listed.lag(fault, slot, vec![checkbox.tick()]);
     let line = markdown::lines(listed.roadmap.source(), checkbox.span.end).next();
     let first = line.and_then(|line| ids::runs_in(line.piece()).into_iter().next());
-    match in_hand.filter(|id| first.is_some_and(|run| run.first.id == **id)) {
-        Some(id) => {
-            let phase = PHASE.subject(id);
-            let reason = format!(
-                "{STATE} still has {phase} in hand, and would disagree with the tick; \
-                 move its phase on, or set its status to Complete (in the frontmatter, if that has one)"
-            );
-            fault.fix(Safety::Safe, Err(reason))
-        }
-        None => listed.fix(fault, vec![checkbox.tick()]),
+    if let Some(id) = in_hand.filter(|id| first.is_some_and(|run| run.first.id == **id)) {
+        lag.edits = Err(format!(
+            "{STATE} still has {} in hand, and would disagree with the tick; \
+             move its phase on, or set its status to Complete (in the frontmatter, if that has one)",
+            PHASE.subject(id)
+        ));
     }
+    lag
 }

@@ -9,10 +9,12 @@ use crate::base::words::count;
 use crate::formats::common::rules as shared;
 use crate::formats::speckit::features::{PLAN, SPEC, TASKS};
 use crate::formats::speckit::ids::Written;
-use crate::model::Location;
-use crate::model::edit::{Edit, Safety};
-use crate::model::finding::{RuleInfo, Severity};
+use crate::model::edit::Edit;
+use crate::model::finding::{Repair, RuleInfo, Severity};
+use crate::model::proof::Proof;
+use crate::model::{Board as _, ItemChange, Location};
 use crate::rules::Outcome;
+use crate::rules::ids::copies;
 use crate::syntax::Checkbox;
 use crate::syntax::{Document, Span, Splice};
 
@@ -24,9 +26,11 @@ pub const MISSING_SPEC: Rule = Rule {
         severity: Severity::Note,
         summary: "A Spec Kit feature has a plan or tasks, and no spec",
         explanation: "The later steps read spec.md for the stories and requirements. Restore it, or \
-            move the files to the feature that they belong to.",
+            move the files to the feature that they belong to.\n\n\
+            Where one other feature has the same name and a spec, this is a stray part of it. The fix \
+            moves the files there, and drops those that it has already.",
         example: "specs/004-export/tasks.md, and no specs/004-export/spec.md",
-        repair: None,
+        repair: Some(Repair { proof: Proof::Copy, subject: "Bring stray files to their feature" }),
     },
     needs: &[],
     check: missing_spec,
@@ -37,7 +41,17 @@ fn missing_spec(&Context { board, .. }: &Context<'_>, out: &mut Outcome) {
         let path = &feature.item.path;
         if let Some(name @ (PLAN | TASKS)) = path.below(feature.folder()) {
             let message = format!("{} has {name}, and no {SPEC}", feature.folder().file_name());
-            out.add(feature.fault(None, "", Location::line(path, 1), message));
+            let mut fault = feature.fault(None, "", Location::line(path, 1), message);
+            let namesakes = board
+                .features
+                .iter()
+                .filter(|other| other.spec.is_some() && other.slug() == feature.slug());
+            if let [whole] = Vec::from_iter(namesakes)[..] {
+                fault.message += &format!("; it may be a part of {}", whole.folder().file_name());
+                let edits = board.edit(&feature.item, ItemChange::MergeInto(&whole.item));
+                fault = copies::offer(board, fault, Proof::Copy, edits);
+            }
+            out.add(fault);
         }
     }
 }
@@ -115,7 +129,7 @@ fn wrong_count(&Context { board, .. }: &Context<'_>, out: &mut Outcome) {
             let splice = Splice::replace(span.clone(), tasks.to_string());
             Edit::splice(&file.path, &file.document, vec![splice])
         };
-        out.add(fault.fix(Safety::Review, edit.map(|edit| vec![edit])));
+        out.add(fault.fix(Proof::Heuristic, edit.map(|edit| vec![edit])));
     });
 }
 

@@ -9,8 +9,9 @@ use crate::formats::speckit::board::Board;
 use crate::formats::speckit::entries::{Entry, Role};
 use crate::formats::speckit::features::{Feature, Part, SPEC, TASKS};
 use crate::formats::speckit::ids::{LocalId, Series, Written};
-use crate::model::edit::{Edit, Safety, Withheld};
+use crate::model::edit::{Edit, Withheld};
 use crate::model::finding::Fault;
+use crate::model::proof::Proof;
 use crate::model::renumbering::{FileLine, Renumbered};
 use crate::rules::{self, Outcome, ids};
 use crate::syntax::Checkbox;
@@ -55,6 +56,7 @@ fn in_list<T>(
     for entry in entries {
         match entry.role {
             Role::Clashes(first) => clashes.entry(first).or_default().push(entry),
+            Role::Twin(first) => out.add(twin(feature, file, [&entries[first], entry])),
             Role::Unclear => out.skip(format!(
                 "{}:{} may repeat {}, or define it again",
                 file.path,
@@ -82,8 +84,28 @@ fn in_list<T>(
         fault.parts = (0..later.len()).map(|n| format!("{} {n}", fault.parts[0])).collect();
         fault.related.extend(later.iter().map(|entry| file.location(&entry.written)));
         let edits = renumber(feature, file, (first, &later), &mut citations, &mut fault);
-        out.add(fault.fix(Safety::Review, edits));
+        out.add(fault.fix(Proof::History, edits));
     }
+}
+
+/// The open line is the stale one.
+fn twin<T>(feature: &Feature, file: &Part<T>, [first, later]: [&Entry; 2]) -> Fault {
+    let (done, open) = if first.is_done() { (first, later) } else { (later, first) };
+    let id = file.spelling(&open.written);
+    let message = format!(
+        "{id} is ticked on line {}, and its copy on line {} is still open",
+        done.line, open.line
+    );
+    let mut fault =
+        feature.fault(Some(&open.written.id), "twin", file.location(&open.written), message);
+    let lines = markdown::lines(file.document.source(), 0).skip(open.line - 1);
+    let lines: Vec<_> =
+        lines.take_while(|line| line.number == open.line || line.start < open.text.end).collect();
+    fault.advice.push("This goes:".into());
+    fault.advice.extend(lines.iter().map(|line| format!("  {}", line.text)));
+    let removals = lines.iter().map(|line| Splice::replace(line.start..line.next, "")).collect();
+    let edit = Edit::splice(&file.path, &file.document, removals);
+    fault.related([file.location(&done.written)]).fix(Proof::Copy, edit.map(|edit| vec![edit]))
 }
 
 fn citations(board: &Board, feature: &Feature) -> Citations {

@@ -4,7 +4,6 @@ mod documents;
 mod duplicates;
 mod paths;
 mod references;
-mod signs;
 
 use rayon::prelude::*;
 

@@ -1,24 +1,23 @@
 //! Paths that still have the number that a feature had before it was renumbered by hand.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use rayon::prelude::*;
 use regex::Regex;
 
-use super::signs::{self, Intent};
 use super::{Context, Rule};
 use crate::base::path::RepoPath;
-use crate::formats::common::folder_paths::{Lead, Paths};
-use crate::formats::common::folders;
 use crate::formats::speckit::board::Board;
 use crate::formats::speckit::{SIGNPOSTS, ids};
-use crate::model::Location;
-use crate::model::edit::Safety;
+use crate::model::code::Fate;
+use crate::model::edit::Edit;
 use crate::model::finding::{Fault, RuleInfo, Severity};
-use crate::rules::{Need, Outcome, paths};
-use crate::syntax::markdown;
-use crate::syntax::path_starts::way_in;
-use crate::syntax::{Document, Span, Splice};
+use crate::model::proof::Proof;
+use crate::model::{Board as _, Location};
+use crate::references::WrittenPath;
+use crate::rules::{Environment, Need, Outcome, Purpose, paths};
+use crate::syntax::markdown::Line;
+use crate::syntax::{Document, Place, markdown};
 
 pub const STALE_PATH: Rule = Rule {
     info: RuleInfo { level: 1, ..paths::STALE_PATH.info },
@@ -26,163 +25,197 @@ pub const STALE_PATH: Rule = Rule {
     check: stale_path,
 };
 
+/// How a line writes a path.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Form {
+    Plain,
+    /// In a labelled field, with the way from some machine's root.
+    Absolute,
+    InCommand,
+    /// It starts outside the project.
+    Foreign,
+    /// `--rewrite` names its line.
+    Asked,
+}
+
+/// The paths in one file, and of one form, to a folder that does not exist.
+struct Stale<'a> {
+    file: &'a RepoPath,
+    document: &'a Document,
+    old: RepoPath,
+    /// The one feature with the same slug.
+    namesake: &'a RepoPath,
+    form: Form,
+    places: Vec<(WrittenPath<'a>, Line<'a>)>,
+}
+
 struct Search<'a> {
     board: &'a Board,
+    env: &'a Environment<'a>,
     /// Matches the way to a numbered folder, and its name.
     pattern: Regex,
-    names: HashSet<&'a str>,
-    /// The name of the folder with each slug; `None` where several have it.
-    by_slug: HashMap<&'a str, Option<&'a str>>,
+    /// `None` where several features have the slug.
+    by_slug: HashMap<&'a str, Option<&'a RepoPath>>,
 }
 
-/// Why a path may be right as it stands.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Doubt {
-    Foreign,
-    Meant,
-}
-
-impl Doubt {
-    fn aspect(self) -> &'static str {
-        match self {
-            Self::Foreign => " foreign",
-            Self::Meant => " meant",
-        }
-    }
-
-    fn reason(self) -> &'static str {
-        match self {
-            Self::Foreign => "the path may lead into another project",
-            Self::Meant => "the sentence may be about the old folder",
-        }
-    }
-}
-
-struct Place {
-    span: Span,
-    line: usize,
-    intent: Intent,
-}
-
-type Places<'t, 'a> = BTreeMap<(&'t str, &'a str, Option<Doubt>), Vec<Place>>;
-
-fn stale_path(&Context { board, .. }: &Context<'_>, out: &mut Outcome) {
+fn stale_path(&Context { board, env }: &Context<'_>, out: &mut Outcome) {
     let folder = &board.id.folder;
     let own = regex::escape(folder.file_name());
     let Ok(pattern) = Regex::new(&format!(r"(?:{own}|\.\.?)[/\\]+[0-9]{{3,}}-[\w.-]*\w")) else {
         return;
     };
-    let names: HashSet<_> = board.features.iter().map(|one| one.folder().file_name()).collect();
     let mut by_slug = HashMap::new();
-    for name in &names {
-        if let Some(parts) = ids::in_folder_name(name) {
-            by_slug.entry(parts.slug).and_modify(|only| *only = None).or_insert(Some(*name));
+    for folder in board.features.iter().map(|one| one.folder()) {
+        if let Some(parts) = ids::in_folder_name(folder.file_name()) {
+            by_slug.entry(parts.slug).and_modify(|only| *only = None).or_insert(Some(folder));
         }
     }
-    let search = Search { board, pattern, names, by_slug };
-    let inside = board
-        .snapshot
-        .below(folder)
-        .map(|(path, _)| path.clone())
-        .filter(|path| path.has_extension("md"));
-    let paths: Vec<_> =
-        inside.chain(SIGNPOSTS.iter().map(|name| folder.parent().join(name))).collect();
-    let found = paths.par_iter().flat_map_iter(|path| match board.snapshot.trusted(path) {
-        Ok(document) => search.faults(path, document),
-        Err(_) => Vec::new(),
-    });
-    out.faults.par_extend(found);
-    for path in paths.iter().filter(|path| path.is_within(folder)) {
-        out.pass_over(&board.snapshot, path);
+    let search = Search { board, env, pattern, by_slug };
+    let inside = board.snapshot.below(folder).map(|(path, _)| path.clone());
+    let mut files: Vec<_> = inside.filter(|path| path.has_extension("md")).collect();
+    files.iter().for_each(|path| out.pass_over(&board.snapshot, path));
+    files.extend(SIGNPOSTS.iter().map(|name| folder.parent().join(name)));
+    let found: Vec<_> = files.par_iter().flat_map_iter(|file| search.in_file(file)).collect();
+
+    // Only the fixes depend on history.
+    let gone: BTreeSet<_> = found.iter().map(|one| one.old.clone()).collect();
+    let is_wanted = !gone.is_empty() && !matches!(env.purpose, Purpose::Hook | Purpose::Baseline);
+    let fates = if is_wanted { env.code.fates(&Vec::from_iter(gone)).ok() } else { None };
+    for stale in &found {
+        out.add(stale.fault(board, env, fates.as_ref().map(|fates| fates.get(&stale.old))));
     }
 }
 
 impl<'a> Search<'a> {
-    /// Each name in the text that no folder has, with its offset and the folder that has its slug.
-    fn moved<'t>(&self, text: &'t str) -> impl Iterator<Item = (usize, &'t str, &'a str)> {
-        self.pattern.find_iter(text).filter_map(|found| {
-            let old = found
-                .as_str()
-                .rsplit(['/', '\\'])
-                .next()
-                .filter(|name| !self.names.contains(name))?;
-            let new = (*self.by_slug.get(ids::in_folder_name(old)?.slug)?)?;
-            Some((found.end() - old.len(), old, new))
-        })
-    }
-
-    /// The places in a file, by the old name, the new one and what speaks against a change.
-    fn places<'t>(&self, path: &RepoPath, document: &'t Document) -> Places<'t, 'a> {
+    fn in_file(&self, file: &'a RepoPath) -> Vec<Stale<'a>> {
         let (snapshot, parent) = (&self.board.snapshot, &self.board.id.folder);
-        let (paths, source) = (Paths::new(snapshot, parent, path, document), document.source());
-        let mut places = Places::new();
-        for line in markdown::prose(source, 0) {
-            let mut tells_move = HashMap::new();
-            for (at, old, new) in self.moved(line.text) {
-                let exists = parent.child(old).is_ok_and(|folder| snapshot.exists(&folder));
-                if exists
-                    || *tells_move
-                        .entry(new)
-                        .or_insert_with(|| signs::is_about_the_move(line.text, new))
-                    || is_in_comment(&line.text[..at])
-                {
-                    continue;
-                }
-                let span = line.start + at..line.start + at + old.len();
-                let intent = signs::intent(source, span.clone(), new);
-                let doubt = match paths.lead_at(span.start, old) {
-                    Lead::Elsewhere | Lead::Unknown => continue,
-                    Lead::OtherProject if !paths.is_stated(&way_in(&source[..span.start]), new) => {
-                        Some(Doubt::Foreign)
-                    }
-                    _ => (intent == Intent::MeansOld).then_some(Doubt::Meant),
-                };
-                let place = Place { span, line: line.number, intent };
-                places.entry((old, new, doubt)).or_default().push(place);
+        let Ok(document) = snapshot.trusted(file) else { return Vec::new() };
+        let mut lines = markdown::lines(document.source(), 0).peekable();
+        let mut found = BTreeMap::new();
+        for way in self.pattern.find_iter(document.source()) {
+            let name = way.as_str().rsplit(['/', '\\']).next().unwrap_or_default();
+            let namesake =
+                ids::in_folder_name(name).and_then(|parts| *self.by_slug.get(parts.slug)?);
+            let (Some(namesake), Ok(old)) = (namesake, parent.child(name)) else { continue };
+            if snapshot.exists(&old) {
+                continue;
             }
+            while lines.next_if(|line| line.next <= way.start()).is_some() {}
+            // A line with both names is about the move.
+            let Some(line) = lines.peek().filter(|line| !line.text.contains(namesake.file_name()))
+            else {
+                continue;
+            };
+            let Some(path) =
+                WrittenPath::around((file, document), way.end() - name.len()..way.end(), parent)
+            else {
+                continue;
+            };
+            let Some(mut form) = self.form(&path, &old) else { continue };
+            if self.env.opt_ins.iter().any(|one| one.covers(file, line.number)) {
+                form = Form::Asked;
+            }
+            let new = || Stale { file, document, old, namesake, form, places: Vec::new() };
+            found.entry((name, form)).or_insert_with(new).places.push((path, *line));
         }
-        places
+        found.into_values().collect()
     }
 
-    fn faults(&self, path: &RepoPath, document: &Document) -> Vec<Fault> {
-        if self.moved(document.source()).next().is_none() {
-            return Vec::new();
+    /// `None` for a sample, and for a path to something else than `old`.
+    fn form(&self, path: &WrittenPath<'_>, old: &RepoPath) -> Option<Form> {
+        let starts = path.starts(&old.parent(), &old.parent());
+        let targets: Vec<_> =
+            starts.iter().filter_map(|start| start.folder.resolve(path.head())).collect();
+        let is_elsewhere =
+            path.text.contains("://") || targets.iter().any(|target| self.env.code.exists(target));
+        let is_in_board =
+            path.head().ends_with(&format!("/{}/{}", old.parent().file_name(), old.file_name()));
+        match path.place {
+            Some(Place::CodeBlock | Place::Comment) => None,
+            _ if is_elsewhere => None,
+            Some(_) if targets.contains(old) && path.is_in_code() => Some(Form::InCommand),
+            _ if targets.contains(old) => Some(Form::Plain),
+            Some(Place::Field) if is_in_board && path.is_absolute() => Some(Form::Absolute),
+            _ => (is_in_board && path.is_absolute()).then_some(Form::Foreign),
         }
-        let (parent, all) = (&self.board.id.folder, self.places(path, document));
-        let mut faults = Vec::new();
-        for (&(old, new, doubt), places) in &all {
-            let mut locations = places
-                .iter()
-                .map(|place| Location::span_on_line(path, document, &place.span, place.line));
-            let Some(location) = locations.next() else { continue };
-            let message = format!("{parent}/{old} is now {parent}/{new}");
-            let aspect = format!("{old}{}", doubt.map_or("", Doubt::aspect));
-            let fault = match self.board.feature_at(path) {
-                Some(feature) => {
-                    let file = path.below(feature.folder()).unwrap_or_default();
-                    feature.fault(None, &format!("{file} {aspect}"), location, message)
-                }
-                None => Fault::new(location, message).aspect(aspect),
-            };
-            let edit = match doubt {
-                Some(doubt) => Err(format!("{}; if not, write {new} there", doubt.reason())),
-                None => {
-                    let splices =
-                        places.iter().map(|place| Splice::replace(place.span.clone(), new));
-                    folders::rewritten(path, document, splices.collect()).map(|edit| vec![edit])
-                }
-            };
-            // What one line says of the old folder may go on in the others.
-            let is_discussed = all.contains_key(&(old, new, Some(Doubt::Meant)));
-            let is_unclear = places.iter().any(|place| place.intent == Intent::Unclear);
-            let safety = if is_discussed || is_unclear { Safety::Review } else { Safety::Safe };
-            let ceiling = (doubt == Some(Doubt::Foreign)).then_some(Severity::Note);
-            faults.push(fault.related(locations).at_most(ceiling).fix(safety, edit));
-        }
-        faults
     }
 }
 
-fn is_in_comment(before: &str) -> bool {
-    before.rfind("<!--").is_some_and(|at| !before[at..].contains("-->"))
+impl Stale<'_> {
+    /// `history` is `None` if it is unknown, and has no fate for a folder that it never had.
+    fn fault(&self, board: &Board, env: &Environment<'_>, history: Option<Option<&Fate>>) -> Fault {
+        let Self { file, document, ref old, namesake, form, .. } = *self;
+        let fate = history.flatten();
+        let successor = fate.and_then(|fate| fate.successor.as_ref());
+        let new = successor.unwrap_or(namesake);
+        let is_own = file.is_within(new);
+        // A line that was written with or after the rename may tell of it.
+        let is_older = |commit, line: &Line<'_>| {
+            let former = file.below(new).and_then(|rest| old.resolve(rest)).unwrap_or_default();
+            env.code.had(
+                commit,
+                &former,
+                line.text.trim_start_matches(['-', '*', ' ', '[', 'x', 'X', ']']),
+            )
+        };
+        let is_certain = match fate {
+            Some(&Fate { commit: Some(commit), .. }) if is_own => {
+                self.places.iter().all(|(_, line)| is_older(commit, line))
+            }
+            Some(fate) => successor.is_some() && (is_own || fate.is_certain),
+            None => history.is_some(),
+        };
+        let proof = match form {
+            Form::Asked => Some(Proof::Asked),
+            Form::Plain if is_certain && is_own => Some(Proof::SelfReference),
+            Form::Plain if is_certain && successor.is_some() => Some(Proof::Moved),
+            Form::Plain | Form::Absolute if is_own || successor.is_some() => Some(Proof::Heuristic),
+            _ => None,
+        };
+        let message = match is_own || successor.is_some() {
+            true => format!("{old} is now {new}"),
+            false => format!("{old} does not exist, and {new} has the same name"),
+        };
+        let (aspect, reason) = match form {
+            Form::Plain => ("", "history does not show that they are one feature"),
+            Form::Absolute => (" absolute", "the path may lead into another project"),
+            Form::InCommand => (" command", "it is part of a command"),
+            Form::Foreign => (" foreign", "the path may lead into another project"),
+            Form::Asked => (" asked", ""),
+        };
+        let aspect = format!("{}{aspect}", old.file_name());
+        let mut locations = self
+            .places
+            .iter()
+            .map(|(path, line)| Location::span_on_line(file, document, &path.span, line.number));
+        let location = locations.next().unwrap_or_default();
+        let fault = match board.feature_at(file) {
+            Some(feature) => {
+                let name = file.below(feature.folder()).unwrap_or_default();
+                feature.fault(None, &format!("{name} {aspect}"), location, message)
+            }
+            None => Fault::new(location, message).aspect(aspect),
+        };
+        let fault =
+            fault.related(locations).at_most((form == Form::Foreign).then_some(Severity::Note));
+        let Some(proof) = proof else {
+            return fault
+                .withheld(format!("{reason}; `--rewrite PATH:LINE` changes it all the same"));
+        };
+        let splice = |(path, _): &(WrittenPath<'_>, _)| {
+            let rest = &path.text[path.head().len()..];
+            path.splice(&path.with_end(&old.resolve(rest)?, &new.resolve(rest)?)?)
+        };
+        let splices = self
+            .places
+            .iter()
+            .map(splice)
+            .collect::<Option<_>>()
+            .ok_or_else(|| format!("write {new} there"));
+        let edit = splices.and_then(|splices| Edit::rewrite(file, document, splices));
+        fault.fix(
+            proof,
+            edit.map(|edit| vec![if board.is_pointer(file) { edit.in_data() } else { edit }]),
+        )
+    }
 }

@@ -7,8 +7,8 @@ use crate::formats::gald3r::project::subsystems::Spec;
 use crate::formats::gald3r::rules::triage::spec_stub;
 use crate::formats::gald3r::rules::{Context, Rule};
 use crate::model::Location;
-use crate::model::edit::Safety;
 use crate::model::finding::{Fault, Repair, RuleInfo, Severity};
+use crate::model::proof::Proof;
 use crate::rules::Outcome;
 use crate::syntax::frontmatter::Fields;
 use crate::syntax::yaml::Node;
@@ -39,7 +39,7 @@ pub const SUBSYSTEM_WITHOUT_SPEC: Rule = Rule {
             makes a stub. A subsystem that is described under its own heading needs none.",
         example: "| export | planned | — | — |",
         repair: Some(Repair {
-            safety: Safety::Safe,
+            proof: Proof::Missing,
             subject: "Create stubs for subsystems without a spec",
         }),
     },
@@ -62,7 +62,7 @@ fn subsystem_without_spec(context @ Context { board, .. }: &Context<'_>, out: &m
         out.add(
             fault
                 .about(crate::formats::gald3r::project::subsystems::subject(&entry.name))
-                .fix(Safety::Safe, spec_stub(context, &entry.name, None)),
+                .fix(Proof::Missing, spec_stub(context, &entry.name, None)),
         );
     }
 }

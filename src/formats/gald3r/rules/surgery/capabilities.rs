@@ -8,8 +8,9 @@ use crate::formats::gald3r::project::capabilities::{self, Need, Sheet};
 use crate::formats::gald3r::project::subsystems::{is_placeholder, subject};
 use crate::formats::gald3r::records::Record;
 use crate::formats::gald3r::rules::{Context, Rule};
-use crate::model::edit::{Edit, Safety};
+use crate::model::edit::Edit;
 use crate::model::finding::{Fault, Repair, RuleInfo, Severity};
+use crate::model::proof::Proof;
 use crate::rules::Outcome;
 
 /// What open work relies on and nobody has ready.
@@ -78,7 +79,7 @@ pub const UNLISTED_CAPABILITY: Rule = Rule {
             `planned`. A subsystem that a peer lists is the peer's, and gets none.",
         example: "A task has `subsystems: [export]`, and capabilities.md has no such row",
         repair: Some(Repair {
-            safety: Safety::Safe,
+            proof: Proof::Missing,
             subject: "List subsystems in capabilities.md",
         }),
     },
@@ -105,7 +106,7 @@ fn unlisted_capability(Context { board, env }: &Context<'_>, out: &mut Outcome) 
             out.add(
                 Fault::new(task.location_of("subsystems"), message)
                     .about(subject(name))
-                    .fix(Safety::Safe, edits),
+                    .fix(Proof::Missing, edits),
             );
         }
     }

@@ -9,8 +9,9 @@ use crate::formats::gald3r::project::harness;
 use crate::formats::gald3r::records::{Kind, Record};
 use crate::formats::gald3r::rules::{Context, Rule};
 use crate::model::Location;
-use crate::model::edit::{Edit, Safety, Withheld};
+use crate::model::edit::{Edit, Withheld};
 use crate::model::finding::{Fault, Repair, RuleInfo, Severity, Subject};
+use crate::model::proof::Proof;
 use crate::rules::{Need, Outcome};
 use crate::syntax::markdown::inline;
 use crate::syntax::{Document, Splice};
@@ -54,7 +55,7 @@ pub const INTERFACE_MISMATCH: Rule = Rule {
         example: "subsystems/export.md has `output_format: csv`\n\
             subsystems/billing.md depends on it, and has `input_format: json`",
         repair: Some(Repair {
-            safety: Safety::Safe,
+            proof: Proof::Missing,
             subject: "Mark interface mismatches in their skills",
         }),
     },
@@ -127,7 +128,7 @@ fn interface_mismatch(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
         let copies = parties.iter().filter(|party| party.subject == reader.subject);
         out.add(match annotations(copies.chain(writers), &clash) {
             Ok(edits) if edits.is_empty() => fault,
-            edits => fault.fix(Safety::Safe, edits),
+            edits => fault.fix(Proof::Missing, edits),
         });
     }
     out.not_checked.dedup();

@@ -8,8 +8,8 @@ use crate::formats::gald3r::records::Kind;
 use crate::formats::gald3r::rules::triage::spec_stub;
 use crate::formats::gald3r::rules::{Context, Rule};
 use crate::model::Status;
-use crate::model::edit::Safety;
 use crate::model::finding::{Fault, Repair, RuleInfo, Severity};
+use crate::model::proof::Proof;
 use crate::rules::Outcome;
 use crate::syntax::markdown::{self, Line};
 
@@ -25,7 +25,7 @@ pub const UNDESCRIBED_SUBSYSTEM: Rule = Rule {
             stub already.",
         example: "A task has `subsystems: [export]`, and there is no subsystems/export.md",
         repair: Some(Repair {
-            safety: Safety::Safe,
+            proof: Proof::Missing,
             subject: "Create stubs for the tasks' subsystems",
         }),
     },
@@ -49,7 +49,7 @@ fn undescribed_subsystem(context @ Context { board, .. }: &Context<'_>, out: &mu
                 task.location_of("subsystems"),
                 format!("subsystem {} has no spec file", quote(name)),
             );
-            out.add(fault.about(subject(name)).fix(Safety::Safe, spec_stub(context, name, None)));
+            out.add(fault.about(subject(name)).fix(Proof::Missing, spec_stub(context, name, None)));
         }
     }
 }

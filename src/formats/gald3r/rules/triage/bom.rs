@@ -2,8 +2,9 @@
 
 use crate::formats::gald3r::rules::{Context, Rule};
 use crate::model::Location;
-use crate::model::edit::{Edit, Safety};
+use crate::model::edit::Edit;
 use crate::model::finding::{Fault, Repair, RuleInfo, Severity};
+use crate::model::proof::Proof;
 use crate::rules::Outcome;
 use crate::syntax::Encoding;
 
@@ -17,7 +18,7 @@ pub const BOM: Rule = Rule {
         explanation: "The mark stands before the opening --- or the first key, so many tools see no \
             frontmatter at all. The fix removes those three bytes and nothing else.",
         example: "A task saved by Windows PowerShell starts with the bytes EF BB BF",
-        repair: Some(Repair { safety: Safety::Safe, subject: "Remove byte order marks" }),
+        repair: Some(Repair { proof: Proof::SameValue, subject: "Remove byte order marks" }),
     },
     needs: &[],
     check: bom,
@@ -32,6 +33,6 @@ fn bom(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
         };
         let fault = Fault::new(Location::line(path, 1), "starts with a byte order mark")
             .about(board.subject_at(path));
-        out.add(fault.fix(Safety::Safe, Ok(vec![Edit::reencode(path, without)])));
+        out.add(fault.fix(Proof::SameValue, Ok(vec![Edit::reencode(path, without)])));
     }
 }

@@ -9,8 +9,9 @@ use crate::formats::gald3r::Board;
 use crate::formats::gald3r::project::validated::status_word;
 use crate::formats::gald3r::records::{Claim, Record};
 use crate::formats::gald3r::rules::{Context, Rule};
-use crate::model::edit::{Edit, Safety, Withheld};
+use crate::model::edit::{Edit, Withheld};
 use crate::model::finding::{Fault, Repair, RuleInfo, Severity};
+use crate::model::proof::Proof;
 use crate::model::{Board as _, ItemChange, Status, Term};
 use crate::rules::{Need, Outcome};
 use crate::syntax::dates::Moment;
@@ -43,7 +44,7 @@ pub const EXPIRED_CLAIM: Rule = Rule {
             finished, or if the time has no zone and has not yet passed in all of them.",
         example: "status: in-progress\n\
             claim_expires_at: 2026-01-05T10:00:00Z",
-        repair: Some(Repair { safety: Safety::Safe, subject: "Release expired claims" }),
+        repair: Some(Repair { proof: Proof::Expired, subject: "Release expired claims" }),
     },
     needs: &[Need::Clock],
     check: expired_claim,
@@ -71,12 +72,12 @@ fn expired_claim(context @ Context { board, env }: &Context<'_>, out: &mut Outco
                 .then_some(", if its time is UTC")
         };
         message.extend(doubt);
-        let safety = if doubt.is_some() { Safety::Review } else { Safety::Safe };
+        let proof = if doubt.is_some() { Proof::Heuristic } else { Proof::Expired };
         let edits = reset(context, task, claim.falls_back_to, claim.keys, "The claim expired");
         out.add(
             Fault::new(task.location_of(claim.key), message)
                 .about(task.subject())
-                .fix(safety, edits),
+                .fix(proof, edits),
         );
     }
 }
@@ -95,7 +96,7 @@ pub const VERIFICATION_TIMEOUT: Rule = Rule {
             date counts from the end of that day.",
         example: "| 2026-01-05 09:00 | in-progress | awaiting-verification | Done |",
         repair: Some(Repair {
-            safety: Safety::Review,
+            proof: Proof::Heuristic,
             subject: "Return long-unverified tasks to pending",
         }),
     },
@@ -111,7 +112,7 @@ fn verification_timeout(context @ Context { board, env }: &Context<'_>, out: &mu
             let fault = Fault::new(task.location_of("status"), message).about(task.subject());
             out.add(if age > RESET_AFTER {
                 fault.fix(
-                    Safety::Review,
+                    Proof::Heuristic,
                     reset(context, task, Status::Pending, Claim::WORK_KEYS, "Nobody verified it"),
                 )
             } else {

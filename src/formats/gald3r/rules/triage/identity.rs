@@ -7,8 +7,9 @@ use crate::formats::gald3r::Board;
 use crate::formats::gald3r::project::identity::Identity;
 use crate::formats::gald3r::rules::{Context, Rule};
 use crate::model::Location;
-use crate::model::edit::{Edit, Safety, Withheld};
+use crate::model::edit::{Edit, Withheld};
 use crate::model::finding::{Fault, Repair, RuleInfo, Severity};
+use crate::model::proof::Proof;
 use crate::rules::Outcome;
 use crate::syntax::{Document, Splice, Text};
 
@@ -52,7 +53,7 @@ pub const INCOMPLETE_IDENTITY: Rule = Rule {
         explanation: "Hooks and skills read these keys without checking for them. user_id and \
             user_name become \"unknown\", and vault_location becomes {LOCAL}.",
         example: "user_id={USER_ID}",
-        repair: Some(Repair { safety: Safety::Safe, subject: "Fill in the identity's defaults" }),
+        repair: Some(Repair { proof: Proof::Missing, subject: "Fill in the identity's defaults" }),
     },
     needs: &[],
     check: incomplete_identity,
@@ -69,10 +70,10 @@ fn incomplete_identity(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
         let message = format!("not filled in: {}", list(missing.iter().map(|(key, _)| key)));
         let splices =
             missing.iter().map(|(key, value)| identity.set(document, key, value)).collect();
-        let edit = Edit::splice(&board.layout.identity(), document, splices);
+        let edit = Edit::splice(&board.layout.identity(), document, splices).map(Edit::in_data);
         out.add(
             Fault::new(place(board, identity, first), message)
-                .fix(Safety::Safe, edit.map(|edit| vec![edit])),
+                .fix(Proof::Missing, edit.map(|edit| vec![edit])),
         );
     }
 }
@@ -158,7 +159,7 @@ pub const OUTDATED_VERSION: Rule = Rule {
             A lower or unknown framework version changes nothing.",
         example: "gald3r_version=1.9.0, with framework 1.10.0 installed",
         repair: Some(Repair {
-            safety: Safety::Safe,
+            proof: Proof::Missing,
             subject: "Record the installed gald3r version",
         }),
     },
@@ -177,13 +178,13 @@ fn outdated_version(Context { board, env }: &Context<'_>, out: &mut Outcome) {
     if recorded.cmp_precedence(installed).is_lt() {
         let bump = vec![identity.set(document, Identity::VERSION_KEY, &installed.to_string())];
         let edits = [
-            Edit::splice(&board.layout.identity(), document, bump),
+            Edit::splice(&board.layout.identity(), document, bump).map(Edit::in_data),
             log_upgrade(board, env.now.date_naive(), &recorded, installed),
         ];
         let message = format!("the identity records {recorded}, and {installed} is installed");
         out.add(
             Fault::new(place(board, identity, Identity::VERSION_KEY), message)
-                .fix(Safety::Safe, edits.into_iter().collect()),
+                .fix(Proof::Missing, edits.into_iter().collect()),
         );
     }
 }

@@ -8,8 +8,9 @@ use crate::formats::common::rules as shared;
 use crate::formats::gald3r::Board;
 use crate::formats::gald3r::rules::{Context, Rule};
 use crate::model::Location;
-use crate::model::edit::{Edit, Safety, Withheld};
+use crate::model::edit::{Edit, Withheld};
 use crate::model::finding::{Fault, Repair, RuleInfo, Severity};
+use crate::model::proof::Proof;
 use crate::rules::Outcome;
 use crate::syntax::fields::{self, Value};
 use crate::syntax::markdown::{self, Line, Piece};
@@ -30,7 +31,7 @@ pub const UNFILLED_PROJECT_NAME: Rule = Rule {
             A task or bug may be talking about the placeholder, so there the fix needs \
             review.",
         example: "# PLAN.md — {PROJECT_NAME}",
-        repair: Some(Repair { safety: Safety::Safe, subject: "Fill in the project's name" }),
+        repair: Some(Repair { proof: Proof::Placeholder, subject: "Fill in the project's name" }),
     },
     needs: &[],
     check: unfilled_project_name,
@@ -61,7 +62,8 @@ fn unfilled_project_name(Context { board, .. }: &Context<'_>, out: &mut Outcome)
             let fields = (!values.is_empty()).then(|| Edit::set_fields(path, document, &values));
             fields.into_iter().chain([Edit::splice(path, document, splices.collect())]).collect()
         };
-        let safety = if board.record_at(path).is_some() { Safety::Review } else { Safety::Safe };
+        let proof =
+            if board.record_at(path).is_some() { Proof::Heuristic } else { Proof::Placeholder };
         let name = identity
             .get("project_name")
             .ok_or_else(|| "the identity has no project name".to_owned());
@@ -72,7 +74,7 @@ fn unfilled_project_name(Context { board, .. }: &Context<'_>, out: &mut Outcome)
         out.add(
             Fault::new(Location::line(path, line), message)
                 .about(board.subject_at(path))
-                .fix(safety, name.and_then(fill)),
+                .fix(proof, name.and_then(fill)),
         );
     }
 }

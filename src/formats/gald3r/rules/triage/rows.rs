@@ -1,12 +1,14 @@
 //! L1-D: faults within an index.
 
+use super::status::{lag, settle};
 use crate::base::words::list;
 use crate::formats::common::rules as shared;
 use crate::formats::gald3r::index::{Index, Row, Says};
 use crate::formats::gald3r::records::{IdGroup, Ledger};
 use crate::formats::gald3r::rules::{Context, Rule};
-use crate::model::edit::{Edit, Safety};
+use crate::model::edit::Edit;
 use crate::model::finding::{Fault, Repair, RuleInfo, Severity};
+use crate::model::proof::{Order, Proof};
 use crate::rules::Outcome;
 use crate::syntax::Splice;
 
@@ -40,7 +42,7 @@ pub const CONFLICTING_ROWS: Rule = Rule {
         example: "- [🔄] **Task 004**: Export\n\
             - [📋] **Task 004**: Export",
         repair: Some(Repair {
-            safety: Safety::Safe,
+            proof: Proof::Record(Order::RecordLast),
             subject: "Make conflicting rows follow their files",
         }),
     },
@@ -48,10 +50,11 @@ pub const CONFLICTING_ROWS: Rule = Rule {
     check: conflicting_rows,
 };
 
-fn conflicting_rows(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
+fn conflicting_rows(context @ Context { board, .. }: &Context<'_>, out: &mut Outcome) {
     for ledger in board.ledgers() {
         let Some(index) = ledger.checked_index(out) else { continue };
         out.pass_over_duplicates(ledger);
+        let mut lags = Vec::new();
         for (group, rows) in repeated(ledger).filter(|(group, _)| group.rows_disagree()) {
             let places =
                 list(rows.iter().map(|row| format!("{} on line {}", index.shown(row), row.line)));
@@ -65,21 +68,16 @@ fn conflicting_rows(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
             let same_title = rows
                 .windows(2)
                 .all(|pair| index.text(&pair[0].title) == index.text(&pair[1].title));
-            let wrong = || rows.iter().filter(|row| !row.says().fits(term));
-            let safety = if same_title && !wrong().any(|row| row.is_reopened_by(term)) {
-                Safety::Safe
-            } else {
-                Safety::Review
-            };
-            let splices =
-                wrong().map(|row| index.restate(row, record, term)).collect::<Result<_, _>>();
-            out.add(fault.fix(
-                safety,
-                splices.and_then(|splices| {
-                    Ok(vec![Edit::splice(&index.path, &index.document, splices)?])
-                }),
-            ));
+            let wrong: Vec<_> = rows.into_iter().filter(|row| !row.says().fits(term)).collect();
+            if wrong.is_empty() {
+                out.add(fault);
+                continue;
+            }
+            let mut lag = lag(fault, index, &wrong, record, term);
+            lag.is_same_item &= same_title;
+            lags.push(lag);
         }
+        out.faults.extend(settle(context, ledger, index, lags));
     }
 }
 
@@ -103,7 +101,7 @@ fn duplicate_row(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
             out.add(match removals.is_empty() {
                 true => fault,
                 false => fault.fix(
-                    Safety::Review,
+                    Proof::Copy,
                     Edit::splice(&index.path, &index.document, removals).map(|edit| vec![edit]),
                 ),
             });

@@ -5,8 +5,8 @@
 use crate::formats::gald3r::project::{schemas, validated};
 use crate::formats::gald3r::rules::{Context, Rule};
 use crate::model::Location;
-use crate::model::edit::Safety;
 use crate::model::finding::{Fault, Repair, RuleInfo, Severity};
+use crate::model::proof::Proof;
 use crate::rules::Outcome;
 use crate::syntax::fields::Value;
 
@@ -78,7 +78,7 @@ pub const OLD_SCHEMA: Rule = Rule {
             identity, after the fields that the schema has added since are filled in.",
         example: "A task has no `schema_version:` line",
         repair: Some(Repair {
-            safety: Safety::Safe,
+            proof: Proof::Missing,
             subject: "Stamp records with the current schema",
         }),
     },
@@ -114,6 +114,6 @@ fn old_schema(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
             file.version(),
             registered.version
         );
-        out.add(file.fault("schema_version", message).fix(Safety::Safe, file.set(&values)));
+        out.add(file.fault("schema_version", message).fix(Proof::Missing, file.set(&values)));
     }
 }

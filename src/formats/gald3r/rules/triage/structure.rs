@@ -6,8 +6,9 @@ use crate::formats::gald3r::project::skeleton::{self, FOLDERS, ROOT_FILES, Resto
 use crate::formats::gald3r::rules::{Context, Rule};
 use crate::formats::gald3r::{Board, Layout};
 use crate::model::Location;
-use crate::model::edit::{Edit, Safety};
+use crate::model::edit::Edit;
 use crate::model::finding::{Fault, Repair, RuleInfo, Severity};
+use crate::model::proof::Proof;
 use crate::rules::Outcome;
 
 pub const MISSING_FOLDER: Rule = Rule {
@@ -23,7 +24,7 @@ pub const MISSING_FOLDER: Rule = Rule {
             it.",
         example: ".gald3r/tasks/ has no paused/",
         repair: Some(Repair {
-            safety: Safety::Safe,
+            proof: Proof::Missing,
             subject: "Create the board's missing folders",
         }),
     },
@@ -64,7 +65,7 @@ pub const MISSING_FILE: Rule = Rule {
             is the better cure.",
         example: ".gald3r/ has no BUGS.md",
         repair: Some(Repair {
-            safety: Safety::Safe,
+            proof: Proof::Missing,
             subject: "Restore the board's missing root files",
         }),
     },
@@ -167,5 +168,5 @@ fn restore(board: &Board, location: Location, noun: &str, restoration: Restorati
     let edits =
         restoration.files.into_iter().map(|(path, text)| Edit::create(&board.snapshot, path, text));
     Fault::new(location, format!("the {noun} is missing{source}"))
-        .fix(Safety::Safe, edits.collect())
+        .fix(Proof::Missing, edits.collect())
 }

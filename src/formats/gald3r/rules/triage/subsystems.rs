@@ -7,8 +7,9 @@ use crate::formats::gald3r::project::subsystems::{is_placeholder, subject};
 use crate::formats::gald3r::records::stubs;
 use crate::formats::gald3r::rules::{Context, Rule};
 use crate::model::Location;
-use crate::model::edit::{Edit, Safety, Withheld};
+use crate::model::edit::{Edit, Withheld};
 use crate::model::finding::{Fault, Repair, RuleInfo, Severity};
+use crate::model::proof::Proof;
 use crate::rules::Outcome;
 
 pub const UNREGISTERED_SUBSYSTEM: Rule = Rule {
@@ -23,7 +24,7 @@ pub const UNREGISTERED_SUBSYSTEM: Rule = Rule {
             Names are compared without letter case, spaces, hyphens or underscores.",
         example: "A task has `subsystems: [export]`, and SUBSYSTEMS.md has no such row",
         repair: Some(Repair {
-            safety: Safety::Safe,
+            proof: Proof::Missing,
             subject: "Register the subsystems that are in use",
         }),
     },
@@ -42,7 +43,7 @@ fn unregistered_subsystem(Context { board, .. }: &Context<'_>, out: &mut Outcome
         });
         let fault =
             Fault::new(location, format!("subsystem {} is not in SUBSYSTEMS.md", quote(name)));
-        out.add(fault.about(subject(name)).fix(Safety::Safe, edits));
+        out.add(fault.about(subject(name)).fix(Proof::Missing, edits));
     };
     for spec in &subsystems.specs {
         // A file without frontmatter may be any note; a broken one has its own finding.
@@ -84,7 +85,7 @@ pub const MISSING_SUBSYSTEM_SPEC: Rule = Rule {
             At level 2 the fix makes a stub.",
         example: "| export | active | `subsystems/export.md` | CSV writer |",
         repair: Some(Repair {
-            safety: Safety::Safe,
+            proof: Proof::Missing,
             subject: "Create the spec files that the registry names",
         }),
     },
@@ -105,7 +106,7 @@ fn missing_subsystem_spec(context @ Context { board, .. }: &Context<'_>, out: &m
                 .about(subject(&entry.name));
             out.add(
                 fault.fix(
-                    Safety::Safe,
+                    Proof::Missing,
                     context
                         .env
                         .require_level(2)

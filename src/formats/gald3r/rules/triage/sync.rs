@@ -13,8 +13,9 @@ use crate::formats::gald3r::records::Record;
 use crate::formats::gald3r::records::{Kind, Ledger, stubs};
 use crate::formats::gald3r::rules::{Context, Rule};
 use crate::model::Location;
-use crate::model::edit::{Edit, Safety, Withheld};
+use crate::model::edit::{Edit, Withheld};
 use crate::model::finding::{Fault, Repair, RuleInfo, Severity};
+use crate::model::proof::Proof;
 use crate::rules::Outcome;
 
 pub const PHANTOM: Rule = Rule {
@@ -35,7 +36,7 @@ pub const PHANTOM: Rule = Rule {
         example: "- [📋] **Task 003**: Export\n\
             (and no tasks/task003_*.md)",
         repair: Some(Repair {
-            safety: Safety::Safe,
+            proof: Proof::Missing,
             subject: "Create stubs for rows without a file",
         }),
     },
@@ -72,12 +73,12 @@ fn phantom(context @ Context { board, env }: &Context<'_>, out: &mut Outcome) {
                         shell_word(path)
                     )
                 }));
-                let safety = if lost.is_some() { Safety::Review } else { Safety::Safe };
+                let proof = if lost.is_some() { Proof::Heuristic } else { Proof::Missing };
                 let fault = Fault::new(index.location(row), message).about(subject);
                 out.add(if ledger.kind == Kind::Bug {
                     fault
                 } else {
-                    fault.fix(safety, stub(context, ledger, index, row))
+                    fault.fix(proof, stub(context, ledger, index, row))
                 });
             }
         }
@@ -164,13 +165,13 @@ fn orphan(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
                     vec![writer.insertion(record)?],
                 )?])
             });
-            let safety =
-                if index.mentions.contains(group.id) { Safety::Review } else { Safety::Safe };
+            let proof =
+                if index.mentions.contains(group.id) { Proof::Heuristic } else { Proof::Missing };
             let message = format!("{} has no row in {}", record.subject(), index.path.file_name());
             out.add(
                 Fault::new(Location::line(&record.path, 1), message)
                     .about(record.subject())
-                    .fix(safety, edits),
+                    .fix(proof, edits),
             );
         }
     }

@@ -4,8 +4,8 @@ use crate::base::words::quote;
 use crate::formats::gald3r::project::validated::{self};
 use crate::formats::gald3r::project::verdicts::{self, Verdict};
 use crate::formats::gald3r::rules::{Context, Rule};
-use crate::model::edit::Safety;
 use crate::model::finding::{Repair, RuleInfo, Severity};
+use crate::model::proof::Proof;
 use crate::rules::Outcome;
 use crate::syntax::fields::Value;
 
@@ -20,7 +20,7 @@ fn report(context: &Context<'_>, out: &mut Outcome, describe: Describe) {
             let value = if text.is_empty() { String::new() } else { quote(text) + " " };
             let fault = file.fault(key, format!("{key} {value}{predicate}")).aspect(key);
             out.add(match replacement {
-                Some(word) => fault.fix(Safety::Safe, file.set(&[(key, Value::text(word))])),
+                Some(word) => fault.fix(Proof::SameValue, file.set(&[(key, Value::text(word))])),
                 None => fault,
             });
         }
@@ -44,7 +44,7 @@ pub const VALUE_ALIAS: Rule = Rule {
             schemas are installed, built-in lists of statuses, priorities and aliases stand in.",
         example: "priority: urgent",
         repair: Some(Repair {
-            safety: Safety::Safe,
+            proof: Proof::SameValue,
             subject: "Replace aliases with the schema's values",
         }),
     },

@@ -1,6 +1,6 @@
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_git_medic_global_optspecs
-    string join \n n/dry-run apply no-commit allow-dirty no-verify verify= no-apply blame fix= prefer= keep= means= merge= report no-report-files level= ecosystem platform= only= skip= fail-on= board= format= json color= no-color now= stat q/quiet v/verbose h/help V/version
+    string join \n n/dry-run apply no-commit allow-dirty no-verify verify= no-apply blame fix= prefer= keep= means= rewrite= merge= report no-report-files level= ecosystem platform= only= skip= fail-on= board= format= json color= no-color now= stat q/quiet v/verbose h/help V/version
 end
 
 function __fish_git_medic_needs_command
@@ -28,8 +28,9 @@ complete -c git-medic -n "__fish_git_medic_needs_command" -l verify -d 'Go on on
 complete -c git-medic -n "__fish_git_medic_needs_command" -l fix -d 'Include these rules\' fixes that need review' -r
 complete -c git-medic -n "__fish_git_medic_needs_command" -l prefer -d 'Which side wins where a finished row stands over an unfinished file' -r -f -a "file\t''
 index\t''"
-complete -c git-medic -n "__fish_git_medic_needs_command" -l keep -d 'Let this file keep its duplicated id' -r -F
+complete -c git-medic -n "__fish_git_medic_needs_command" -l keep -d 'Let this file keep its duplicated id, or stay of two copies' -r -F
 complete -c git-medic -n "__fish_git_medic_needs_command" -l means -d 'Say which holder of a duplicated id a line means' -r
+complete -c git-medic -n "__fish_git_medic_needs_command" -l rewrite -d 'Rewrite the listed paths in these files too, or on one PATH:LINE' -r
 complete -c git-medic -n "__fish_git_medic_needs_command" -l merge -d 'Renumber this branch\'s ids that REV has too' -r
 complete -c git-medic -n "__fish_git_medic_needs_command" -l level -d 'How deep to examine, from 1 to 4 [default: 1]' -r
 complete -c git-medic -n "__fish_git_medic_needs_command" -l platform -d 'The agent platform in use, such as cursor, for level 2\'s platform check' -r
@@ -219,8 +220,9 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand propose" -l verify -
 complete -c git-medic -n "__fish_git_medic_using_subcommand propose" -l fix -d 'Include these rules\' fixes that need review' -r
 complete -c git-medic -n "__fish_git_medic_using_subcommand propose" -l prefer -d 'Which side wins where a finished row stands over an unfinished file' -r -f -a "file\t''
 index\t''"
-complete -c git-medic -n "__fish_git_medic_using_subcommand propose" -l keep -d 'Let this file keep its duplicated id' -r -F
+complete -c git-medic -n "__fish_git_medic_using_subcommand propose" -l keep -d 'Let this file keep its duplicated id, or stay of two copies' -r -F
 complete -c git-medic -n "__fish_git_medic_using_subcommand propose" -l means -d 'Say which holder of a duplicated id a line means' -r
+complete -c git-medic -n "__fish_git_medic_using_subcommand propose" -l rewrite -d 'Rewrite the listed paths in these files too, or on one PATH:LINE' -r
 complete -c git-medic -n "__fish_git_medic_using_subcommand propose" -l merge -d 'Renumber this branch\'s ids that REV has too' -r
 complete -c git-medic -n "__fish_git_medic_using_subcommand propose" -l level -d 'How deep to examine, from 1 to 4 [default: 1]' -r
 complete -c git-medic -n "__fish_git_medic_using_subcommand propose" -l platform -d 'The agent platform in use, such as cursor, for level 2\'s platform check' -r
