@@ -1,8 +1,11 @@
 //! What a renumbering cannot reach: other branches, other worktrees and the names of branches.
 
+use std::collections::BTreeSet;
+
 use super::Workspace;
 use crate::base::error::Result;
 use crate::base::words::{list, shell_word};
+use crate::git::{ObjectId, Objects};
 use crate::model::renumbering::Renumbered;
 use crate::series::Series;
 
@@ -23,7 +26,7 @@ impl Workspace<'_> {
         let unmerged =
             git.refs(&["--no-merged=HEAD", "refs/heads", "refs/remotes"]).unwrap_or_default();
         let (local, worktrees) = (git.refs(&["refs/heads"])?, self.repository.worktrees()?);
-        for one @ Renumbered { old_path, new_path, .. } in moved {
+        for one @ Renumbered { old_path, .. } in moved {
             let mut users = Vec::new();
             for (commit, name) in unmerged.iter().filter(|(_, name)| !name.ends_with("/HEAD")) {
                 let short = name.splitn(3, '/').last().unwrap_or(name);
@@ -42,14 +45,9 @@ impl Workspace<'_> {
                 ));
             }
 
-            // Spec Kit finds a feature's folder by the number that opens the name of the branch.
-            let (old, new) = (old_path.file_name(), new_path.file_name());
-            for (_, name) in
-                local.iter().filter(|_| old.bytes().take_while(u8::is_ascii_digit).count() >= 3)
-            {
+            for (commit, name) in &local {
                 let name = name.trim_start_matches("refs/heads/");
-                if name.rsplit('/').next().is_some_and(|last| last.starts_with(old)) {
-                    let renamed = name.replacen(old, new, 1);
+                if let Some(renamed) = renamed_branch(&objects, (*commit, name), one) {
                     let [from, to] = [name, &renamed].map(shell_word);
                     self.listener.warn(&format!("the branch {name} has the old number; `git branch -m {from} {to}` renames it"));
                 }
@@ -57,4 +55,32 @@ impl Workspace<'_> {
         }
         Ok(())
     }
+}
+
+/// Spec Kit finds a feature's folder by the number that opens the name of the branch.
+fn renamed_branch(
+    objects: &Objects,
+    (tip, branch): (ObjectId, &str),
+    moved: &Renumbered,
+) -> Option<String> {
+    let (old, new) = (moved.old_path.file_name(), moved.new_path.file_name());
+    let (number, last) = (old.split_inclusive('-').next()?, branch.rsplit('/').next()?);
+    if number.len() < 4
+        || !number.starts_with(|c: char| c.is_ascii_digit())
+        || !last.starts_with(number)
+    {
+        return None;
+    }
+    let parent = moved.old_path.parent();
+    let entries = objects.tree_entries(tip, std::slice::from_ref(&parent)).ok()?;
+    let folders = entries.iter().filter_map(|entry| entry.path.below(&parent)?.split('/').next());
+    let folders = folders.map(|name| if name == new { old } else { name });
+    let mut holders: BTreeSet<_> = folders.filter(|name| name.starts_with(number)).collect();
+    if holders.len() != 1 {
+        holders.insert(old);
+        holders.retain(|name| last.starts_with(name));
+    }
+    let renamed = last.replacen(number, new.split_inclusive('-').next()?, 1);
+    (holders.last() == Some(&old))
+        .then(|| format!("{}{renamed}", &branch[..branch.len() - last.len()]))
 }

@@ -126,7 +126,15 @@ impl Workspace<'_> {
         let treatments =
             self.repository.treatments(&Vec::from_iter(changes.map(|one| &one.path)), &[])?;
         let mut shown = series.clone();
+        // A line that stays may be filtered, ignored or not committed, so only its place is shown.
+        let private = self
+            .repository
+            .git
+            .ignored(&Vec::from_iter(series.leftovers().map(|one| &one.place.path)))?;
+        shown.rewrite_command = None;
         for patch in &mut shown.patches {
+            patch.leftovers.retain(|one| !private.contains(&one.place.path));
+            patch.leftovers.iter_mut().for_each(|one| one.text.clear());
             let is_filtered = |path: &RepoPath| treatments[path].filter().is_some();
             let mut hidden = HashSet::new();
             for Move { from, to } in patch.moves.iter().filter(|step| {

@@ -107,7 +107,14 @@ impl GitHistory<'_> {
 
 impl FileHistory for GitHistory<'_> {
     fn log(&self) -> Answer<&Log> {
-        once(&self.known.log, || self.read_log(self.complete_tip()?).map_err(unknown))
+        self.complete_tip()?;
+        self.partial_log()
+    }
+
+    fn partial_log(&self) -> Answer<&Log> {
+        once(&self.known.log, || {
+            self.read_log(self.tip()?.ok_or("there are no commits yet")?).map_err(unknown)
+        })
     }
 
     fn log_outside(&self, paths: &[RepoPath]) -> Answer<Arc<FileLog>> {

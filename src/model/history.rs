@@ -35,6 +35,11 @@ pub trait History: Sync {
 pub trait FileHistory: Sync {
     fn log(&self) -> Result<&Log, Unknown>;
 
+    /// The same, but in a shallow clone as much of it as there is. Its first commit seems to add every file.
+    fn partial_log(&self) -> Result<&Log, Unknown> {
+        self.log()
+    }
+
     /// The log of files outside the boards.
     fn log_outside(&self, paths: &[RepoPath]) -> Result<Arc<FileLog>, Unknown>;
 

@@ -256,7 +256,10 @@ impl<'a> Search<'a> {
             Some(format!("{way}{}", new.file_name()))
         };
         let text = written.with_end(&old, &new).or_else(renamed);
-        let text = text.filter(|_| units.len() == 1 && written.name() == unit.file_name());
+        // An address or an old revision goes on having the old name.
+        let is_past = written.text.rfind(':').is_some_and(|at| at > 1);
+        let text =
+            text.filter(|_| units.len() == 1 && written.name() == unit.file_name() && !is_past);
         if text.is_none() && is_only {
             return None;
         }

@@ -146,7 +146,7 @@ impl Direction<'_> {
             (Ok(Age::Uncommitted), ..) => false,
             (_, Ok(Age::Uncommitted), _) => true,
             (Ok(Age::Committed(one)), Ok(Age::Committed(other)), Some(history)) => {
-                history.log().is_ok_and(|log| log.commits.leads_to(*one, *other))
+                history.partial_log().is_ok_and(|log| log.commits.leads_to(*one, *other))
             }
             _ => false,
         }
@@ -155,7 +155,7 @@ impl Direction<'_> {
     fn when(&self, age: &Result<Age, Unknown>) -> String {
         let commit = || match age {
             Ok(Age::Committed(commit)) => {
-                Some(&self.env.file_history?.log().ok()?.commits[*commit])
+                Some(&self.env.file_history?.partial_log().ok()?.commits[*commit])
             }
             _ => None,
         };
@@ -227,9 +227,13 @@ fn trace(
     if found.iter().all(Option::is_some) {
         return Ok(());
     }
-    let log = history.log()?;
+    let log = history.partial_log()?;
     for change in log.files.revisions(path.as_str()).into_iter().rev() {
         let (Some(new), true) = (&change.new, found.iter().any(Option::is_none)) else { break };
+        if log.commits[change.commit].parents.is_empty() {
+            // Where a shallow clone ends, nothing is known of what came before.
+            history.log()?;
+        }
         let new = values(new.blob)?;
         let olds = change.old_blobs().map(&mut values).collect::<Result<Vec<_>, _>>()?;
         for n in 0..traced.len() {

@@ -40,6 +40,10 @@ fn forked_before_the_repair(keeper: &str) -> (Repo, Ran) {
 fn a_renumbering_names_the_branches_and_worktrees_that_have_the_old_id() {
     let (repo, ran) = forked_before_the_repair(HORN);
     assert!(ran.stderr.contains("branch ringing") && ran.stderr.contains("linked"), "{ran}");
+    repo.git("checkout -q main");
+    repo.git("mv backlog/tasks/task-8-Bell.md backlog/tasks/task-8-Gong.md");
+    repo.commit("Retitle");
+    repo.git("checkout -q ringing");
     repo.git("merge -q --no-edit main");
     assert_eq!(repo.findings("check --since main"), ["changed-target task-7"]);
     assert!(!forked_before_the_repair(BELL).1.stderr.contains("ringing"));
@@ -68,7 +72,7 @@ fn a_file_that_is_saved_during_a_move_is_named() {
     assert!(repo.medic(RENUMBER).stderr.contains("specs/002-storm-horn/late.md"));
 }
 
-fn encrypt(repo: &Repo, pattern: &str) {
+pub fn encrypt(repo: &Repo, pattern: &str) {
     for step in ["clean", "smudge"] {
         repo.git_with(&["config", &format!("filter.crypt.{step}"), "tr a-z n-za-m"]);
     }
@@ -384,11 +388,15 @@ fn the_open_twin_of_a_ticked_line_goes() {
 fn a_phase_takes_the_number_of_its_own_heading_and_a_late_summary_follows_it() {
     let repo = Repo::gsd();
     repo.edit(ROADMAP, "## Progress", "### Phase 7: Storm Bell\n\n## Progress");
-    repo.write(".planning/phases/02-storm-bell/02-01-PLAN.md", "---\nphase: 02-storm-bell\n---\n");
+    repo.write(
+        ".planning/phases/02-storm-bell/02-01-PLAN.md",
+        "---\nphase: 02-storm-bell\n---\nAfter Phase 2.\n",
+    );
     repo.commit("Plan under the wrong number");
     let roadmap = repo.read(ROADMAP);
     repo.json(RENUMBER);
-    assert!(repo.read(".planning/phases/07-storm-bell/07-01-PLAN.md").contains("07-storm-bell"));
+    let plan = repo.read(".planning/phases/07-storm-bell/07-01-PLAN.md");
+    assert_eq!(plan, "---\nphase: 07-storm-bell\n---\nAfter Phase 2.\n");
     assert_eq!(repo.read(ROADMAP), roadmap);
 
     repo.write(".planning/phases/02-storm-bell/02-01-SUMMARY.md", "Done.\n");
@@ -410,4 +418,66 @@ fn new_numbers_go_in_order_of_creation_and_an_alias_stops_none() {
     for name in ["003-valve", "004-pump", "005-gate"] {
         assert!(repo.path(&format!("specs/{name}")).exists(), "{name}");
     }
+}
+
+#[test]
+fn a_task_that_only_resembles_another_is_not_dropped() {
+    for (finished, body) in [(false, "Bump it to 19.1"), (true, "Bump it to 18.2")] {
+        let repo = merged(|repo| repo.append(BELL, &format!("{body}\n")));
+        let text = repo.read(BELL).replace("TASK-2", "TASK-1").replace(body, "Bump it to 18.2");
+        repo.remove("backlog/tasks/task-1-Lamp.md");
+        repo.write(
+            "backlog/tasks/task-1-Bell.md",
+            text.replace("To Do", if finished { "Done" } else { "To Do" }),
+        );
+        repo.commit("Earlier work");
+        repo.json(RENUMBER);
+        assert!(repo.read("backlog/tasks/task-3-Bell.md").contains(body));
+    }
+}
+
+#[test]
+fn a_copy_that_may_be_a_reopening_waits_for_a_choice() {
+    let repo = board();
+    let open = repo.read("backlog/tasks/task-1-Lamp.md");
+    repo.remove("backlog/tasks/task-1-Lamp.md");
+    repo.write("backlog/completed/task-1-Lamp.md", open.replace("To Do", "Done"));
+    repo.commit("Finish");
+    repo.write("backlog/tasks/task-1-Lamp.md", open + "It flickers.\n");
+    repo.commit("Reopen");
+    assert!(text(&repo.finding("duplicate-id")["withheld"]).contains(&repo.head()[..7]));
+    repo.json(&format!("{RENUMBER} --keep backlog/tasks/task-1-Lamp.md"));
+    assert!(!repo.path("backlog/completed/task-1-Lamp.md").exists());
+}
+
+#[test]
+fn a_branch_is_known_by_its_number_and_its_folder() {
+    let repo = Repo::speckit();
+    repo.git("branch 002-night-log");
+    repo.git("checkout -q -b 002-night");
+    feature(&repo, "002-night", "");
+    repo.commit("Plan");
+    let warnings = repo.medic(RENUMBER).stderr;
+    assert_eq!(Vec::from_iter(warnings.matches("git branch -m")).len(), 1, "{warnings}");
+    assert!(warnings.contains("-m 002-night 003-night`"), "{warnings}");
+}
+
+#[test]
+fn a_folder_with_a_file_whose_changes_git_overlooks_does_not_move() {
+    let repo = Repo::speckit();
+    feature(&repo, "002-storm-horn", "");
+    repo.commit("Horn");
+    repo.git("update-index --skip-worktree specs/002-storm-horn/plan.md");
+    assert!(text(&repo.finding("duplicate-id")["withheld"]).contains("overlook"));
+}
+
+#[test]
+fn a_shallow_clone_sees_a_reopening_that_it_has() {
+    let repo = finished_phase();
+    repo.json("--apply");
+    repo.edit(ROADMAP, "[x] **Phase 2", "[ ] **Phase 2");
+    repo.commit("Reopen");
+    repo.git(&format!("clone -q --depth 2 --no-local . {}", repo.beside("shallow").display()));
+    let finding = repo.at(repo.beside("shallow")).json("check")["findings"][0].take();
+    assert!(finding["fix"].is_null() && text(&finding["message"]).contains("reopened"));
 }

@@ -221,3 +221,25 @@ fn another_commands_pending_proposal_is_named_and_not_published() {
             .contains(&format!("git medic apply {}", crate::support::text(&pending)))
     );
 }
+
+#[test]
+#[cfg(unix)]
+fn a_pull_requests_text_has_nothing_that_a_filter_hides() {
+    let repo = crate::renumbering::merged(|repo| {
+        crate::proof::encrypt(repo, "*[Bb]ell*");
+        repo.edit(crate::renumbering::BELL, "title: Bell", "title: swordfish");
+        repo.write("bell.sh", "KEY=swordfish cat backlog/tasks/task-2-Bell.md\n");
+    });
+    let repo = Team::ungated(repo).client;
+    repo.write("../bin/gh", GH);
+    repo.chmod("../bin/gh", 0o755);
+    repo.link(
+        "../bin/tr",
+        Ran::of(repo.command("sh").args(["-c", "command -v tr"])).stdout.trim_end(),
+    );
+    let ran =
+        with_own_path(&repo, "propose --pr --fix duplicate-id --keep backlog/tasks/task-2-Horn.md");
+    assert!(ran.stdout.contains("created"), "{ran}");
+    let body = repo.read("../bin/body");
+    assert!(body.contains("bell.sh:1") && !body.contains("swordfish"), "{body}");
+}

@@ -142,12 +142,12 @@ impl LoadedBoards<'_> {
             let (old, new) = (before.get(&edit.path)?, after.get(to)?);
             if let Some(attribute) = old.lost_in(new) {
                 return Some(format!(
-                    "{to} would lose `{attribute}`; give it that in .gitattributes"
+                    "{to} would lose `{attribute}`; give it that in .gitattributes, or pass `--rewrite .gitattributes`"
                 ));
             }
-            if old.is_ignored && !new.is_ignored && (self.env.is_ignored)(&edit.path) {
+            if !new.is_ignored && (self.env.is_ignored)(&edit.path) {
                 return Some(format!(
-                    "git would no longer ignore {} as {to}; ignore that path too",
+                    "git would no longer ignore or overlook {} as {to}; ignore that path too",
                     edit.path
                 ));
             }

@@ -1,6 +1,6 @@
 //! Plans and phases as the neutral rules see them.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -163,14 +163,13 @@ fn folder(board: &Board, n: usize, holders: &[usize]) -> Folder {
     }
 }
 
-/// The number of the one heading from which the folder has its name, if no folder has that number.
+/// The number of the one phase from which the folder has its name, if no folder has that number.
 fn own_heading(board: &Board, phase: &Phase) -> Option<ItemId> {
-    let entries = board.legible_roadmap()?.entries.iter();
-    let mut named = entries.filter(|entry| {
-        entry.fields().is_some() && !entry.is_folded && is_named_after(&phase.slug, &entry.title)
-    });
-    let id = &named.next()?.number.id;
-    (named.next().is_none() && board.phases.iter().all(|other| other.id != *id)).then(|| id.clone())
+    let entries = board.legible_roadmap()?.entries.iter().chain(board.history.unfiled_entries());
+    let named = entries.filter(|entry| is_named_after(&phase.slug, &entry.title));
+    let mut ids: BTreeSet<_> = named.map(|entry| &entry.number.id).collect();
+    let id = ids.pop_first()?;
+    (ids.is_empty() && board.phases.iter().all(|other| other.id != *id)).then(|| id.clone())
 }
 
 pub fn phases(board: &Board) -> Collection {

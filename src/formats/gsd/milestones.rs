@@ -74,6 +74,11 @@ impl History {
         this
     }
 
+    /// The archived entries whose folder may still lie in `phases/`.
+    pub fn unfiled_entries(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.keys().flat_map(|id| self.entries(id)).map(|(_, entry)| entry)
+    }
+
     /// The archived entries with this number whose folder may still lie in `phases/`, oldest first.
     pub fn entries(&self, id: &ItemId) -> Vec<(&Milestone, &Entry)> {
         let positions = self.entries.get(id).into_iter().flatten();

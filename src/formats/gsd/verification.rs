@@ -74,14 +74,16 @@ fn is_later(board: &Board, env: &Environment<'_>, one: &RepoPath, other: &RepoPa
         if committed.is_none_or(|version| version.source().lines().ne(now.lines())) {
             return Some(Age::Uncommitted);
         }
-        Some(Age::Committed(history.log().ok()?.files.revisions(path.as_str()).last()?.commit))
+        Some(Age::Committed(
+            history.partial_log().ok()?.files.revisions(path.as_str()).last()?.commit,
+        ))
     };
     match (age(one), age(other)) {
         (Some(Age::Uncommitted), Some(Age::Uncommitted)) => {
             env.code.modified(one) > env.code.modified(other)
         }
         (Some(Age::Committed(one)), Some(Age::Committed(other))) => {
-            history.log().is_ok_and(|log| !log.commits.leads_to(one, other))
+            history.partial_log().is_ok_and(|log| !log.commits.leads_to(one, other))
         }
         (one, _) => one == Some(Age::Uncommitted),
     }

@@ -3,7 +3,6 @@
 use std::collections::{HashMap, HashSet};
 
 use super::ids::{LocalId, Written};
-use crate::base::words::fold;
 use crate::formats::common::checklist::words;
 use crate::syntax::Checkbox;
 use crate::syntax::markdown::{Line, Piece};
@@ -231,7 +230,12 @@ impl Entry {
         self.section.nearest == earlier.section.nearest
             && done.is_done()
             && open.checkbox.as_ref().is_some_and(Checkbox::is_open)
-            && fold(done.title(source)).starts_with(&fold(open.title(source)))
+            && done
+                .title(source)
+                .strip_prefix(open.title(source).trim_end_matches('.'))
+                .is_some_and(|rest| {
+                    !rest.starts_with(|c: char| c.is_alphanumeric() || "/_-".contains(c))
+                })
     }
 
     fn likeness(&self, earlier: &Self, source: &str) -> Likeness {

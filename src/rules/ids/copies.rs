@@ -6,7 +6,9 @@ use std::collections::{HashMap, HashSet};
 use super::origin::Past;
 use crate::base::words::{count, fold, list};
 use crate::model::edit::{Action, Edit, Withheld};
+use crate::model::file_log::FileChange;
 use crate::model::finding::Fault;
+use crate::model::history::Log;
 use crate::model::proof::Proof;
 use crate::model::{Board, Collection, IdGroup, Item, ItemChange, Status};
 use crate::rules::Context;
@@ -55,7 +57,10 @@ pub fn kinship<'a>(
         has_one_title.then_some("with the same name")
     } else if one.source().is_some() && one.source() == other.source() {
         Some("with the same text")
-    } else if past.is_some_and(share_a_name) && is_alike(one, other) {
+    } else if past.is_some_and(share_a_name)
+        && is_alike(one, other)
+        && words(one).is_empty() == words(other).is_empty()
+    {
         Some("descended from one file")
     } else if has_one_title && (is_alike(one, other) || is_finished(one) != is_finished(other)) {
         Some("with the same title")
@@ -105,14 +110,20 @@ impl<'a> Titles<'a> {
                 edits.iter().all(|edit| !matches!(edit.action, Action::DropFor(_)))
             })
         };
-        // Ids have changed since, and boxes may have been ticked.
+        // Its id has changed since, and boxes may have been ticked.
+        let number = stale.id.as_str().trim_start_matches(|c: char| !c.is_ascii_digit());
+        let has_own_id = |word: &str| {
+            word.split(|c: char| !c.is_ascii_digit() && c != '.')
+                .any(|part| part.trim_matches('.').trim_start_matches('0') == number)
+        };
         let mut own = words(stale);
         own.retain(|word| {
-            word.contains(char::is_alphabetic)
-                && !word.contains(|c: char| c.is_ascii_digit() || c == '[')
+            word.contains(char::is_alphanumeric) && !word.contains('[') && !has_own_id(word)
         });
         let is_twin = |twin: &&'a Item| {
-            (!own.is_empty() && own.is_subset(&words(twin)))
+            // Work that was finished once may be asked for again.
+            let may_recur = twin.id < stale.id && is_finished(twin) && stale.is_open();
+            (!may_recur && !own.is_empty() && own.is_subset(&words(twin)))
                 || is_part(twin)
                 || (was_renamed(twin) && (stale.folder.is_some() || is_alike(stale, twin)))
         };
@@ -160,6 +171,7 @@ pub fn drop_stale<'a>(
             env.keeps(item),
             item.entitlement().is_some(),
             is_finished(item),
+            item.different_ids.is_none(),
             files,
             has_all,
             is_linked,
@@ -172,11 +184,18 @@ pub fn drop_stale<'a>(
         item.home().below(&collection.folder).unwrap_or(item.home().as_str()).to_owned()
     };
     let mut fault = fault.clone();
-    let (kind, stays) = (collection.kind.name(), name(original));
-    fault.message += &format!(
-        "; {} are copies of one {kind}, {why}, and {stays} stays",
-        list(all.iter().map(name))
-    );
+    let which = if all.len() == holders.len() { "they".into() } else { list(all.iter().map(name)) };
+    fault.message += &format!("; {which} are copies of one {}, {why}", collection.kind.name());
+    let reopening = stale
+        .iter()
+        .filter(|copy| copy.is_open() && is_finished(original))
+        .find_map(|copy| reopening(past?, original, copy));
+    if let Some(commit) = reopening.filter(|_| !env.keeps(original)) {
+        return Some(fault.withheld(format!(
+            "the open copy was made after the finished one ({commit}); `--keep PATH` chooses"
+        )));
+    }
+    fault.advice.push(format!("{} stays.", original.home()));
     if !env.keeps(original) {
         fault.advice.push("`--fix duplicate-id --keep PATH` lets another copy stay.".into());
     }
@@ -187,6 +206,25 @@ pub fn drop_stale<'a>(
         Proof::Copy,
         edits.collect::<Result<Vec<_>, _>>().map(|edits| edits.concat()),
     ))
+}
+
+/// The commit that added the open copy, if its author had the finished one as that is now.
+fn reopening(past: &Past<'_>, finished: &Item, open: &Item) -> Option<String> {
+    let Log { commits, files, .. } = past.log;
+    let last = |item: &Item, is_wanted: &dyn Fn(&FileChange) -> bool| {
+        let is_own = |change: &FileChange| {
+            change.new.as_ref().is_some_and(|new| *new.path == *item.path.as_str())
+        };
+        Some(
+            files
+                .revisions(item.path.as_str())
+                .into_iter()
+                .rfind(|change| is_own(change) && is_wanted(change))?
+                .commit,
+        )
+    };
+    let (done, added) = (last(finished, &|_| true)?, last(open, &|change| change.old.is_none())?);
+    (done != added && commits.leads_to(done, added)).then(|| commits[added].short_id())
 }
 
 /// Gives the fault its fix, and shows what the files that this drops alone hold.

@@ -25,6 +25,7 @@ use crate::model::numbering::Certainty;
 use crate::model::proof::Proof;
 use crate::model::{Collection, Item};
 use crate::rules::{Context, Environment, Need, Outcome, Rule};
+use crate::syntax::Place;
 
 pub const DUPLICATE_ID: Rule = Rule {
     info: RuleInfo {
@@ -349,10 +350,18 @@ fn follow_index<'a>(
             &format!("; {} is listed as {}", item.home().file_name(), item.kind.subject(new));
         renumbering.move_item(item, Destiny::NewId(new.clone()));
         for (text, mention) in corpus.mentions_within(&item.id) {
-            match mention.certainty {
-                _ if mention.holder.as_ref() != Some(&item.path) => {}
-                Certainty::Doubtful => renumbering.leave(item, text.place(mention.line)),
-                _ => renumbering.rewrite(text, mention, new.clone()),
+            if mention.holder.as_ref() != Some(&item.path) {
+                continue;
+            }
+            // In a sentence, the bare id may mean the record that rightly has it.
+            let is_name = text.after(mention).starts_with('-')
+                || text.document.place_at(mention.span.start) == Place::Frontmatter;
+            if mention.certainty == Certainty::Structured
+                || (mention.certainty == Certainty::Certain && is_name)
+            {
+                renumbering.rewrite(text, mention, new.clone());
+            } else {
+                renumbering.leave(item, text.place(mention.line));
             }
         }
     }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use crate::model::finding::{Fault, RuleInfo, Severity};
 use crate::model::numbering::{Certainty, Numbering};
 use crate::model::snapshot::Snapshot;
-use crate::model::{Board, Collection, Item, ItemId, Location};
+use crate::model::{Collection, Item, ItemId, Location};
 use crate::rules::{Context, Need, Outcome, Rule};
 
 pub const CHANGED_TARGET: Rule = Rule {
@@ -27,27 +27,32 @@ pub const CHANGED_TARGET: Rule = Rule {
     check: changed_target,
 };
 
-fn changed_target(&Context { board, env }: &Context<'_>, out: &mut Outcome) {
+fn changed_target(context @ &Context { board, env }: &Context<'_>, out: &mut Outcome) {
     let [ours, theirs] = &(env.merged_sides)()[..] else { return };
     for collection in board.collections() {
         let Some(numbering) = board.numbering(collection.kind) else { continue };
         for sides in [[ours, theirs], [theirs, ours]] {
-            written_on_one_side(board, (collection, numbering), sides, out);
+            written_on_one_side(context, (collection, numbering), sides, out);
         }
     }
 }
 
 fn written_on_one_side(
-    board: &dyn Board,
+    &Context { board, env }: &Context<'_>,
     (collection, numbering): (&Collection, &dyn Numbering),
     [writer, other]: [&Snapshot; 2],
     out: &mut Outcome,
 ) {
-    let new =
-        collection.items.iter().filter(|item| item.part.is_none() && !writer.exists(item.home()));
-    let new: HashMap<_, _> = new
-        .filter_map(|item| Some((numbering.name_parts(item.path.as_str())?.slug, &**item)))
-        .collect();
+    // By each slug that it has had, since its title may have changed too.
+    let (log, mut new) = (env.file_history.and_then(|history| history.log().ok()), HashMap::new());
+    for item in
+        collection.items.iter().filter(|item| item.part.is_none() && !writer.exists(item.home()))
+    {
+        let former = log.into_iter().flat_map(|log| log.files.names(item.path.as_str(), |_| true));
+        let names =
+            former.chain([item.path.as_str()]).filter_map(|path| numbering.name_parts(path));
+        new.extend(names.map(|name| (name.slug, &**item)));
+    }
     let (mut renumbered, mut holders) =
         (HashMap::<ItemId, &Item>::new(), HashMap::<_, HashSet<_>>::new());
     for (path, _) in writer.below(&collection.folder) {

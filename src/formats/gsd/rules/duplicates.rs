@@ -29,6 +29,10 @@ fn duplicate_id(&Context { board, env }: &Context<'_>, out: &mut Outcome) {
             *fault = Fault { parts: std::mem::take(&mut fault.parts), ..split };
             continue;
         }
+        let mut items = board.phase_items().group(&id).into_iter().flat_map(|group| group.items());
+        if items.any(|item| item.listed_as().is_some()) {
+            continue;
+        }
         let mut shipped: Vec<_> = holders
             .iter()
             .filter_map(|&n| Some((shipped_with(board, n, &holders)?, &board.phases[n])))
