@@ -9,7 +9,7 @@ use serde_yaml::Mapping;
 
 use crate::base::path::RepoPath;
 use crate::companions::{context, grid, scope};
-use crate::formats::{self, FORMATS, Format, FormatBoard};
+use crate::formats::{self, FORMATS, FormatBoard, FormatSpec};
 use crate::model::commits::CommitNo;
 use crate::model::edit::{Edit, Fix, Withheld};
 use crate::model::file_log::{BlobId, FileChange, FileLog};
@@ -18,7 +18,7 @@ use crate::model::history::{Branch, FileHistory, Log, NamesElsewhere, Unknown, U
 use crate::model::snapshot::{File, Snapshot};
 use crate::model::{ItemId, Kind};
 use crate::references::Scene;
-use crate::rules::Environment;
+use crate::rules::{Choices, Environment};
 use crate::series::{self, Repairable};
 use crate::syntax::fields::{self, Value};
 use crate::syntax::{Document, Text, apply_splices, dates, quoting};
@@ -77,16 +77,15 @@ pub fn board(bytes: &[u8]) {
     else {
         return;
     };
-    let keep: Vec<_> = snapshot.below(&folder).map(|(path, _)| path.clone()).collect();
+    let keep = snapshot.below(&folder).map(|(path, _)| path.clone()).collect();
+    let choices = Choices { fix: vec!["id-gap".into()], keep, ..Choices::default() };
     let env = Environment {
         file_history: Some(&Unread),
-        reviewed: vec!["id-gap"],
-        keep: &keep,
+        choices: &choices,
         platform: Some("claude"),
-        folder_name: Some("fuzz"),
         ..Environment::bare()
     };
-    let sample = Sample { format, board: format.read(&folder, snapshot), env: &env };
+    let sample = Sample { format, board: (format.read)(&folder, snapshot), env: &env };
     let rules: Vec<_> =
         formats::rules().iter().filter_map(|rule| format.version_of(*rule)).collect();
     for rule in &rules {
@@ -109,7 +108,7 @@ pub fn lines(bytes: &[u8]) {
 }
 
 struct Sample<'a> {
-    format: &'static dyn Format,
+    format: &'static FormatSpec,
     board: Box<dyn FormatBoard>,
     env: &'a Environment<'a>,
 }
@@ -117,7 +116,7 @@ struct Sample<'a> {
 impl Repairable for Sample<'_> {
     fn following(&self, edits: &[&Edit]) -> Result<(Vec<Fix>, Snapshot), Withheld> {
         let scene =
-            Scene { snapshot: self.board.snapshot(), boards: vec![&*self.board], opt_ins: &[] };
+            Scene { snapshot: &self.board.snapshot, boards: vec![&*self.board], opt_ins: &[] };
         let fixes = scene
             .references(edits)
             .iter()
@@ -127,7 +126,7 @@ impl Repairable for Sample<'_> {
     }
 
     fn with_snapshot(&self, snapshot: Snapshot) -> Self {
-        Self { board: self.format.read(&self.board.id().folder, snapshot), ..*self }
+        Self { board: (self.format.read)(&self.board.id.folder, snapshot), ..*self }
     }
 
     fn changed_meanings(&self, after: &Self, fixed: &[&Fault]) -> Vec<(usize, Withheld)> {

@@ -169,8 +169,8 @@ mod tests {
 
     #[test]
     fn a_shared_prefix_is_not_a_folder() {
-        let board = RepoPath::new(".gald3r").unwrap();
-        assert!(!RepoPath::new(".gald3r_sys/x").unwrap().is_within(&board));
+        let board = RepoPath::new(".board").unwrap();
+        assert!(!RepoPath::new(".board_sys/x").unwrap().is_within(&board));
         assert_eq!(board.join("tasks/a.md").below(&board), Some("tasks/a.md"));
     }
 }

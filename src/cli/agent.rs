@@ -7,9 +7,9 @@ use super::args::Global;
 use super::console::{self, Console};
 use super::hook::Hook;
 use crate::base::error::{Context, Result};
-use crate::companions::agent::Event;
-use crate::companions::agent::protocol::Output;
 use crate::engine::Source;
+use crate::engine::agent::Event;
+use crate::engine::agent::protocol::Output;
 use crate::engine::settings::Role;
 use crate::report::concise;
 

@@ -1,19 +1,20 @@
 //! The command line. Its doc comments are the help text and the manual.
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use chrono::{DateTime, Utc};
+use clap::builder::PossibleValuesParser;
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{ArgAction, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
 use crate::base::path::RepoPath;
 use crate::engine::{self, Request};
+use crate::formats::FORMATS;
 use crate::model::finding::{RuleInfo, Severity};
 use crate::model::renumbering::{Answer, FileLine, OptIn};
 use crate::report::names::{self, Name};
-use crate::rules::Side;
+use crate::rules::{Choices, Side};
 use crate::syntax::dates::Moment;
 
 /// Find and repair drift in the Markdown task boards that coding agents keep in git
@@ -51,20 +52,12 @@ pub enum Command {
     Log(Log),
     /// Take back an applied run, keeping later work
     Undo(Undo),
-    /// Propose a new board, or the identity that a board lacks
-    Init(Action),
-    /// Propose the files that an older project lacks
-    Heal(super::heal::HealArgs),
-    /// Suggest how to group features and specs, or make those moves
-    Curate(super::curate::Curate),
-    /// Propose the structural changes between two releases of gald3r
-    Upgrade(super::upgrade::UpgradeArgs),
+    #[command(flatten)]
+    Own(super::registry::Command),
     /// Print the dependency graph, with its faults marked
     Graph(super::graph::GraphArgs),
     /// Run as a git hook or an agent's hook, and report new damage
     Hook(super::hook::Hook),
-    /// Run as a git merge driver, and merge an index by row
-    MergeDriver(super::merge_driver::MergeDriver),
     /// Install hooks, the merge driver, man pages and completions
     ///
     /// With no choice given: the pre-commit hook, the merge driver, the man pages and completions for your shell;
@@ -295,8 +288,8 @@ pub struct Explain {
 #[derive(Args)]
 pub struct Demo {
     /// The kind of board to show
-    #[arg(value_enum, value_name = "FORMAT", default_value = "gald3r")]
-    pub sample: super::demo::Sample,
+    #[arg(value_name = "FORMAT", default_value = FORMATS[0].name, value_parser = PossibleValuesParser::new(FORMATS.iter().map(|format| format.name)))]
+    pub sample: String,
     /// Keep the repository afterwards, to try things in
     #[arg(long)]
     pub keep: bool,
@@ -370,16 +363,9 @@ impl Fixes {
                 }
             }
         }
-        let (fix, merge) = (self.fix.clone(), self.merge.clone());
-        Ok(Request {
-            fix,
-            prefer: self.prefer.map(Into::into),
-            keep,
-            answers,
-            opt_ins,
-            merge,
-            ..request
-        })
+        let fix = self.fix.iter().map(|rule| rule.name.into()).collect();
+        let (prefer, merge) = (self.prefer.map(Into::into), self.merge.clone());
+        Ok(Request { choices: Choices { fix, prefer, keep, answers, merge, opt_ins }, ..request })
     }
 }
 
@@ -437,7 +423,9 @@ impl From<Prefer> for Side {
 impl Cli {
     pub fn from_process() -> Result<Self, clap::Error> {
         let command = super::help::grouped(Self::command());
-        let matches = command.clone().try_get_matches_from(respelled(std::env::args_os()))?;
+        let matches = command
+            .clone()
+            .try_get_matches_from(super::registry::respelled(std::env::args_os()))?;
         // Clap would accept `--dry-run apply`, and apply.
         let levels = std::iter::successors(Some((&command, &matches)), |(command, matches)| {
             let (name, inner) = matches.subcommand()?;
@@ -459,24 +447,6 @@ impl Cli {
         }
         Self::from_arg_matches(&matches)
     }
-}
-
-/// Accepts the spellings of gald3r's own scripts: `-Json`, `--curate`, `--heal-NAME` and their like.
-fn respelled(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
-    let mut respelled = Vec::new();
-    for argument in arguments {
-        match argument.to_str().map(|text| (text, text.strip_prefix("--heal-"))) {
-            Some(("-Json", _)) => respelled.push("--json".into()),
-            Some(("-ProposalJson", _)) => respelled.push("--proposal-json".into()),
-            Some(("--curate", _)) if !respelled.is_empty() => respelled.insert(1, "curate".into()),
-            Some(("-NoReportFiles", _)) => respelled.push("--no-report-files".into()),
-            Some((_, Some(name))) if !respelled.is_empty() => {
-                drop(respelled.splice(1..1, ["heal".into(), name.into()]))
-            }
-            _ => respelled.push(argument),
-        }
-    }
-    respelled
 }
 
 fn parse_time(text: &str) -> Result<DateTime<Utc>, String> {

@@ -4,53 +4,16 @@
 
 use std::path::Path;
 
-use clap::ValueEnum;
-use include_dir::{Dir, include_dir};
+use include_dir::Dir;
 
 use super::args::{Demo, Format};
 use super::console::Console;
 use crate::base::error::{Context, Error, Result};
+use crate::formats::FORMATS;
 use crate::git::Git;
 use crate::report::Role;
 
-static GALD3R: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/fixtures-repos/sick");
-static BACKLOG: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/fixtures-repos/backlog");
-static SPECKIT: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/fixtures-repos/speckit");
-static GSD: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/fixtures-repos/gsd");
-static BACKLOG_DRIFT: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/fixtures-repos/drifted/backlog");
-static SPECKIT_DRIFT: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/fixtures-repos/drifted/speckit");
-static GSD_DRIFT: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/fixtures-repos/drifted/gsd");
 const NOW: &str = "2026-03-02T09:00:00Z";
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Sample {
-    Gald3r,
-    Backlog,
-    Speckit,
-    Gsd,
-}
-
-impl Sample {
-    fn layers(self) -> Vec<&'static Dir<'static>> {
-        match self {
-            Self::Gald3r => vec![&GALD3R],
-            Self::Backlog => vec![&BACKLOG, &BACKLOG_DRIFT],
-            Self::Speckit => vec![&SPECKIT, &SPECKIT_DRIFT],
-            Self::Gsd => vec![&GSD, &GSD_DRIFT],
-        }
-    }
-
-    /// What to say before each git command.
-    fn steps(self) -> [(&'static str, &'static str); 4] {
-        let examine = if self == Self::Speckit { "medic --fix duplicate-id" } else { "medic" };
-        [
-            ("Agents have let this board drift. Examine it:", examine),
-            ("Nothing has changed yet. Commit exactly that diff:", "medic apply"),
-            ("Take it all back:", "medic undo"),
-            ("No history was rewritten:", "log --oneline"),
-        ]
-    }
-}
 
 pub fn run(console: &Console, args: &Demo) -> Result<()> {
     if console.format == Format::Json {
@@ -61,7 +24,12 @@ pub fn run(console: &Console, args: &Demo) -> Result<()> {
         tempfile::Builder::new().prefix("git-medic-demo-").disable_cleanup(args.keep).tempdir();
     let home = home.context("cannot create a temporary folder")?;
     let root = home.path().join("lighthouse");
-    let git = create_repository(home.path(), &root, args.sample)?;
+    let (layers, options) = FORMATS
+        .iter()
+        .find(|format| format.name == args.sample)
+        .map(|format| format.demo)
+        .unwrap_or_default();
+    let git = create_repository(home.path(), &root, layers)?;
     let program = std::env::current_exe().context("cannot find this program")?;
 
     let heading = |text: &str, command: &str| {
@@ -72,7 +40,12 @@ pub fn run(console: &Console, args: &Demo) -> Result<()> {
     };
     let colour = if console.page().is_coloured { "--color=always" } else { "--color=never" };
     let mut transcript = Vec::new();
-    for (text, command) in args.sample.steps() {
+    for (text, command) in [
+        ("Agents have let this board drift. Examine it:", format!("medic {options}").trim_end()),
+        ("Nothing has changed yet. Commit exactly that diff:", "medic apply"),
+        ("Take it all back:", "medic undo"),
+        ("No history was rewritten:", "log --oneline"),
+    ] {
         let mut process = match command.strip_prefix("medic") {
             Some(rest) => {
                 let mut process = git.program(&program);
@@ -103,9 +76,9 @@ pub fn run(console: &Console, args: &Demo) -> Result<()> {
     Ok(())
 }
 
-fn create_repository(home: &Path, root: &Path, sample: Sample) -> Result<Git> {
+fn create_repository(home: &Path, root: &Path, layers: &[&Dir<'_>]) -> Result<Git> {
     std::fs::create_dir(root).cannot("write to", root)?;
-    for layer in sample.layers() {
+    for layer in layers {
         layer.extract(root).cannot("write to", root)?;
     }
     let environment = [

@@ -1,11 +1,11 @@
 //! Bare `git medic`: examine, then preview, propose or apply.
 
+use std::collections::BTreeSet;
+
 use super::args::Examine;
 use super::{App, Verdict};
 use crate::base::error::Result;
 use crate::engine::{Examination, Repair, RepairOptions, Source};
-use crate::formats::gald3r::STATUS_MISMATCH;
-use crate::model::proof::Safety;
 use crate::report::{findings, json, markdown};
 
 pub fn run(app: &App<'_>, args: &Examine) -> Result<Verdict> {
@@ -43,9 +43,7 @@ pub fn run(app: &App<'_>, args: &Examine) -> Result<Verdict> {
 /// What any examination has to say beside its findings.
 pub fn advise(app: &App<'_>, examination: &Examination) {
     app.warn_of_inapplicable(examination);
-    let has_index = examination.boards.iter().any(|board| board.gald3r.is_some());
-    if has_index && examination.has_fix(Some(STATUS_MISMATCH.info.name), Safety::Review) {
-        app.console.hint("where a finished row disagrees with its file, `git medic --prefer index` finishes the file");
-        app.console.hint("and `git medic --prefer file` reopens the row");
-    }
+    let hints: BTreeSet<_> =
+        examination.findings.iter().filter_map(|finding| finding.fault.hint).collect();
+    hints.into_iter().for_each(|hint| app.console.hint(hint));
 }

@@ -8,7 +8,7 @@ const GROUPS: [(&str, &[&str]); 5] = [
     ("Every day", &["check", "apply", "undo", "show", "log", "next-id"]),
     ("Getting started", &["demo", "install", "rules", "explain", "help"]),
     ("With a team", &["propose", "review", "drop", "graph", "hook", "merge-driver"]),
-    ("For gald3r boards", &["init", "heal", "curate", "upgrade"]),
+    super::registry::HELP_GROUP,
     ("Checking what agents do", &["scope", "grid", "harden", "context"]),
 ];
 const DAILY_OPTIONS: [&str; 6] = ["dry_run", "apply", "no_commit", "fix", "merge", "level"];

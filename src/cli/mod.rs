@@ -2,37 +2,33 @@
 
 mod agent;
 mod apply;
-mod args;
+pub mod args;
 mod check;
 mod choose;
 mod companion;
 mod console;
 mod context;
-mod curate;
 mod delivery;
 mod demo;
 mod examine;
 mod graph;
 mod grid;
 mod harden;
-mod heal;
 mod help;
 mod hook;
-mod init;
 mod install;
 mod log;
 #[cfg(test)]
 mod manual;
-mod merge_driver;
 mod next_id;
 mod proposals;
 mod propose;
 mod questions;
+mod registry;
 mod review;
 mod rules;
 mod scope;
 mod undo;
-mod upgrade;
 
 use std::ops::Deref;
 use std::process::ExitCode;
@@ -50,7 +46,7 @@ use crate::model::finding::Severity;
 use crate::report::{Files, names};
 
 /// How a command that ran has ended. One that could not run returns an error.
-enum Verdict {
+pub enum Verdict {
     Pass,
     Findings,
 }
@@ -124,7 +120,7 @@ fn dispatch(cli: &Cli, console: &Console) -> Result<Verdict> {
         Some(Command::Hook(args)) => {
             return hook::run(&App::open(&cli.global, console, args.name.role())?, args);
         }
-        Some(Command::MergeDriver(args)) => return merge_driver::run(args),
+        Some(Command::Own(command)) => return command.run(app),
         Some(Command::Harden(args)) => return harden::run(&app()?, args),
         Some(Command::Scope(args)) => return scope::run(&app()?, args),
         Some(Command::Grid(args)) => return grid::run(&app()?, args),
@@ -139,13 +135,9 @@ fn dispatch(cli: &Cli, console: &Console) -> Result<Verdict> {
         Some(Command::Propose(args)) => propose::run(&app()?, args)?,
         Some(Command::Install(args)) => install::run(console, &cli.global, args)?,
         Some(Command::Graph(args)) => graph::run(&app()?, args)?,
-        Some(Command::Heal(args)) => heal::run(&app()?, args)?,
-        Some(Command::Curate(args)) => curate::run(&app()?, args)?,
-        Some(Command::Upgrade(args)) => upgrade::run(&app()?, args)?,
         Some(Command::NextId(args)) => next_id::run(&app()?, args)?,
         Some(Command::Log(args)) => log::run(&app()?, args)?,
         Some(Command::Undo(args)) => undo::run(&app()?, args)?,
-        Some(Command::Init(args)) => init::run(&app()?, args)?,
         Some(Command::Rules) => rules::list(console)?,
         Some(Command::Explain(args)) => rules::explain(console, args)?,
         Some(Command::Demo(args)) => demo::run(console, args)?,
@@ -154,8 +146,8 @@ fn dispatch(cli: &Cli, console: &Console) -> Result<Verdict> {
 }
 
 /// The engine's workspace, and where its results go.
-struct App<'a> {
-    console: &'a Console,
+pub struct App<'a> {
+    pub console: &'a Console,
     workspace: Workspace<'a>,
 }
 
@@ -183,6 +175,7 @@ impl<'a> App<'a> {
             boards: &global.board,
             listener: console,
             renderer: &Files,
+            follow_ups: registry::FOLLOW_UPS,
         };
         Ok(Self { console, workspace })
     }

@@ -35,7 +35,10 @@ pub fn settle(app: &App<'_>, request: &mut Request<'_>) -> Result<()> {
             if let Some(holder) =
                 answer.parse().ok().and_then(|n: usize| holders.get(n.checked_sub(1)?))
             {
-                request.answers.push(Answer { place: place.clone(), holder: holder.clone() });
+                request
+                    .choices
+                    .answers
+                    .push(Answer { place: place.clone(), holder: holder.clone() });
                 break;
             }
             if matches!(&*answer, "s" | "skip") {

@@ -1,7 +1,6 @@
 //! The four commands that check what agents do, which need no board, and the hook that speaks to an
 //! agent. They share findings, series and the transaction with the boards' rules.
 
-pub mod agent;
 pub mod context;
 pub mod grid;
 pub mod harden;

@@ -7,7 +7,7 @@ use super::origin::Origin;
 use super::{ApplyFlags, Examination, Request, Source, Workspace};
 use crate::base::error::{Error, Result};
 use crate::base::path::RepoPath;
-use crate::formats::is_report;
+use crate::formats::{FORMATS, is_report};
 use crate::model::finding::Finding;
 use crate::rules::dependencies::{MISSING_DEPENDENCY, MISSING_PARENT};
 use crate::series::Series;
@@ -56,25 +56,22 @@ impl Workspace<'_> {
         }
         let (whole, review) = Review::outcome(&self.repository, &proposal)?;
         let series = choose(&whole)?;
-        self.require_current(&proposal, &series)?;
+        let before = self.require_current(&proposal, &series)?;
         self.mention_reviews(Some(&proposal.id));
 
         let (origin, mut request) = (Origin::of(&proposal), self.request(Source::Worktree)?);
-        let mut before = None;
         if let Origin::Examine { level, boards, .. } = &origin {
             request = boards.in_request(Request { level: *level, ..request });
-            before = request.check().ok();
         }
         let run = self.commit(&proposal, &series, review.as_ref(), flags)?;
         self.warn_of_old_ids(&series);
-        let after = before.as_ref().and_then(|_| self.reexamine(&request));
+        let after =
+            matches!(origin, Origin::Examine { .. }).then(|| self.reexamine(&request)).flatten();
         let reports = match (&origin, &before) {
-            (Origin::Heal { board }, _) => self.log_heal_run(board, &run),
-            (Origin::Upgrade { board }, _) => self.log_upgrade_run(board, &run),
-            _ if !writes_reports => Vec::new(),
-            (Origin::Curate { board, source }, _) => {
-                self.write_curation_manifest(board, source, &run)
+            (Origin::Own(origin), _) if let Some(command) = self.follow_up(origin) => {
+                (command.finish)(self, origin, &run, writes_reports)
             }
+            _ if !writes_reports => Vec::new(),
             (_, Some(before)) => {
                 self.write_reports(before, after.as_ref().map(|after| (&run, after)), false)
             }
@@ -122,7 +119,7 @@ impl Workspace<'_> {
                     .warn(&format!("{}: after this undo, {}", fault.location, fault.message));
             }
         }
-        let reports = run.roots.iter().filter_map(|board| self.refresh_backlog(board)).collect();
+        let reports = run.roots.iter().filter_map(|board| self.refresh_overview(board)).collect();
         Ok(Applied { run, after: None, reports })
     }
 
@@ -133,13 +130,17 @@ impl Workspace<'_> {
         found.map(|found| found.findings).unwrap_or_default()
     }
 
-    /// Agents read the backlog, so it must not go on showing the state that was undone.
-    fn refresh_backlog(&self, board: &RepoPath) -> Option<RepoPath> {
-        if !self.has_backlog(board) {
+    /// Agents read a board's overview, so it must not go on showing the state that was undone.
+    fn refresh_overview(&self, board: &RepoPath) -> Option<RepoPath> {
+        if !FORMATS
+            .iter()
+            .filter_map(|format| format.overview)
+            .any(|name| self.is_generated(&board.join(name)))
+        {
             return None;
         }
         let request =
             Request { boards: vec![board.clone()], ..self.request(Source::Worktree).ok()? };
-        self.write_backlog(&request.check().ok()?.boards.pop()?)?.ok()
+        self.write_overview(&request.check().ok()?.boards.pop()?)?.ok()
     }
 }

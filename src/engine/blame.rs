@@ -6,11 +6,12 @@ use std::collections::{HashMap, HashSet};
 
 use super::places::Places;
 use super::succession::{Outline, Succession};
-use super::{Examination, Occasion, Request, load};
+use super::{Examination, Request, load};
 use crate::base::error::Result;
 use crate::git::{ObjectId, parse_id};
 use crate::model::BoardId;
 use crate::model::finding::Finding;
+use crate::rules::Purpose;
 
 /// A finding's owner, and its key there.
 type Key = (Option<BoardId>, String);
@@ -28,7 +29,7 @@ struct Search<'a> {
 
 impl Request<'_> {
     pub fn blame(&self, Examination { findings, outlines, .. }: &mut Examination) -> Result<()> {
-        let request = Request { occasion: Occasion::Comparison, ..self.narrowed_to(findings) };
+        let request = Request { purpose: Purpose::Comparison, ..self.narrowed_to(findings) };
         let (found, mainlines, shown) = Default::default();
         let mut search = Search { request, boards: outlines, found, mainlines, shown };
         let tip = self.repository.commit(self.tip())?;

@@ -22,20 +22,24 @@ impl Request<'_> {
                 .then(|| ("level", self.level.to_string())),
         );
         options.extend(self.boards.iter().map(|board| ("board", board.seen_from(&here))));
-        for (name, rules) in [("only", &self.only), ("skip", &self.skip), ("fix", &self.fix)] {
+        for (name, rules) in [("only", &self.only), ("skip", &self.skip)] {
             options.extend(rules.iter().map(|rule| (name, rule.name.to_owned())));
         }
+        options.extend(self.choices.fix.iter().map(|name| ("fix", name.clone())));
         options.extend(
-            self.prefer.map(|side| {
+            self.choices.prefer.map(|side| {
                 ("prefer", if side == Side::File { "file" } else { "index" }.to_owned())
             }),
         );
-        options.extend(self.merge.clone().map(|name| ("merge", name)));
-        options.extend(self.keep.iter().map(|path| ("keep", path.to_string())));
+        options.extend(self.choices.merge.clone().map(|name| ("merge", name)));
+        options.extend(self.choices.keep.iter().map(|path| ("keep", path.to_string())));
         options.extend(
-            self.answers.iter().map(|one| ("means", format!("{}={}", one.place, one.holder))),
+            self.choices
+                .answers
+                .iter()
+                .map(|one| ("means", format!("{}={}", one.place, one.holder))),
         );
-        for OptIn { path, line } in &self.opt_ins {
+        for OptIn { path, line } in &self.choices.opt_ins {
             options.push((
                 "rewrite",
                 line.map_or_else(|| self.pathspec(path), |line| format!("{path}:{line}")),

@@ -7,7 +7,7 @@ use std::collections::{BTreeSet, HashSet};
 use super::discovery::Markers;
 use super::places::Place;
 use super::succession::{Outline, Succession};
-use super::{Examination, Occasion, Request, Source, load};
+use super::{Examination, Request, Source, load};
 use crate::base::error::{Error, Result};
 use crate::base::path::RepoPath;
 use crate::base::words::{list, shell_word};
@@ -16,6 +16,7 @@ use crate::model::edit::Fix;
 use crate::model::finding::{BlindSpot, Fault, Finding, Remedy, RuleInfo, Severity};
 use crate::model::proof::Proof;
 use crate::model::{BoardId, Location};
+use crate::rules::Purpose;
 use crate::rules::ids::DUPLICATE_ID;
 
 /// Only a comparison can find this, so it is not among the rules, and no setting turns it off.
@@ -73,7 +74,7 @@ impl Request<'_> {
         // The fork is what the change was made on, so it comes first.
         let baselines: Vec<_> =
             forks.iter().copied().chain(Some(base).filter(|base| !forks.contains(base))).collect();
-        let request = Request { occasion: Occasion::Comparison, ..self.clone() };
+        let request = Request { purpose: Purpose::Comparison, ..self.clone() };
         request.sift(request.check()?, &baselines).map(|(comparison, _)| comparison)
     }
 
@@ -86,7 +87,7 @@ impl Request<'_> {
         let request = Request {
             repository: &merge.repository,
             source,
-            occasion: Occasion::Comparison,
+            purpose: Purpose::Comparison,
             ..self.clone()
         };
         let (mut comparison, _) = request.sift(request.check()?, &[ours])?;
@@ -255,7 +256,7 @@ impl Comparison {
     fn note_losses(&mut self, nearest: ObjectId, before: &Boards, now: &Boards) {
         for board in before.usable.iter().filter(|board| !now.has_usable(&board.folder)) {
             let remains = now.unusable.iter().find(|place| place.folder == board.folder);
-            if let Some(path) = remains.and_then(|place| place.format.identity(&place.folder)) {
+            if let Some(path) = remains.and_then(|place| (place.format.identity)(&place.folder)) {
                 let message = format!(
                     "`git checkout {} -- {}` brings it back",
                     nearest.to_hex_with_len(10),

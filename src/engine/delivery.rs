@@ -53,7 +53,7 @@ impl Workspace<'_> {
         self.deliver_from(&origin, series, action)
     }
 
-    pub(super) fn deliver_from(
+    pub fn deliver_from(
         &self,
         origin: &Origin,
         series: Series,

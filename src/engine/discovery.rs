@@ -75,7 +75,7 @@ impl<'a> Markers<'a> {
                 let Some(folder) = format.marked_by(file) else { continue };
                 if format.usual_folders(&folder.parent(), &read).contains(&folder) {
                     boards.insert(folder.clone());
-                } else if format.roots(&folder.join("_")).contains(file) {
+                } else if (format.roots)(&folder.join("_")).contains(file) {
                     // A config beside the board, which may name its folder.
                     let usual = format.usual_folders(&folder, &read);
                     let named = usual.get(format.usual_folders(&folder, &|_| None).len());

@@ -57,7 +57,7 @@ impl Workspace<'_> {
     }
 }
 
-/// Spec Kit finds a feature's folder by the number that opens the name of the branch.
+/// Some tools find a record's folder by the number that opens the name of the branch.
 fn renamed_branch(
     objects: &Objects,
     (tip, branch): (ObjectId, &str),

@@ -6,15 +6,12 @@ use std::collections::{HashMap, HashSet};
 use super::succession::Outline;
 use super::{Standing, Verdict};
 use crate::base::path::RepoPath;
-use crate::formats::BoardSummary;
+use crate::formats::{BoardSummary, UNSCOPED_FOLDERS};
 use crate::model::BoardId;
 use crate::model::finding::{
     BlindSpot, Fault, Finding, FingerprintScope, NotChecked, Observations, RuleInfo, Severity,
 };
 use crate::model::proof::Safety;
-
-/// Fingerprints on these boards were released without a folder, and have to stay as they are.
-const UNSCOPED_FOLDERS: [&str; 2] = [".gald3r", "backlog"];
 
 #[derive(Default)]
 pub struct Examination {

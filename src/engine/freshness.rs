@@ -6,53 +6,75 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::origin::{Choices, Origin};
-use super::{Request, Source, Workspace};
+use super::origin::{FollowUp, Origin, OwnOrigin};
+use super::{Examination, Request, Source, Workspace};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::path::RepoPath;
 use crate::formats;
-use crate::formats::gald3r::curate::{self, Approved};
-use crate::formats::gald3r::heal::{self, Heal};
 use crate::git::parse_id;
-use crate::model::finding::RuleInfo;
-use crate::rules::Side;
+use crate::rules::{Choices, Side};
 use crate::series::{Change, Content, Patch, Series};
 use crate::syntax::{Text, line_changes};
 use crate::transaction::{Proposal, require_allowed};
 
 impl Workspace<'_> {
-    /// `chosen` is what is to be applied or published of the proposal.
-    pub(super) fn require_current(&self, proposal: &Proposal, chosen: &Series) -> Result<()> {
+    /// `chosen` is what is to be applied or published of the proposal. Returns the examination, if that took one.
+    pub(super) fn require_current(
+        &self,
+        proposal: &Proposal,
+        chosen: &Series,
+    ) -> Result<Option<Examination>> {
         // The transaction refuses that, and knows more about why.
         if Proposal::is_stale(&self.repository, &proposal.series) {
-            return Ok(());
+            return Ok(None);
         }
         require_allowed(self.repository.root()?, chosen)?;
         let mut patches: Vec<_> = proposal.series.patches.iter().collect();
         patches.retain(|patch| chosen.patches.iter().any(|one| one.rule == patch.rule));
         let request = Request { now: proposal.time, ..self.request(Source::Worktree)? };
+        let mut examination = None;
         let (outdated, hint) = match Origin::of(proposal) {
             Origin::Examine { level, boards, choices } => {
-                let only =
-                    proposal.series.patches.iter().filter_map(|patch| rule(&patch.rule)).collect();
-                let request = boards.in_request(Request { level, only, ..request });
+                let mut request = boards.in_request(Request { level, ..request });
+                let rules: Vec<_> =
+                    proposal.series.patches.iter().map(|patch| patch.rule.clone()).collect();
+                // `--only` may have named a rule that does not run otherwise.
+                if !rules.iter().all(|name| request.rules().any(|rule| rule.info().name == name)) {
+                    request.only =
+                        rules.iter().filter_map(|name| Some(formats::rule(name)?.info())).collect();
+                }
+                // Where its options were not stored, any that give these patches will do.
+                let guesses = [None, Some(Side::File), Some(Side::Index)].map(|prefer| Choices {
+                    fix: rules.clone(),
+                    prefer,
+                    ..Choices::default()
+                });
+                patches.retain(|patch| choices.is_some() || patch.moves.is_empty());
+                for choices in choices.map_or(guesses.into(), |choices| vec![choices]) {
+                    let request = Request { choices, ..request.clone() };
+                    match request.plan_for(&rules) {
+                        Ok((found, fresh)) => {
+                            (examination, patches) = (Some(found), not_in(&fresh, patches))
+                        }
+                        // Such as a `--keep` whose duplicate is gone.
+                        Err(error) if error.kind == ErrorKind::Usage => {}
+                        Err(error) => return Err(error),
+                    }
+                }
+                (patches, "`git medic` examines the board as it is now")
+            }
+            Origin::Own(origin) => {
+                let Some(&FollowUp { replan: Some(replan), hint, .. }) = self.follow_up(&origin)
+                else {
+                    return Ok(None);
+                };
                 (
-                    reexamined(request, choices, patches)?,
-                    "`git medic` examines the board as it is now",
+                    not_in(
+                        &replan(Request { boards: vec![origin.board], ..request }, proposal)?,
+                        patches,
+                    ),
+                    hint,
                 )
-            }
-            Origin::Curate { board, .. } => {
-                let approved = Approved::of(proposal.series.moves());
-                let request = Request { boards: vec![board], ..request };
-                let fresh = request.with_gald3r(|board| curate::plan(board, &approved))?;
-                (not_in(&fresh.series, patches), "run the same curation again")
-            }
-            Origin::Heal { board } => {
-                let request = Request { boards: vec![board], also_reads: heal::READS, ..request };
-                let day = proposal.time.date_naive();
-                let fresh =
-                    request.with_gald3r(|board| Ok(heal::plan(board, &Heal::ALL, day, false)))?;
-                (not_in(&fresh.series, patches), "`git medic heal all` shows what is left to heal")
             }
             Origin::Worktree { head } => {
                 let ends = [head.as_deref().map(parse_id).transpose()?, self.repository.head()?];
@@ -63,10 +85,10 @@ impl Workspace<'_> {
                 (patches, "its files were committed since; run the same check again")
             }
             // Each of these patches rests on the files that it writes, and on no others.
-            Origin::Upgrade { .. } | Origin::Other => return Ok(()),
+            Origin::Other => return Ok(None),
         };
         if outdated.is_empty() {
-            return Ok(());
+            return Ok(examination);
         }
         let what = format!(
             "proposal {} is stale: the repository has changed, and no longer calls for these patches",
@@ -76,42 +98,9 @@ impl Workspace<'_> {
             .details(outdated.iter().map(|patch| format!("{}: {}", patch.rule, patch.subject)))
             .hint(hint))
     }
-}
 
-fn rule(name: &str) -> Option<&'static RuleInfo> {
-    formats::rule(name).map(|rule| rule.info())
-}
-
-fn reexamined<'a>(
-    request: Request<'_>,
-    choices: Option<Choices>,
-    mut patches: Vec<&'a Patch>,
-) -> Result<Vec<&'a Patch>> {
-    if let Some(Choices { fix, prefer, keep, answers, merge, opt_ins }) = choices {
-        let fix = fix.iter().filter_map(|name| rule(name)).collect();
-        return outdated(
-            &Request { fix, prefer, keep, answers, merge, opt_ins, ..request },
-            patches,
-        );
-    }
-    // Its options were not stored, so any that would give these patches will do.
-    patches.retain(|patch| patch.moves.is_empty());
-    for prefer in [None, Some(Side::File), Some(Side::Index)] {
-        patches =
-            outdated(&Request { fix: request.only.clone(), prefer, ..request.clone() }, patches)?;
-    }
-    Ok(patches)
-}
-
-fn outdated<'a>(request: &Request<'_>, stored: Vec<&'a Patch>) -> Result<Vec<&'a Patch>> {
-    if stored.is_empty() {
-        return Ok(stored);
-    }
-    match request.plan() {
-        Ok((_, fresh)) => Ok(not_in(&fresh, stored)),
-        // Such as a `--keep` whose duplicate is gone.
-        Err(error) if error.kind == ErrorKind::Usage => Ok(stored),
-        Err(error) => Err(error),
+    pub(super) fn follow_up(&self, origin: &OwnOrigin) -> Option<&FollowUp> {
+        self.follow_ups.iter().find(|one| one.command == origin.command)
     }
 }
 

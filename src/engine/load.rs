@@ -4,18 +4,18 @@ use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use super::boards::LoadedBoards;
-use super::peers::PeerRepositories;
 use super::places::{Place, Places};
-use super::{Occasion, Request, Source};
+use super::surroundings::Disk;
+use super::{Request, Source};
 use crate::base::error::{Error, Result};
 use crate::base::progress;
 use crate::base::words::shell_word;
 use crate::git::{GitCode, GitHistory, ObjectId, Repository, Tree, Walk, load};
-use crate::model::Board;
+use crate::model::AnyBoard;
 use crate::model::history::{FileHistory, Unread};
-use crate::model::peers::{NoPeers, Peers};
 use crate::model::renumbering::Incoming;
 use crate::model::snapshot::{Interest, Scope, Snapshot};
+use crate::model::surroundings::{Nothing, Surroundings};
 use crate::rules::{Environment, Purpose};
 
 pub fn with_boards<T>(
@@ -53,7 +53,7 @@ fn load<T>(
         LazyLock::new(|| git.and_then(|git| git.ignored_files(&all).ok()).unwrap_or_default());
     let (snapshot, tip) = std::thread::scope(|scope| {
         // An agent is waiting, and the walk through the folders leaves a core idle.
-        if request.occasion == Occasion::Hook && matches!(source, Source::Worktree) {
+        if request.purpose == Purpose::Hook && matches!(source, Source::Worktree) {
             scope.spawn(|| LazyLock::force(&tracked));
         }
         snapshot(request, source, &places)
@@ -68,7 +68,7 @@ fn load<T>(
         };
         past.iter().find(holds).or(past.first())?.format.file_key(path)
     };
-    let incoming = match (&request.merge, &baseline) {
+    let incoming = match (&request.choices.merge, &baseline) {
         (Some(revision), None) => Some(incoming(request, revision, &places)?),
         _ => None,
     };
@@ -84,9 +84,7 @@ fn load<T>(
     };
     let history = GitHistory::new(repository, walk);
 
-    let peers =
-        root.map(|root| PeerRepositories::new(root, repository.main_root().unwrap_or(root)));
-    let home_config = root.and(std::env::home_dir()).map(|home| home.join(".cursor/mcp.json"));
+    let disk = root.map(|root| Disk::new(root, repository));
     let code = GitCode::new(
         &history,
         match (source, tip) {
@@ -98,14 +96,8 @@ fn load<T>(
     let env = Environment {
         code: &code,
         written: &request.focus,
-        purpose: match request.occasion {
-            _ if baseline.is_some() => Purpose::Baseline,
-            Occasion::Examination => Purpose::Examination,
-            Occasion::Comparison => Purpose::Comparison,
-            Occasion::Hook => Purpose::Hook,
-        },
-        peers: peers.as_ref().map_or(&NoPeers, |peers| peers as &dyn Peers),
-        peer_max_age_days: request.settings.peer_max_age_days,
+        purpose: if baseline.is_some() { Purpose::Baseline } else { request.purpose },
+        surroundings: disk.as_ref().map_or(&Nothing, |disk| disk as &dyn Surroundings),
         // A file whose changes git is told to overlook counts too.
         is_ignored: &|path| tracked.get(path).copied().unwrap_or_else(|| ignored.contains(path)),
         ignores_case: request.settings.ignores_case,
@@ -113,28 +105,23 @@ fn load<T>(
         level: request.level,
         platform: request.platform.as_deref(),
         history: if baseline.is_some() { &Unread } else { &history },
-        file_history: (baseline.is_none() && request.occasion != Occasion::Hook)
-            .then_some(&history),
-        reviewed: request.fix.iter().map(|rule| rule.name).collect(),
-        keep: &request.keep,
-        answers: &request.answers,
-        examined: if request.answers.is_empty() { Snapshot::default() } else { snapshot.clone() },
+        file_history: (baseline.is_none() && request.purpose != Purpose::Hook).then_some(&history),
+        choices: &request.choices,
+        examined: if request.choices.answers.is_empty() {
+            Snapshot::default()
+        } else {
+            snapshot.clone()
+        },
         incoming: incoming.as_ref().map(|(_, incoming)| incoming),
-        merged_sides: &|| match (request.occasion, &baseline) {
-            (Occasion::Comparison, None) => merged_sides(request, &places).unwrap_or_default(),
+        merged_sides: &|| match (request.purpose, &baseline) {
+            (Purpose::Comparison, None) => merged_sides(request, &places).unwrap_or_default(),
             _ => Vec::new(),
         },
-        opt_ins: &request.opt_ins,
         options: request.fix_options(),
         // A rule that was asked for by name passes.
-        honours_blocks: request.occasion == Occasion::Examination && request.only.is_empty(),
+        honours_blocks: request.purpose == Purpose::Examination && request.only.is_empty(),
         honours_waivers: request.settings.honours_waivers,
-        prefer: request.prefer,
-        crawl_max_age_days: request.settings.crawl_max_age_days,
-        folder_name: root.and(repository.folder_name()),
-        home_mcp_config: home_config
-            .filter(|path| path.is_file())
-            .map(|path| load::read_file(&path)),
+        settings: &request.settings.of_formats,
     };
     progress::step("Examining the board");
     let mut boards = LoadedBoards::read(request, &env, occupied, snapshot);
@@ -178,7 +165,8 @@ fn incoming(request: &Request<'_>, name: &str, places: &Places) -> Result<(Objec
     }
     let added = Vec::from_iter(repository.git.added_files(commit, &forks, &places.folders())?);
     let (snapshot, _) = snapshot(request, &Source::Revision(commit.to_string()), places)?;
-    let read = |Place { format, folder }| format.read(&folder, snapshot.clone()) as Box<dyn Board>;
+    let read =
+        |Place { format, folder }| (format.read)(&folder, snapshot.clone()) as Box<dyn AnyBoard>;
     let boards = places.occupied(&snapshot).into_iter().map(read).collect();
     Ok((commit, Incoming { name: name.to_owned(), boards, forks, shared, added }))
 }

@@ -7,8 +7,7 @@ use crate::base::error::{Error, Result};
 use crate::base::path::RepoPath;
 use crate::base::words::list;
 use crate::git::reservations::{Reservations, unfetched};
-use crate::model::numbering::IdSeries;
-use crate::model::{Board, ItemId, Kind};
+use crate::model::{AnyBoard, ItemId, Kind};
 use crate::rules::ids;
 
 /// More lost races than this are no race.
@@ -35,30 +34,27 @@ impl Request<'_> {
         load::with_boards(self, |boards| {
             let boards = boards.require_usable()?;
             let nearest = [self.nearest(&boards.boards)].into_iter().chain(&boards.boards);
-            let all: Vec<_> = nearest
-                .flat_map(|loaded| {
-                    loaded
-                        .board
-                        .series()
-                        .into_iter()
-                        .map(|series| (&*loaded.board as &dyn Board, series))
-                })
-                .collect();
-            let is_it = |series: &IdSeries<'_>| {
-                wanted.kind.is_none_or(|name| {
-                    name == series.kind().name()
-                        || matches!(series, IdSeries::Plain(_, prefix) if *prefix == name)
-                })
+            let mut all = Vec::new();
+            for board in nearest.map(|loaded| &*loaded.board as &dyn AnyBoard) {
+                let numbered =
+                    board.collections.iter().filter(|one| board.numbering(one.kind).is_some());
+                all.extend(numbered.map(|one| (board, one.kind, "")));
+                all.extend(board.other_series.iter().map(|&(kind, prefix)| (board, kind, prefix)));
+            }
+            let is_wanted = |kind: Kind, prefix| {
+                wanted.kind.is_none_or(|name| name == kind.name() || name == prefix)
             };
-            let Some(&(board, series)) = all.iter().find(|(_, series)| is_it(series)) else {
-                let kinds = BTreeSet::from_iter(all.iter().map(|(_, series)| series.kind().name()));
+            let Some(&(board, kind, _)) =
+                all.iter().find(|(_, kind, prefix)| is_wanted(*kind, *prefix))
+            else {
+                let kinds = BTreeSet::from_iter(all.iter().map(|(_, kind, _)| kind.name()));
                 return Err(Error::usage(format!(
                     "no board here numbers a `{}`",
                     wanted.kind.unwrap_or_default()
                 ))
                 .hint(format!("`--kind` takes {}", list(kinds))));
             };
-            let (folder, kind) = (&board.id().folder, series.kind());
+            let folder = &board.id.folder;
             let history =
                 boards.env().file_history.ok_or_else(|| Error::bug("history was not opened"))?;
             let reservations = Reservations::of(self.repository, folder, kind);
@@ -72,7 +68,7 @@ impl Request<'_> {
                 .log()
                 .err()
                 .filter(|_| self.repository.head().is_ok_and(|head| head.is_some()));
-            for (id, spelled) in ids::unused(board, series, history, reserved, &unfetched)
+            for (id, spelled) in ids::unused(board, kind, history, reserved, &unfetched)
                 .map_err(Error::system)?
                 .take(MAX_TRIES)
             {

@@ -4,11 +4,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Request;
+use super::{Request, Workspace};
+use crate::base::error::Result;
 use crate::base::path::RepoPath;
-use crate::model::renumbering::{Answer, OptIn};
-use crate::rules::Side;
-use crate::transaction::Proposal;
+use crate::rules::Choices;
+use crate::series::Series;
+use crate::transaction::{Manifest, Proposal};
 
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "command", rename_all = "lowercase")]
@@ -21,21 +22,40 @@ pub enum Origin {
         #[serde(default)]
         choices: Option<Choices>,
     },
-    Heal {
-        board: RepoPath,
-    },
-    Curate {
-        board: RepoPath,
-        source: String,
-    },
-    Upgrade {
-        board: RepoPath,
-    },
     /// A series that writes the worktree alone, and the commit that it was planned on.
     Worktree {
         head: Option<String>,
     },
     Other,
+    /// A format's own command.
+    #[serde(untagged)]
+    Own(OwnOrigin),
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct OwnOrigin {
+    pub command: String,
+    pub board: RepoPath,
+    /// The file that it read, if it took one.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub source: String,
+}
+
+/// What `git medic apply` needs of a format's own command.
+pub struct FollowUp {
+    pub command: &'static str,
+    /// Plans the proposal again. `None` where its patches rest only on the files that they write.
+    pub replan: Option<fn(Request<'_>, &Proposal) -> Result<Series>>,
+    /// What to do about a stale proposal.
+    pub hint: &'static str,
+    /// Writes the command's own record of the run, and returns the files. The flag allows reports.
+    pub finish: fn(&Workspace<'_>, &OwnOrigin, &Manifest, bool) -> Vec<RepoPath>,
+}
+
+impl FollowUp {
+    pub fn origin(&self, board: &RepoPath) -> OwnOrigin {
+        OwnOrigin { command: self.command.into(), board: board.clone(), source: String::new() }
+    }
 }
 
 /// What decides which boards are examined.
@@ -56,39 +76,19 @@ impl Boards {
     }
 }
 
-/// The options that decide what a rule's fixes are.
-#[derive(Default, Serialize, Deserialize)]
-pub struct Choices {
-    pub fix: Vec<String>,
-    pub prefer: Option<Side>,
-    pub keep: Vec<RepoPath>,
-    pub answers: Vec<Answer>,
-    pub merge: Option<String>,
-    #[serde(default)]
-    pub opt_ins: Vec<OptIn>,
-}
-
 impl Origin {
     pub fn of(proposal: &Proposal) -> Self {
         serde_json::from_str(&proposal.origin).unwrap_or(Self::Other)
     }
 
     pub fn examine(request: &Request<'_>) -> Self {
-        let choices = Choices {
-            fix: request.fix.iter().map(|rule| rule.name.to_owned()).collect(),
-            prefer: request.prefer,
-            keep: request.keep.clone(),
-            answers: request.answers.clone(),
-            merge: request.merge.clone(),
-            opt_ins: request.opt_ins.clone(),
-        };
         let mut named = request.boards.iter().cloned();
         let boards = Boards {
             board: named.next(),
             more_boards: named.collect(),
             start: request.start.clone(),
         };
-        Self::Examine { level: request.level, boards, choices: Some(choices) }
+        Self::Examine { level: request.level, boards, choices: Some(request.choices.clone()) }
     }
 
     pub fn stored(&self) -> String {

@@ -6,7 +6,7 @@ use super::discovery::{Markers, is_glob};
 use super::{Request, Source};
 use crate::base::error::Result;
 use crate::base::path::RepoPath;
-use crate::formats::{self, FORMATS, Format};
+use crate::formats::{self, FORMATS, FormatSpec};
 use crate::git::{Repository, load, parse_id};
 use crate::model::snapshot::{File, Interest, Snapshot};
 use crate::rules::Need;
@@ -14,7 +14,7 @@ use crate::rules::Need;
 /// A folder, and a format that it may have.
 #[derive(Clone)]
 pub struct Place {
-    pub format: &'static dyn Format,
+    pub format: &'static FormatSpec,
     pub folder: RepoPath,
 }
 
@@ -87,20 +87,20 @@ impl Places {
 
     /// Those whose change is worth an examination. A README is not, in every project that might have a board.
     pub fn watched(&self, request: &Request<'_>) -> Vec<RepoPath> {
-        self.roots_with(request, |format| !format.has_common_name())
+        self.roots_with(request, |format| !format.has_common_name)
     }
 
     fn roots_with(
         &self,
         request: &Request<'_>,
-        reads_beside: fn(&dyn Format) -> bool,
+        reads_beside: fn(&FormatSpec) -> bool,
     ) -> Vec<RepoPath> {
         let mut roots = BTreeSet::new();
         for Place { format, folder } in &self.all {
-            roots.extend(format.roots(folder));
+            roots.extend((format.roots)(folder));
             let mut beside = request.also_reads.to_vec();
-            let rules = request.rules().filter(|_| reads_beside(*format));
-            for rule in rules.filter_map(|rule| request.version(*format, rule)) {
+            let rules = request.rules().filter(|_| reads_beside(format));
+            for rule in rules.filter_map(|rule| request.version(format, rule)) {
                 for need in rule.needs() {
                     if let Need::Reads(names) | Need::Edits(names) = need {
                         beside.extend_from_slice(names);
@@ -120,7 +120,7 @@ impl Places {
         }
         let concerned = self.all.iter().filter(|place| !has_owner || is_inside(place));
         concerned
-            .map(|place| place.format.interest(&place.folder, path))
+            .map(|place| (place.format.interest)(&place.folder, path))
             .max()
             .unwrap_or(Interest::None)
     }
@@ -131,11 +131,11 @@ impl Places {
         for folder in self.folders().into_iter().filter(|folder| snapshot.exists(folder)) {
             let claims = FORMATS
                 .iter()
-                .filter_map(|format| Some((format.claim(&folder, snapshot)?, format.name())));
+                .filter_map(|format| Some(((format.claim)(&folder, snapshot)?, format.name)));
             let Some((_, name)) = claims.max_by_key(|(claim, _)| *claim) else { continue };
-            let is_it = |place: &&Place| place.folder == folder && place.format.name() == name;
+            let is_it = |place: &&Place| place.folder == folder && place.format.name == name;
             let Some(&Place { format, .. }) = self.all.iter().find(is_it) else { continue };
-            let inner = format.inner_boards(&folder, snapshot);
+            let inner = format.boards_within(&folder, snapshot);
             for folder in [folder].into_iter().chain(inner) {
                 if occupied.iter().all(|known: &Place| known.folder != folder) {
                     occupied.push(Place { format, folder });
@@ -162,7 +162,7 @@ impl Places {
         files: impl Iterator<Item = &'p RepoPath> + Clone,
     ) -> Vec<RepoPath> {
         let is_likely = |Place { format, folder }: &&Place| {
-            !format.has_common_name()
+            !format.has_common_name
                 || files.clone().any(|file| format.marked_by(file).as_ref() == Some(folder))
         };
         self.all.iter().filter(is_likely).map(|place| place.folder.clone()).collect()
@@ -172,7 +172,11 @@ impl Places {
     pub fn in_history(&self, occupied: &[Place]) -> Vec<Place> {
         let mut places = occupied.to_vec();
         for place @ &Place { format, .. } in &self.all {
-            let former = format.former_folders(&place.folder).into_iter();
+            let names = format
+                .former_folders
+                .iter()
+                .chain(format.folders.iter().filter(|_| !format.former_folders.is_empty()));
+            let former = names.map(|name| place.folder.parent().join(name));
             places.extend(former.map(|folder| Place { format, folder }).chain([place.clone()]));
         }
         places

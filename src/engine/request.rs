@@ -11,14 +11,15 @@ use super::{Examination, load};
 use crate::base::error::{Error, Result};
 use crate::base::path::RepoPath;
 use crate::base::progress;
-use crate::formats::{self, FORMATS, Format, gald3r};
+use crate::formats::{self, FORMATS, FormatSpec};
 use crate::git::Repository;
 use crate::git::load::Blobs;
 use crate::model::finding::{Finding, RuleInfo, Severity};
-use crate::model::renumbering::{Answer, OptIn, Question};
-use crate::model::{Board, Item};
+use crate::model::renumbering::{Answer, Question};
+use crate::model::{AnyBoard, Item};
+use crate::rules::Purpose;
 use crate::rules::ids::{self, DUPLICATE_ID};
-use crate::rules::{AnyRule, Need, Side};
+use crate::rules::{AnyRule, Choices, Need};
 use crate::series::{self, Series};
 
 #[derive(Debug, Clone)]
@@ -43,31 +44,14 @@ pub struct Request<'a> {
     pub now: DateTime<Utc>,
     pub only: Vec<&'static RuleInfo>,
     pub skip: Vec<&'static RuleInfo>,
-    /// The rules whose `review` fixes are wanted too.
-    pub fix: Vec<&'static RuleInfo>,
-    pub prefer: Option<Side>,
+    pub choices: Choices,
     pub blobs: Blobs,
-    pub keep: Vec<RepoPath>,
-    pub answers: Vec<Answer>,
-    /// What `--rewrite` names.
-    pub opt_ins: Vec<OptIn>,
-    /// A commit that is yet to be merged, whose ids the board is to make room for.
-    pub merge: Option<String>,
-    pub occasion: Occasion,
+    pub purpose: Purpose,
     pub platform: Option<String>,
     /// In a hook: the files that were just written.
     pub focus: Vec<RepoPath>,
     /// Files beside the board that the snapshot is to hold as well.
     pub also_reads: &'static [&'static str],
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Occasion {
-    Examination,
-    /// Judges a change, so the inbox gate is ignored: a conflict must not switch level 2 off.
-    Comparison,
-    /// A comparison that also leaves out the rules that need the clock.
-    Hook,
 }
 
 impl Request<'_> {
@@ -77,6 +61,11 @@ impl Request<'_> {
     }
 
     pub fn plan(&self) -> Result<(Examination, Series)> {
+        self.plan_for(&[])
+    }
+
+    /// Examines by every rule. If any are `named`, it plans their fixes alone.
+    pub(super) fn plan_for(&self, named: &[String]) -> Result<(Examination, Series)> {
         self.settings.require_valid()?;
         load::with_boards(self, |boards| {
             let boards = boards.require_usable()?;
@@ -84,7 +73,11 @@ impl Request<'_> {
             self.require_contested(&boards, &examination)?;
             self.require_answerable(&boards)?;
             progress::step("Planning the repair");
-            let rules: Vec<_> = self.rules().map(|rule| rule.info()).collect();
+            let rules: Vec<_> = self
+                .rules()
+                .map(|rule| rule.info())
+                .filter(|rule| named.is_empty() || named.iter().any(|name| name == rule.name))
+                .collect();
             let (roots, beside) = (boards.folders(), boards.editable_folders());
             boards.pin_loaded_files();
             let mut plan = series::plan(boards, &rules, roots)?;
@@ -105,7 +98,8 @@ impl Request<'_> {
     /// What stands in the way of renumbering duplicates, if that was asked for.
     pub fn questions(&self) -> Result<Vec<Question>> {
         let rule = formats::rule(DUPLICATE_ID.info.name).map(AnyRule::info);
-        let Some(rule) = rule.filter(|rule| rule.is_in(&self.fix) && self.severity(rule).is_some())
+        let Some(rule) =
+            rule.filter(|rule| self.choices.fixes(rule) && self.severity(rule).is_some())
         else {
             return Ok(Vec::new());
         };
@@ -114,7 +108,7 @@ impl Request<'_> {
     }
 
     /// For the commands that work on one board.
-    pub fn with_board<T>(&self, work: impl FnOnce(&dyn Board) -> Result<T>) -> Result<T> {
+    pub fn with_board<T>(&self, work: impl FnOnce(&dyn AnyBoard) -> Result<T>) -> Result<T> {
         self.settings.require_valid()?;
         load::with_boards(self, |boards| {
             work(&*self.nearest(&boards.require_usable()?.boards).board)
@@ -126,11 +120,8 @@ impl Request<'_> {
         load::with_boards(self, |boards| Ok(boards.require_usable()?.folders()))
     }
 
-    /// The same as `with_board`, for gald3r's own commands.
-    pub(super) fn with_gald3r<T>(
-        &self,
-        work: impl FnOnce(&gald3r::Board) -> Result<T>,
-    ) -> Result<T> {
+    /// The same as `with_board`, for a command that only one format has.
+    pub fn with_own_board<B: AnyBoard, T>(&self, work: impl FnOnce(&B) -> Result<T>) -> Result<T> {
         self.settings.require_valid()?;
         load::with_boards(self, |boards| {
             let boards = boards.require_usable()?;
@@ -139,7 +130,7 @@ impl Request<'_> {
                 Some(board) => work(board),
                 None => Err(Error::usage(format!(
                     "there is nothing to work on: a {} board has none of what this command maintains",
-                    first.format.title()
+                    first.format.title
                 ))),
             }
         })
@@ -157,7 +148,7 @@ impl Request<'_> {
     /// The board of the innermost project around where the command was started, or else the first.
     pub(super) fn nearest<'b>(&self, boards: &'b [Loaded]) -> &'b Loaded {
         let depth = |loaded: &&Loaded| {
-            let project = loaded.board.id().folder.parent();
+            let project = loaded.board.id.folder.parent();
             self.start
                 .as_ref()
                 .is_some_and(|start| start.is_within(&project))
@@ -174,19 +165,19 @@ impl Request<'_> {
 
     /// Whether any format's version of the rule is part of this kind of examination.
     pub(super) fn reaches(&self, rule: &'static dyn AnyRule) -> bool {
-        FORMATS.iter().any(|format| self.version(*format, rule).is_some())
+        FORMATS.iter().any(|format| self.version(format, rule).is_some())
     }
 
     /// The format's version of the rule, if that is part of this kind of examination.
     pub(super) fn version(
         &self,
-        format: &dyn Format,
+        format: &FormatSpec,
         rule: &'static dyn AnyRule,
     ) -> Option<&'static dyn AnyRule> {
         let (rule, is_named) = (format.version_of(rule)?, rule.info().is_in(&self.only));
-        let unwanted = match self.occasion {
-            Occasion::Examination if !is_named => Some(Need::Change),
-            Occasion::Hook => Some(Need::Clock),
+        let unwanted = match self.purpose {
+            Purpose::Examination if !is_named => Some(Need::Change),
+            Purpose::Hook => Some(Need::Clock),
             _ => None,
         };
         ((rule.info().level <= self.level || is_named)
@@ -200,7 +191,7 @@ impl Request<'_> {
             return None;
         }
         // Naming a rule on the command line outranks a setting that turns it off.
-        let is_named = rule.is_in(&self.only) || rule.is_in(&self.fix);
+        let is_named = rule.is_in(&self.only) || self.choices.fixes(rule);
         self.settings.severity(rule).or(is_named.then_some(rule.severity))
     }
 
@@ -214,15 +205,17 @@ impl Request<'_> {
     /// A mistyped `--means` must not pass for an answer.
     fn require_answerable(&self, boards: &LoadedBoards<'_>) -> Result<()> {
         let id = |path: &RepoPath| boards.holder_at(path).map(Item::subject);
-        for Answer { place, holder } in &self.answers {
+        for Answer { place, holder } in &self.choices.answers {
             let is_rival = |other: &Answer| {
                 other.place == *place && other.holder != *holder && id(&other.holder) == id(holder)
             };
-            if self.answers.iter().any(is_rival) {
+            if self.choices.answers.iter().any(is_rival) {
                 return Err(Error::usage(format!("`--means` gives {place} two holders of one id")));
             }
-            let boards = boards.boards.iter().map(|loaded| &*loaded.board as &dyn Board);
-            if let Err(reason) = ids::check_answer(boards, place, holder, self.merge.is_some()) {
+            let boards = boards.boards.iter().map(|loaded| &*loaded.board as &dyn AnyBoard);
+            if let Err(reason) =
+                ids::check_answer(boards, place, holder, self.choices.merge.is_some())
+            {
                 return Err(Error::usage(format!("`--means {place}={holder}` is wrong: {reason}"))
                     .hint(
                         "`git medic check --only duplicate-id` prints the lines and their holders",
@@ -249,11 +242,14 @@ impl Request<'_> {
                 .iter()
                 .filter(|finding| finding.rule.name == DUPLICATE_ID.info.name)
         };
-        let kept = |finding: &Finding| self.keep.iter().filter(|path| names(path, finding)).count();
+        let kept = |finding: &Finding| {
+            self.choices.keep.iter().filter(|path| names(path, finding)).count()
+        };
         if duplicates().map(kept).any(|n| n > 1) {
             return Err(Error::usage("`--keep` names two holders of one id"));
         }
-        let stray = self.keep.iter().find(|path| !duplicates().any(|finding| names(path, finding)));
+        let stray =
+            self.choices.keep.iter().find(|path| !duplicates().any(|finding| names(path, finding)));
         stray.map_or(Ok(()), |path| {
             Err(Error::usage(format!("`--keep` names {path}, which holds no duplicated id")))
         })

@@ -9,6 +9,7 @@ use globset::{Glob, GlobMatcher};
 
 use crate::base::error::{Error, Result};
 use crate::base::path::RepoPath;
+use crate::formats::FORMATS;
 use crate::git::{Repository, split_records};
 use crate::model::finding::{RuleInfo, Severity};
 
@@ -35,8 +36,8 @@ pub struct Settings {
     pub atomic_exchange: bool,
     /// `core.ignoreCase`
     pub ignores_case: bool,
-    pub crawl_max_age_days: u32,
-    pub peer_max_age_days: u32,
+    /// The formats' own, by their keys.
+    pub of_formats: BTreeMap<&'static str, u32>,
     /// By rule; `None` turns it off.
     severities: BTreeMap<&'static str, Option<Severity>>,
     /// What was ignored, for the user to hear about.
@@ -123,8 +124,7 @@ impl Settings {
             auto_apply: false,
             atomic_exchange: true,
             ignores_case: false,
-            crawl_max_age_days: 7,
-            peer_max_age_days: 7,
+            of_formats: BTreeMap::new(),
             severities: BTreeMap::new(),
             warnings: Vec::new(),
             invalid: team_file.as_ref().err().cloned(),
@@ -239,8 +239,14 @@ impl Settings {
             ("autoapply", _) => self.auto_apply = one.flag()?,
             ("atomicexchange", _) => self.atomic_exchange = one.flag()?,
             ("core.ignorecase", _) => self.ignores_case |= one.flag()?,
-            ("crawlmaxagedays", _) => self.crawl_max_age_days = one.number()?,
-            ("peermaxagedays", _) => self.peer_max_age_days = one.number()?,
+            (key, _)
+                if let Some(setting) = FORMATS
+                    .iter()
+                    .flat_map(|format| format.settings)
+                    .find(|one| one.key == key) =>
+            {
+                self.of_formats.insert(setting.key, one.number()?);
+            }
             ("harden.minprs", _) => self.harden.min_prs = one.number()?.max(1) as usize,
             ("harden.lapseprs", _) => self.harden.lapse_prs = one.number()? as usize,
             ("harden.windowdays", _) => self.harden.window_days = one.number()?,

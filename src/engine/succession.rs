@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-use crate::model::{Board, BoardId};
+use crate::model::{AnyBoard, BoardId};
 
 /// Enough of a board to know it again under another name.
 pub struct Outline {
@@ -13,9 +13,9 @@ pub struct Outline {
 }
 
 impl Outline {
-    pub fn of(board: &dyn Board) -> Self {
-        let (id, hasher) = (board.id().clone(), BuildHasherDefault::<DefaultHasher>::default());
-        let files = board.snapshot().below(&id.folder).map(|(path, file)| {
+    pub fn of(board: &dyn AnyBoard) -> Self {
+        let (id, hasher) = (board.id.clone(), BuildHasherDefault::<DefaultHasher>::default());
+        let files = board.snapshot.below(&id.folder).map(|(path, file)| {
             let length = file.document().map(|document| document.source().len());
             hasher.hash_one((path.below(&id.folder), length))
         });

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use chrono::{DateTime, Utc};
 
 use super::settings::Settings;
-use super::{Occasion, Renderer, Request, Source};
+use super::{FollowUp, Renderer, Request, Source};
 use crate::base::error::Result;
 use crate::base::path::RepoPath;
 use crate::git::Repository;
+use crate::rules::Purpose;
 use crate::transaction::{Id, Review, Session};
 
 /// Hears what the user has to know even if the operation then fails.
@@ -26,6 +27,8 @@ pub struct Workspace<'a> {
     pub boards: &'a [PathBuf],
     pub listener: &'a dyn Listener,
     pub renderer: &'a dyn Renderer,
+    /// For the proposals of the formats' own commands.
+    pub follow_ups: &'a [FollowUp],
 }
 
 impl Workspace<'_> {
@@ -47,17 +50,12 @@ impl Workspace<'_> {
             now: self.now,
             only: Vec::new(),
             skip: Vec::new(),
-            fix: Vec::new(),
-            prefer: None,
-            keep: Vec::new(),
-            answers: Vec::new(),
-            opt_ins: Vec::new(),
-            merge: None,
+            choices: Default::default(),
             blobs: Default::default(),
             platform: None,
             also_reads: &[],
             focus: Vec::new(),
-            occasion: Occasion::Examination,
+            purpose: Purpose::Examination,
         })
     }
 

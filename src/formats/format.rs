@@ -1,88 +1,165 @@
-//! What the engine asks of a format: where its boards are, which files they need, and their reader.
+//! A format as data: where its boards are, which files they need, and their reader.
+
+use include_dir::Dir;
 
 use super::BoardSummary;
+use super::common::folders;
 use crate::base::path::RepoPath;
-use crate::model::Board;
+use crate::model::AnyBoard;
 use crate::model::snapshot::{File, Interest, Snapshot};
-use crate::rules::{AnyRule, Environment, Need};
+use crate::rules::{AnyRule, Environment, Need, Setting};
+use crate::syntax::Document;
 
-pub trait Format: Sync {
+/// The board's folder, from a project's folder and its config.
+type NamedFolder = fn(&RepoPath, &Document) -> Option<RepoPath>;
+
+pub struct FormatSpec {
     /// As JSON gives it.
-    fn name(&self) -> &'static str;
-
+    pub name: &'static str,
     /// As people write it.
-    fn title(&self) -> &'static str;
-
+    pub title: &'static str,
+    pub read: fn(&RepoPath, Snapshot) -> Box<dyn FormatBoard>,
     /// The neutral rules apply wherever this has all that they need.
-    fn provides(&self) -> &'static [Need];
+    pub provides: &'static [Need],
+    /// In the order of repair. One with the name of a neutral rule is this format's version of that.
+    pub rules: &'static [&'static [&'static dyn AnyRule]],
+    pub settings: &'static [&'static Setting],
 
-    /// Its own rules, in the order of repair. One that has the name of a neutral rule or of another
-    /// format's is its version of that rule.
-    fn rules(&self) -> &'static [&'static dyn AnyRule];
+    /// Where a project keeps such a board.
+    pub folders: &'static [&'static str],
+    /// Where it may once have kept it.
+    pub former_folders: &'static [&'static str],
+    /// A file of the project that may name another folder, and its reader.
+    pub config: Option<(&'static str, NamedFolder)>,
+    /// Whether folders of those names are mostly something else.
+    pub has_common_name: bool,
+    /// The names of the files that mark a board, and the folder that such a file marks.
+    pub markers: &'static [&'static str],
+    pub marked: fn(&RepoPath) -> Option<RepoPath>,
+    /// How sure it is that a folder, which exists, holds one of its boards.
+    pub claim: fn(&RepoPath, &Snapshot) -> Option<Claim>,
+    /// The folder of a board in which each subfolder may be another board.
+    pub inner_boards: Option<&'static str>,
 
-    /// Where a project keeps such a board. `read` gives a file before any is loaded.
-    fn usual_folders(
+    /// Every folder and file that reading a board in this folder may need.
+    pub roots: fn(&RepoPath) -> Vec<RepoPath>,
+    /// How much a board in this folder needs of a file below those roots.
+    pub interest: fn(&RepoPath, &RepoPath) -> Interest,
+    /// The item that a file or folder of this name is, such as `task 3`.
+    pub item_named: fn(&str) -> Option<String>,
+    /// Where items are folders: the folder of the board that holds them, or `""` for the board's own.
+    pub item_folders: Option<&'static str>,
+    /// The file without which a board in this folder was never set up.
+    pub identity: fn(&RepoPath) -> Option<RepoPath>,
+    /// The indexes of a board in this folder that the merge driver is for.
+    pub indexes: fn(&RepoPath) -> Vec<RepoPath>,
+    /// Whether one of its commands writes this file as a report.
+    pub is_report: fn(&RepoPath) -> bool,
+    /// The name of the file that holds [`BoardSummary::overview`].
+    pub overview: Option<&'static str>,
+    /// What opens the names of the agents' tools that write to its boards.
+    pub tool_prefix: Option<&'static str>,
+    /// The demo's files, each layer over the last, and its options.
+    pub demo: (&'static [&'static Dir<'static>], &'static str),
+}
+
+impl FormatSpec {
+    /// A folder of Markdown files. A format sets what differs.
+    pub const fn new(
+        name: &'static str,
+        title: &'static str,
+        read: fn(&RepoPath, Snapshot) -> Box<dyn FormatBoard>,
+    ) -> Self {
+        Self {
+            name,
+            title,
+            read,
+            provides: &[],
+            rules: &[],
+            settings: &[],
+            folders: &[],
+            former_folders: &[],
+            config: None,
+            has_common_name: false,
+            markers: &[],
+            marked: |file| Some(file.parent()),
+            claim: |_, _| None,
+            inner_boards: None,
+            roots: |folder| vec![folder.clone()],
+            interest: |folder, path| match path.is_within(folder) {
+                true if path.has_extension("md") => Interest::Content,
+                true => Interest::Existence,
+                false => Interest::None,
+            },
+            item_named: |_| None,
+            item_folders: None,
+            identity: |_| None,
+            indexes: |_| Vec::new(),
+            is_report: |_| false,
+            overview: None,
+            tool_prefix: None,
+            demo: (&[], ""),
+        }
+    }
+
+    /// Where this project keeps such a board. `read` gives a file before any is loaded.
+    pub fn usual_folders(
         &self,
         project: &RepoPath,
         read: &dyn Fn(&RepoPath) -> Option<File>,
-    ) -> Vec<RepoPath>;
-
-    /// The files that mark a folder as one of its boards, or as a project with one.
-    fn markers(&self) -> &'static [&'static str];
-
-    /// The folder that this file marks, if it is a marker.
-    fn marked_by(&self, file: &RepoPath) -> Option<RepoPath> {
-        self.markers().contains(&file.file_name()).then(|| file.parent())
+    ) -> Vec<RepoPath> {
+        let named = self
+            .config
+            .and_then(|(name, folder)| folder(project, read(&project.join(name))?.document()?));
+        self.folders.iter().map(|name| project.join(name)).chain(named).collect()
     }
 
-    /// Whether folders of its usual name are mostly something else.
-    fn has_common_name(&self) -> bool {
-        false
+    /// The folder that this file marks, if it is a marker.
+    pub fn marked_by(&self, file: &RepoPath) -> Option<RepoPath> {
+        self.markers.contains(&file.file_name()).then(|| (self.marked)(file))?
     }
 
     /// The boards that lie inside one of its boards.
-    fn inner_boards(&self, _: &RepoPath, _: &Snapshot) -> Vec<RepoPath> {
-        Vec::new()
+    pub fn boards_within(&self, folder: &RepoPath, snapshot: &Snapshot) -> Vec<RepoPath> {
+        let subfolders = self
+            .inner_boards
+            .into_iter()
+            .flat_map(|name| folders::subfolders(snapshot, &folder.join(name)));
+        subfolders
+            .map(|(inner, _)| inner)
+            .filter(|inner| (self.claim)(inner, snapshot).is_some())
+            .collect()
     }
 
-    /// Every folder and file that reading a board in `folder` may need.
-    fn roots(&self, folder: &RepoPath) -> Vec<RepoPath>;
-
-    /// How much is needed of a file below those roots.
-    fn interest(&self, folder: &RepoPath, path: &RepoPath) -> Interest;
-
-    /// How sure it is that `folder`, which exists, holds one of its boards.
-    fn claim(&self, folder: &RepoPath, snapshot: &Snapshot) -> Option<Claim>;
-
-    fn read(&self, folder: &RepoPath, snapshot: Snapshot) -> Box<dyn FormatBoard>;
-
-    /// What stays the same when the file at `path` is renamed: its item, such as `task 3`.
-    fn file_key(&self, path: &str) -> Option<String>;
+    /// What stays the same when the file at `path` is renamed: its item, and its place in that.
+    pub fn file_key(&self, path: &str) -> Option<String> {
+        let Some(parent) = self.item_folders else {
+            return (self.item_named)(path.rsplit('/').next()?);
+        };
+        let below =
+            if parent.is_empty() { path } else { path.rsplit_once(&format!("{parent}/"))?.1 };
+        let mut names = below.split('/').rev().skip(1);
+        let (name, item) = names.find_map(|name| Some((name, (self.item_named)(name)?)))?;
+        Some(format!("{item}{}", below.rsplit_once(&format!("{name}/"))?.1))
+    }
 
     /// The item that a file in the board's `folder` is or belongs to, and that item's name.
-    fn record<'p>(&self, _folder: &RepoPath, path: &'p RepoPath) -> Option<(String, &'p str)> {
-        Some((self.file_key(path.as_str())?, path.file_name()))
+    pub fn record<'p>(&self, folder: &RepoPath, path: &'p RepoPath) -> Option<(String, &'p str)> {
+        let name = match self.item_folders {
+            None => path.file_name(),
+            Some(parent) => path.below(&folder.resolve(parent)?)?.split_once('/')?.0,
+        };
+        Some(((self.item_named)(name)?, name))
     }
 
-    /// Other folders in which the board's files may once have lived.
-    fn former_folders(&self, _: &RepoPath) -> Vec<RepoPath> {
-        Vec::new()
-    }
-
-    /// The file without which a board in this folder was never set up.
-    fn identity(&self, _: &RepoPath) -> Option<RepoPath> {
-        None
-    }
-
-    /// Whether one of its commands writes this file as a report.
-    fn is_report(&self, _: &RepoPath) -> bool {
-        false
+    pub fn own_rules(&self) -> impl Iterator<Item = &'static dyn AnyRule> {
+        self.rules.iter().copied().flatten().copied()
     }
 
     /// The rule as it holds for this format, if it does.
-    fn version_of(&self, rule: &'static dyn AnyRule) -> Option<&'static dyn AnyRule> {
-        let own = self.rules().iter().copied().find(|own| own.info().name == rule.info().name);
-        let is_provided = |need: &Need| !need.is_of_format() || self.provides().contains(need);
+    pub fn version_of(&self, rule: &'static dyn AnyRule) -> Option<&'static dyn AnyRule> {
+        let own = self.own_rules().find(|own| own.info().name == rule.info().name);
+        let is_provided = |need: &Need| !need.is_of_format() || self.provides.contains(need);
         own.or((rule.is_neutral() && rule.needs().iter().all(is_provided)).then_some(rule))
     }
 }
@@ -101,6 +178,6 @@ pub enum Claim {
 }
 
 /// A board as its format's reader returns it.
-pub trait FormatBoard: Board {
+pub trait FormatBoard: AnyBoard {
     fn summary(&self, env: &Environment<'_>) -> BoardSummary;
 }

@@ -10,15 +10,19 @@ mod summary;
 
 use std::sync::LazyLock;
 
-pub use format::{Claim, Format, FormatBoard};
-pub use summary::{BoardSummary, Counts, Mode};
+pub use format::{Claim, FormatBoard, FormatSpec};
+pub use gald3r::Keys;
+pub use summary::{BoardSummary, Counts, Mode, Score, Section};
 
 use crate::base::path::RepoPath;
 use crate::rules::{AnyRule, NEUTRAL};
 
 /// Boards are listed in this order.
-pub const FORMATS: &[&dyn Format] =
-    &[&gald3r::Gald3r, &backlog::Backlog, &speckit::SpecKit, &gsd::Gsd];
+pub static FORMATS: &[&FormatSpec] =
+    &[&gald3r::GALD3R, &backlog::BACKLOG, &speckit::SPEC_KIT, &gsd::GSD];
+
+/// Fingerprints on these boards were released without a folder, and have to stay as they are.
+pub const UNSCOPED_FOLDERS: [&str; 2] = [".gald3r", "backlog"];
 
 /// Every rule of any board, in the order of repair.
 pub fn rules() -> &'static [&'static dyn AnyRule] {
@@ -26,7 +30,7 @@ pub fn rules() -> &'static [&'static dyn AnyRule] {
         let mut all = NEUTRAL.to_vec();
         for format in FORMATS {
             let mut next = 0;
-            for &rule in format.rules() {
+            for rule in format.own_rules() {
                 match all.iter().position(|known| known.info().name == rule.info().name) {
                     Some(position) => next = position,
                     None => all.insert(next, rule),
@@ -46,5 +50,5 @@ pub fn rule(name: &str) -> Option<&'static dyn AnyRule> {
 /// Whether git medic writes this file as a report, which is never examined, committed or dirt.
 pub fn is_report(path: &RepoPath) -> bool {
     (path.file_name().contains("_MEDIC_L") && path.parent().file_name() == "reports")
-        || FORMATS.iter().any(|format| format.is_report(path))
+        || FORMATS.iter().any(|format| (format.is_report)(path))
 }

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::gald3r;
+use super::{FORMATS, gald3r};
 use crate::base::path::RepoPath;
+use crate::base::words::{count, list};
 use crate::model::finding::Subject;
-use crate::model::{Board, BoardId, Collection};
+use crate::model::{AnyBoard, BoardId, Collection};
 use crate::rules::health::{Health, Penalty};
 use crate::rules::{AnyRule, Environment, files, frontmatter};
 
@@ -27,7 +28,29 @@ pub struct BoardSummary {
     pub is_read_only: bool,
     /// Whether an apply writes a report into it without being asked to.
     pub keeps_reports: bool,
-    pub gald3r: Option<gald3r::Details>,
+    /// Whether text for people shows the health score, rather than how much is done.
+    pub is_scored: bool,
+    /// What its format has to say after the findings.
+    pub sections: Vec<Section>,
+    /// A file for agents to read, by its name. It is written beside the reports.
+    pub overview: Option<(&'static str, Section)>,
+    /// In JSON every board has these keys, whatever its format.
+    pub keys: gald3r::Keys,
+}
+
+#[derive(Default)]
+pub struct Section {
+    pub title: String,
+    pub columns: &'static [&'static str],
+    pub rows: Vec<Vec<String>>,
+    pub scores: Vec<Score>,
+}
+
+pub struct Score {
+    pub name: &'static str,
+    pub points: usize,
+    pub grade: Option<&'static str>,
+    pub penalties: Vec<Penalty>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -60,32 +83,65 @@ pub struct ArchivedFile {
 
 impl BoardSummary {
     /// What can be said of any board. Its format fills in the rest.
-    pub fn of(board: &dyn Board, env: &Environment<'_>, penalties: Vec<Penalty>) -> Self {
+    pub fn of(board: &dyn AnyBoard, env: &Environment<'_>, penalties: Vec<Penalty>) -> Self {
         let reading = [
             &files::UNREADABLE_FILE,
             &files::CONFLICT_MARKERS,
             &frontmatter::MALFORMED_FRONTMATTER,
         ];
         let is_broken = reading.iter().any(|rule| !rule.run(board, env).faults.is_empty());
-        let archived = board.collections().iter().flat_map(|collection| &collection.archived);
+        let archived = board.collections.iter().flat_map(|collection| &collection.archived);
         let archive = archived.map(|item| ArchivedFile {
             subject: item.subject(),
             path: item.path.clone(),
             origin: BTreeMap::new(),
         });
+        let title =
+            FORMATS.iter().find(|format| format.name == board.id.format).map(|format| format.title);
+        // Folders hold the other items, and so are named first.
+        let mut collections = Vec::from_iter(&board.collections);
+        collections.sort_by_key(|one| one.items.iter().all(|item| item.folder.is_none()));
+        let mut kinds: Vec<_> =
+            collections.iter().map(|one| count(one.items.len(), one.kind.name())).collect();
+        let retired: usize = board.collections.iter().map(|one| one.archived.len()).sum();
+        kinds.extend((retired > 0).then(|| format!("{retired} archived")));
         Self {
-            id: board.id().clone(),
+            id: board.id.clone(),
             project: None,
             release: None,
             mode: if is_broken { Mode::Repair } else { Mode::Maintain },
             health: Health::of(board, penalties),
-            counts: board.collections().iter().map(|collection| Counts::of(collection)).collect(),
-            facts: Vec::new(),
+            counts: board.collections.iter().map(|collection| Counts::of(collection)).collect(),
+            facts: vec![format!("{}: {}", title.unwrap_or_default(), list(kinds))],
             archive: archive.collect(),
             is_read_only: false,
-            keeps_reports: true,
-            gald3r: None,
+            keeps_reports: false,
+            is_scored: false,
+            sections: Vec::new(),
+            overview: None,
+            keys: Default::default(),
         }
+    }
+
+    /// The `counts` of its JSON.
+    pub fn counts_by_key(&self) -> BTreeMap<String, usize> {
+        let mut all = BTreeMap::from([("subsystems".into(), self.keys.subsystems)]);
+        let none = ["task", "bug", "feature"].map(|noun| Counts {
+            noun,
+            files: 0,
+            rows: 0,
+            planned: 0,
+            archived: 0,
+        });
+        for &Counts { noun, files, rows, planned, archived } in none.iter().chain(&self.counts) {
+            all.extend([
+                (format!("{noun}s"), files),
+                (format!("{noun}_rows"), rows),
+                (format!("planned_{noun}s"), planned),
+                (format!("archived_{noun}s"), archived),
+            ]);
+        }
+        all
     }
 }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Git, split_records};
 use crate::base::error::{Error, Result};
-use crate::model::peers::Upstream;
+use crate::model::surroundings::Upstream;
 
 const NOTHING: &str = "GIT_MEDIC_NOTHING";
 

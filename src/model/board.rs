@@ -1,17 +1,17 @@
 //! A board as the neutral rules see it, whatever its format.
 
 use std::any::Any;
+use std::ops::Deref;
 use std::sync::Arc;
 
 use super::edit::{Edit, Withheld};
 use super::fields::FieldRules;
 use super::finding::Subject;
-use super::numbering::{IdSeries, Numbering};
+use super::numbering::Numbering;
 use super::snapshot::{File, Snapshot};
 use super::{Collection, Item, ItemId, Kind};
 use crate::base::path::RepoPath;
 use crate::syntax::Document;
-use crate::syntax::dates::Moment;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct BoardId {
@@ -20,10 +20,26 @@ pub struct BoardId {
     pub folder: RepoPath,
 }
 
+/// What the files say, and what could not be read. Judging is left to the rules.
+pub struct Board {
+    pub id: BoardId,
+    pub snapshot: Snapshot,
+    /// The first holds the work whose progress is the board's.
+    pub collections: Vec<Arc<Collection>>,
+    /// The folders in the board whose Markdown no rule reads.
+    pub unexamined: &'static [&'static str],
+    /// The format's own files that are not Markdown, and in which paths follow a move.
+    pub data_files: Vec<RepoPath>,
+    /// The kinds that get new ids and are never renumbered, each with the prefix of its files' names.
+    pub other_series: Vec<(Kind, &'static str)>,
+    /// Why no level above 1 may be examined, if that is so.
+    pub block: Option<String>,
+}
+
 /// What a rule wants done to an item. The board knows how its format writes that.
 pub enum ItemChange<'a> {
     SetStatus(&'a str),
-    /// In its name and in its text. References to it are [`Numbering::retarget`]'s job.
+    /// In its name and in its text. The references to it are changed apart.
     SetId(&'a ItemId),
     /// Into this folder below its collection's.
     MoveTo(&'a str),
@@ -42,18 +58,8 @@ pub enum Spelling<'a> {
     Unknown,
 }
 
-/// A reader records what the files say and what it could not read. Judging is left to the rules.
-pub trait Board: Any + Send + Sync {
-    fn id(&self) -> &BoardId;
-
-    fn snapshot(&self) -> &Snapshot;
-
-    /// The first holds the work whose progress is the board's.
-    fn collections(&self) -> &[Arc<Collection>];
-
-    /// Whether rules read this file of the board's folder.
-    fn is_examined(&self, path: &RepoPath) -> bool;
-
+/// A [`Board`] with its format's own parts, and the answers that need those.
+pub trait AnyBoard: Deref<Target = Board> + Any + Send + Sync {
     fn edit(&self, item: &Item, change: ItemChange<'_>) -> Result<Vec<Edit>, Withheld>;
 
     /// `None` where items have no frontmatter.
@@ -66,31 +72,13 @@ pub trait Board: Any + Send + Sync {
         None
     }
 
-    /// The kinds for which there are new ids. The first is the usual one.
-    fn series(&self) -> Vec<IdSeries<'_>> {
-        let series = self
-            .collections()
-            .iter()
-            .filter_map(|one| Some(IdSeries::Numbered(one, self.numbering(one.kind)?)));
-        series.collect()
-    }
-
-    /// The id that a reference reaches, where the format knows an older form of it.
-    fn resolve(&self, id: &ItemId) -> ItemId {
-        id.clone()
-    }
-
     fn spelling<'a>(&'a self, item: &'a Item, word: &str) -> Spelling<'a> {
-        match item.term.as_ref().and_then(|term| term.spelling_of(word)) {
+        let Some(term) = &item.term else { return Spelling::Unknown };
+        match term.spelling_of(word) {
             Some(right) if right.eq_ignore_ascii_case(word) => Spelling::Accepted,
             Some(right) => Spelling::Misspelt(right),
-            None => Spelling::Unknown,
+            None => Spelling::Synonym(term.word()),
         }
-    }
-
-    /// When the item says that it was made.
-    fn created(&self, _: &Item) -> Option<Moment> {
-        None
     }
 
     /// What a file describes.
@@ -107,36 +95,59 @@ pub trait Board: Any + Send + Sync {
     fn sealed_by(&self, _: &RepoPath) -> Option<&RepoPath> {
         None
     }
+}
 
-    /// Whether this file, which is not Markdown, is the format's own and holds paths to its items.
-    fn is_pointer(&self, _: &RepoPath) -> bool {
-        false
+impl dyn AnyBoard {
+    /// Why no fix may touch this file, for any reason.
+    pub fn objection(&self, path: &RepoPath) -> Option<&'static str> {
+        let is_unmerged = || self.snapshot.document(path)?.conflict_line();
+        self.protection(path).or_else(|| is_unmerged().map(|_| "the file has conflict markers"))
     }
 
-    /// Why no level above 1 may be examined, if that is so.
-    fn block(&self) -> Option<String> {
-        None
-    }
-
-    /// The live item that is the whole of this file.
-    fn item_at(&self, path: &RepoPath) -> Option<&Item> {
-        let mut collections = self.collections().iter();
-        collections.find_map(|collection| Some(&*collection.items[collection.position_at(path)?]))
+    /// The id that a reference reaches, where the format knows an older form of it.
+    pub fn resolve(&self, kind: Kind, id: &ItemId) -> ItemId {
+        self.numbering(kind).map_or_else(|| id.clone(), |numbering| numbering.resolve(id))
     }
 }
 
-impl dyn Board {
+impl Board {
+    pub fn new(format: &'static str, folder: &RepoPath, snapshot: Snapshot) -> Self {
+        Self {
+            id: BoardId { format, folder: folder.clone() },
+            snapshot,
+            collections: Vec::new(),
+            unexamined: &[],
+            data_files: Vec::new(),
+            other_series: Vec::new(),
+            block: None,
+        }
+    }
+
+    /// Whether rules read this file of the board's folder.
+    pub fn is_examined(&self, path: &RepoPath) -> bool {
+        let Some(inside) = path.below(&self.id.folder) else { return false };
+        let is_left_out =
+            inside.split_once('/').is_some_and(|(first, _)| self.unexamined.contains(&first));
+        (path.has_extension("md") && !is_left_out) || self.data_files.contains(path)
+    }
+
     pub fn collection(&self, kind: Kind) -> Option<&Collection> {
-        self.collections().iter().map(|one| &**one).find(|one| one.kind == kind)
+        self.collections.iter().map(|one| &**one).find(|one| one.kind == kind)
     }
 
     /// The collections whose items can depend on others.
     pub fn dependents(&self) -> impl Iterator<Item = &Collection> {
-        self.collections().iter().map(|one| &**one).filter(|one| one.has_dependencies)
+        self.collections.iter().map(|one| &**one).filter(|one| one.has_dependencies)
     }
 
     pub fn items(&self) -> impl Iterator<Item = &Arc<Item>> {
-        self.collections().iter().flat_map(|collection| &collection.items)
+        self.collections.iter().flat_map(|collection| &collection.items)
+    }
+
+    /// The live item that is the whole of this file.
+    pub fn item_at(&self, path: &RepoPath) -> Option<&Item> {
+        let mut collections = self.collections.iter();
+        collections.find_map(|collection| Some(&*collection.items[collection.position_at(path)?]))
     }
 
     /// The item that a user means by the path of a file or a folder.
@@ -147,16 +158,10 @@ impl dyn Board {
 
     /// The examined files, readable or not.
     pub fn files(&self) -> impl Iterator<Item = (&RepoPath, &File)> {
-        self.snapshot().below(&self.id().folder).filter(|(path, _)| self.is_examined(path))
+        self.snapshot.below(&self.id.folder).filter(|(path, _)| self.is_examined(path))
     }
 
     pub fn documents(&self) -> impl Iterator<Item = (&RepoPath, &Document)> {
         self.files().filter_map(|(path, file)| Some((path, file.document()?)))
-    }
-
-    /// Why no fix may touch this file, for any reason.
-    pub fn objection(&self, path: &RepoPath) -> Option<&'static str> {
-        let is_unmerged = || self.snapshot().document(path)?.conflict_line();
-        self.protection(path).or_else(|| is_unmerged().map(|_| "the file has conflict markers"))
     }
 }

@@ -150,6 +150,8 @@ pub struct Fault {
     pub affected_fields: Vec<String>,
     /// A longer proposal for a person. Text output has room only for an error's.
     pub advice: Vec<String>,
+    /// Printed once after all the findings that have it.
+    pub hint: Option<&'static str>,
     /// The items to which the fix gives new ids.
     pub renumbered: Vec<Renumbered>,
     /// What that fix takes ambiguous references to mean.

@@ -9,6 +9,7 @@ use super::snapshot::File;
 use super::{Location, Status, Term};
 use crate::base::path::RepoPath;
 use crate::base::words::quote;
+use crate::syntax::dates::Moment;
 use crate::syntax::{Document, Span};
 
 /// What an item is, by the noun for it: `task`, `bug`, `feature`.
@@ -103,6 +104,15 @@ impl Reference {
 }
 
 impl Item {
+    /// The first is the one that gets written.
+    pub const CREATED_KEYS: [&str; 3] = ["created_date", "created", "created_at"];
+
+    /// The day that the frontmatter gives for its creation.
+    pub fn created(&self) -> Option<Moment> {
+        let fields = self.document()?.fields()?;
+        Self::CREATED_KEYS.iter().find_map(|key| Moment::parse(fields.text(key)?).ok())
+    }
+
     /// A whole file of which nothing is known but its id.
     pub fn unread(kind: Kind, id: ItemId, path: &RepoPath, file: &File) -> Self {
         Self {

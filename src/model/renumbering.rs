@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::commits::CommitId;
-use super::{Board, ItemId};
+use super::{AnyBoard, ItemId};
 use crate::base::path::RepoPath;
 use crate::model::finding::Subject;
 
@@ -83,7 +83,7 @@ pub struct Answer {
 pub struct Incoming {
     /// As the user typed it.
     pub name: String,
-    pub boards: Vec<Box<dyn Board>>,
+    pub boards: Vec<Box<dyn AnyBoard>>,
     /// The merge bases.
     pub forks: Vec<CommitId>,
     /// The boards' files there.

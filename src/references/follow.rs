@@ -8,7 +8,7 @@ use regex::Regex;
 use super::Moves;
 use super::path::{self, Start, WrittenPath};
 use crate::base::path::RepoPath;
-use crate::model::Board;
+use crate::model::AnyBoard;
 use crate::model::edit::{Edit, Fix, Withheld};
 use crate::model::proof::Proof;
 use crate::model::renumbering::{FileLine, Leftover, OptIn};
@@ -21,7 +21,7 @@ const MAX_EXCERPT: usize = 200;
 pub struct Scene<'a> {
     /// It has every file that names what moves.
     pub snapshot: &'a Snapshot,
-    pub boards: Vec<&'a dyn Board>,
+    pub boards: Vec<&'a dyn AnyBoard>,
     pub opt_ins: &'a [OptIn],
 }
 
@@ -103,7 +103,7 @@ impl Scene<'_> {
         let (path, splice, proof) =
             (&reference.place.path, reference.splice.clone()?, reference.proof?);
         let edit = Edit::rewrite(path, self.snapshot.document(path)?, vec![splice]);
-        let is_pointer = self.boards.iter().any(|board| board.is_pointer(path));
+        let is_pointer = self.boards.iter().any(|board| board.data_files.contains(path));
         Some(
             edit.and_then(|edit| {
                 Fix::new(proof, vec![if is_pointer { edit.in_data() } else { edit }])
@@ -111,14 +111,14 @@ impl Scene<'_> {
         )
     }
 
-    fn board_of(&self, path: &RepoPath) -> Option<&dyn Board> {
-        let boards = self.boards.iter().copied().filter(|board| path.is_within(&board.id().folder));
-        boards.max_by_key(|board| board.id().folder.as_str().len())
+    fn board_of(&self, path: &RepoPath) -> Option<&dyn AnyBoard> {
+        let boards = self.boards.iter().copied().filter(|board| path.is_within(&board.id.folder));
+        boards.max_by_key(|board| board.id.folder.as_str().len())
     }
 
     /// Whether no path in the file may change.
     fn is_frozen(&self, path: &RepoPath, document: &Document, moves: &Moves) -> bool {
-        let is_frozen = |board: &dyn Board| {
+        let is_frozen = |board: &dyn AnyBoard| {
             board.protection(path).is_some()
                 || board.sealed_by(path).is_some_and(|seal| moves.unit_of(seal).is_none())
         };
@@ -183,7 +183,7 @@ impl<'a> Search<'a> {
         written: &WrittenPath<'_>,
         units: &[&'a RepoPath],
     ) -> Option<Verdict<'a>> {
-        let board = &self.scene.board_of(units[0])?.id().folder;
+        let board = &self.scene.board_of(units[0])?.id.folder;
         let is_folder = self.scene.snapshot.file(units[0]).is_none();
         // A folder's name alone is as often a branch's or a title.
         let is_path = !(is_folder && written.is_name_alone());
@@ -268,7 +268,7 @@ impl<'a> Search<'a> {
 
     /// For a path that is known to lead to `unit`.
     fn proof(&self, file: &RepoPath, written: &WrittenPath<'_>, unit: &RepoPath) -> Option<Proof> {
-        if self.scene.boards.iter().any(|board| board.is_pointer(file)) {
+        if self.scene.boards.iter().any(|board| board.data_files.contains(file)) {
             Some(Proof::Moved)
         } else if written.is_in_code() {
             None

@@ -1,6 +1,7 @@
-//! The places where a text names a path, and how they follow when that path moves.
+//! The places where a text names an id or a path, and how they follow when that changes.
 
 mod follow;
+pub mod mentions;
 mod moves;
 mod path;
 

@@ -2,11 +2,9 @@
 
 use chrono::{DateTime, Utc};
 
-use super::{curation, json, markdown, series};
-use crate::base::error::Result;
+use super::{markdown, series};
 use crate::engine::{Examination, Renderer};
-use crate::formats::gald3r::OpenTask;
-use crate::formats::gald3r::curate::Survey;
+use crate::formats::Section;
 use crate::series::Series;
 use crate::transaction::Manifest;
 use crate::transaction::publish::MAX_BODY_BYTES;
@@ -23,16 +21,8 @@ impl Renderer for Files {
         markdown::report(found, outcome, time)
     }
 
-    fn backlog(&self, tasks: &[OpenTask]) -> String {
-        markdown::backlog(tasks)
-    }
-
-    fn survey(&self, survey: &Survey) -> String {
-        curation::markdown(survey)
-    }
-
-    fn curation_manifest(&self, run: &Manifest, source: &str) -> Result<String> {
-        json::pretty(&json::CurationManifest::of(run, source))
+    fn overview(&self, section: &Section) -> String {
+        markdown::section("#", section)
     }
 
     fn pull_request(&self, report: &str, patches: &Series) -> (String, String) {

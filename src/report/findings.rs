@@ -5,12 +5,12 @@
 use std::collections::HashSet;
 
 use super::page::WIDTH;
+use super::verdict::{graded, penalties};
 use super::{Page, Role};
 use crate::base::path::RepoPath;
 use crate::base::words::{count, list};
-use crate::engine::Examination;
-use crate::formats::BoardSummary;
-use crate::formats::gald3r::mcp::{self, Access, Advice};
+use crate::engine::{Examination, Standing};
+use crate::formats::{BoardSummary, Score, Section};
 use crate::model::finding::{Fault, Finding, NotChecked, Remedy, Severity};
 
 /// A group up to this long is shown in full.
@@ -38,13 +38,16 @@ pub fn examination(page: &mut Page, examination: &Examination, detail: Detail) {
         header(page, board, examination.level);
     }
     groups(page, &examination.findings, detail);
-    let details = || examination.boards.iter().filter_map(|board| board.gald3r.as_ref());
-    if let Some(mcp) = details().find_map(|details| details.mcp.as_ref()) {
-        servers(page, mcp);
-    }
     not_checked(page, examination, detail);
-    for ecosystem in details().filter_map(|details| details.ecosystem.as_ref()) {
-        super::ecosystem::summary(page, ecosystem, &examination.findings);
+    let of_peers = examination.findings.iter().filter(|finding| finding.rule.level == 4);
+    let messages: Vec<_> = of_peers.flat_map(|finding| &finding.fault.advice).collect();
+    if !messages.is_empty() {
+        page.gap();
+        page.line(Role::Strong, "Suggested messages, which git medic never sends:");
+        messages.iter().for_each(|message| page.line(Role::Plain, format!("  {message}")));
+    }
+    for (board, standing) in examination.standings() {
+        board.sections.iter().for_each(|one| section(page, one, standing));
     }
     // A board's examination ends with its verdict instead.
     if examination.verdict.is_none() {
@@ -140,18 +143,11 @@ fn finding(page: &mut Page, Finding { fault, severity, .. }: &Finding) {
         others.iter().for_each(|other| page.line(Role::Faint, format!("    also at {other}")));
     }
     for line in &fault.advice {
-        match line.chars().next() {
-            // A command has to stay whole.
-            _ if line.starts_with("  git ")
-                || line.starts_with("---")
-                || line.starts_with("+++") =>
-            {
-                page.line(Role::Faint, format!("    {line}"));
-            }
-            Some('+' | '-' | ' ') if !line.starts_with("  ") => {
-                page.line(Role::Faint, cut(&format!("    {line}")))
-            }
-            _ => page.wrapped(Role::Faint, "    ", "      ", line),
+        // A command has to stay whole.
+        if line.starts_with("  git ") {
+            page.line(Role::Faint, format!("    {line}"));
+        } else {
+            page.wrapped(Role::Faint, "    ", "      ", line);
         }
     }
 }
@@ -212,46 +208,15 @@ fn remedies(group: &[Finding]) -> Vec<String> {
     outcomes.into_iter().map(remark).collect()
 }
 
-/// The name, tool count, access and advice of each server.
-pub fn server_rows(mcp: &mcp::Summary) -> Vec<[String; 4]> {
-    let rows = mcp.servers.iter().map(|(server, advice)| {
-        let access = match server.access {
-            Access::Disabled => "disabled",
-            Access::Elevated => "[ELEVATED]",
-            Access::Remote => "remote",
-            Access::Scoped => "scoped",
-        };
-        let advice = match advice {
-            Advice::None => String::new(),
-            Advice::Keep => "keep".into(),
-            Advice::ReviewAccess => "review: broad file or shell access".into(),
-            Advice::PruneDuplicate(first) => format!("prune: same as {first}"),
-            Advice::PruneOverLimit => "prune this or another: over the limit".into(),
-        };
-        [
-            server.name.clone(),
-            server.tools.map_or("?".into(), |n| n.to_string()),
-            access.into(),
-            advice,
-        ]
-    });
-    rows.collect()
-}
-
-fn servers(page: &mut Page, mcp: &mcp::Summary) {
+fn section(page: &mut Page, section: &Section, standing: Standing) {
     page.gap();
-    page.line(
-        Role::Strong,
-        format!("MCP servers in {}: {} active, {} elevated", mcp.config, mcp.active, mcp.elevated),
-    );
-    let rows = server_rows(mcp);
-    let width =
-        rows.iter().map(|[name, ..]| name.chars().count().min(40)).max().unwrap_or_default();
-    for [name, tools, access, advice] in rows {
-        page.line(
-            Role::Plain,
-            format!("  {name:width$}  {tools:>3} tools  {access:10}  {advice}").trim_end(),
-        );
+    page.wrapped(Role::Strong, "", "  ", &section.title);
+    page.table("  ", &section.rows);
+    for Score { name, points, grade, penalties: lost } in &section.scores {
+        let grade = grade.map(|grade| graded(grade, standing)).unwrap_or_default();
+        page.put(Role::Strong, format!("{name} health "))
+            .line(score_role(*points), format!("{points}/100{grade}"));
+        penalties(page, lost);
     }
 }
 

@@ -1,15 +1,13 @@
-//! The report file and the backlog, in full, with a board's text escaped.
+//! The report file and the overview, in full, with a board's text escaped.
 
 use chrono::{DateTime, Utc};
 
-use super::ecosystem::{METHOD, member_rows, sides};
-use super::findings::{by_reason, server_rows, tally, title};
+use super::findings::{by_reason, tally, title};
 use super::series::leftovers_in_order;
 use super::verdict::{coverage, headline, progress};
 use crate::base::words::{inert, list};
-use crate::engine::{BACKLOG_MARKER, Examination, Standing};
-use crate::formats::BoardSummary;
-use crate::formats::gald3r::{Ecosystem, OpenTask};
+use crate::engine::{Examination, Standing};
+use crate::formats::{BoardSummary, Section};
 use crate::model::finding::{Finding, Remedy};
 use crate::rules::health::Penalty;
 use crate::series::{Series, diff};
@@ -29,14 +27,7 @@ pub fn report(
         page += &format!("\n## {}\n\n- mode {}\n", text(&title(board)), board.mode.name());
         page.extend(board.facts.iter().map(|fact| format!("- {fact}\n")));
         page += &health(board, standing);
-        if let Some(details) = &board.gald3r {
-            page.extend(details.ecosystem.as_ref().map(ecosystem));
-            page += &table(
-                "### MCP servers",
-                ["Server", "Tools", "Access", "Advice"],
-                details.mcp.iter().flat_map(server_rows),
-            );
-        }
+        page.extend(board.sections.iter().map(|one| section("###", one)));
         let archive = board.archive.iter().map(|file| {
             [
                 file.subject.to_string(),
@@ -127,16 +118,25 @@ pub fn cut(page: &str, limit: usize) -> String {
     format!("{kept}{fence}\n{NOTE}")
 }
 
-pub fn backlog(tasks: &[OpenTask]) -> String {
-    let tasks = tasks
-        .iter()
-        .map(|task| [&task.id, &task.status, &task.priority, &task.title].map(String::clone));
-    match table("# Active Backlog", ["Task", "Status", "Priority", "Title"], tasks) {
-        table if table.is_empty() => {
-            format!("{BACKLOG_MARKER}\n\n# Active Backlog\n\nNo task is unfinished.\n")
-        }
-        table => format!("{BACKLOG_MARKER}\n{table}"),
+/// `level` is the marks of its heading.
+pub fn section(level: &str, Section { title, columns, rows, scores }: &Section) -> String {
+    let heading = format!("{level} {}", text(title));
+    let mut page = table(&heading, columns, rows.iter().cloned());
+    if page.is_empty() {
+        page = format!("\n{heading}\n");
     }
+    for score in scores {
+        let rows = [["100".into(), "the base".into()]]
+            .into_iter()
+            .chain(score.penalties.iter().map(penalty));
+        let heading = format!("{level}# {} health {}/100", score.name, score.points);
+        page += &if score.grade.is_some() {
+            format!("\n{heading}\n")
+        } else {
+            table(&heading, ["Points", "For"], rows)
+        };
+    }
+    page
 }
 
 fn verdict(examination: &Examination) -> String {
@@ -156,28 +156,6 @@ fn health(board: &BoardSummary, standing: Standing) -> String {
 
 fn penalty(Penalty { reason, points, items }: &Penalty) -> [String; 2] {
     [format!("-{points}"), format!("{reason}: {}", list(items))]
-}
-
-fn ecosystem(ecosystem: &Ecosystem) -> String {
-    let mut page = format!("\n### Ecosystem\n\n{}\n", ecosystem.mode);
-    page.extend(
-        ecosystem
-            .score
-            .zip(ecosystem.grade)
-            .map(|(score, grade)| format!("\nEcosystem health {score}/100, {grade}: {METHOD}.\n")),
-    );
-    page += &table(
-        "#### Members",
-        ["Member", "State", "Branch", "Upstream", "Worktree"],
-        member_rows(ecosystem),
-    );
-    for (name, side) in sides(ecosystem) {
-        let rows = [["100".into(), "the base".into()]]
-            .into_iter()
-            .chain(side.penalties.iter().map(penalty));
-        page += &table(&format!("#### {name} health {}/100", side.score), ["Points", "For"], rows);
-    }
-    page
 }
 
 pub fn findings(heading: &str, findings: &[Finding]) -> String {
@@ -201,17 +179,23 @@ pub fn findings(heading: &str, findings: &[Finding]) -> String {
 }
 
 /// Nothing at all if there are no rows.
-pub(super) fn table<const N: usize>(
+pub fn table<'c>(
     heading: &str,
-    columns: [&str; N],
-    rows: impl Iterator<Item = [String; N]>,
+    columns: impl AsRef<[&'c str]>,
+    rows: impl Iterator<Item = impl AsRef<[String]>>,
 ) -> String {
-    let body: String =
-        rows.map(|row| format!("| {} |\n", row.map(|cell| text(&cell)).join(" | "))).collect();
+    let line = |row: &[String]| {
+        format!("| {} |\n", Vec::from_iter(row.iter().map(|cell| text(cell))).join(" | "))
+    };
+    let (body, columns) = (String::from_iter(rows.map(|row| line(row.as_ref()))), columns.as_ref());
     if body.is_empty() {
         body
     } else {
-        format!("\n{heading}\n\n| {} |\n{}|\n{body}", columns.join(" | "), "|---".repeat(N))
+        format!(
+            "\n{heading}\n\n| {} |\n{}|\n{body}",
+            columns.join(" | "),
+            "|---".repeat(columns.len())
+        )
     }
 }
 

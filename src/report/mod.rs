@@ -2,8 +2,6 @@
 
 pub mod catalogue;
 pub mod concise;
-pub mod curation;
-mod ecosystem;
 mod files;
 pub mod findings;
 pub mod gate;

@@ -81,13 +81,15 @@ impl Page {
     }
 
     /// Rows with their columns lined up.
-    pub fn table<const N: usize>(&mut self, indent: &str, rows: &[[String; N]]) {
-        let widths: [_; N] = std::array::from_fn(|n| {
-            rows.iter().map(|row| row[n].chars().count().min(40)).max().unwrap_or_default()
-        });
+    pub fn table(&mut self, indent: &str, rows: &[impl AsRef<[String]>]) {
+        let rows: Vec<_> = rows.iter().map(AsRef::as_ref).collect();
+        let width = |n: usize| {
+            rows.iter().filter_map(|row| Some(row.get(n)?.chars().count().min(40))).max()
+        };
+        let widths: Vec<_> = (0..).map_while(width).collect();
         for row in rows {
             let cells: Vec<_> =
-                row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}")).collect();
+                row.iter().zip(&widths).map(|(cell, width)| format!("{cell:width$}")).collect();
             self.line(Role::Plain, format!("{indent}{}", cells.join("  ").trim_end()));
         }
     }

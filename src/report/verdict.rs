@@ -16,10 +16,9 @@ pub fn verdict(page: &mut Page, examination: &Examination) {
     for (board, standing) in examination.standings() {
         let name = format!("{}/ is {}. ", board.id.folder, standing.name());
         let name = if examination.boards.len() > 1 { &*name } else { "" };
-        let role =
-            if board.gald3r.is_some() { score_role(board.health.score) } else { Role::Plain };
+        let role = if board.is_scored { score_role(board.health.score) } else { Role::Plain };
         page.wrapped(role, "", "  ", &format!("{name}{}.", progress(board, standing)));
-        if board.gald3r.is_some() {
+        if board.is_scored {
             penalties(page, &board.health.penalties);
         }
     }
@@ -58,10 +57,10 @@ pub fn headline(examination: &Examination, verdict: &Verdict) -> String {
     )
 }
 
-/// The specification's score for gald3r. It measures progress, so it cannot vouch for a broken board.
+/// A health score measures progress, so it cannot vouch for a broken board.
 pub fn progress(board: &BoardSummary, standing: Standing) -> String {
     let health = &board.health;
-    if board.gald3r.is_none() {
+    if !board.is_scored {
         return format!("{} of {} done", health.completed, health.counted);
     }
     let base = match health.counted {

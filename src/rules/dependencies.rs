@@ -4,19 +4,19 @@ use super::cycles::Dependencies;
 use super::{Context, Need, Outcome, Rule};
 use crate::base::words::list;
 use crate::model::finding::{BlindSpot, Fault, RuleInfo, Severity};
-use crate::model::{Board, Collection, Item, Reference, Status};
+use crate::model::{AnyBoard, Collection, Item, Reference, Status};
 
 fn fault(item: &Item, reference: &Reference, message: String) -> Fault {
     Fault::new(item.location_of(reference), message).about(item.subject()).at_most(item.ceiling())
 }
 
 /// Whether the reference reaches nothing, even by an older form of the id.
-fn is_dangling(board: &dyn Board, targets: &Collection, reference: &Reference) -> bool {
-    !targets.knows(&reference.id) && !targets.knows(&board.resolve(&reference.id))
+fn is_dangling(board: &dyn AnyBoard, targets: &Collection, reference: &Reference) -> bool {
+    !targets.knows(&reference.id) && !targets.knows(&board.resolve(reference.kind, &reference.id))
 }
 
 fn dependents<'a>(
-    board: &'a dyn Board,
+    board: &'a dyn AnyBoard,
     out: &mut Outcome,
 ) -> impl Iterator<Item = &'a Item> + use<'a> {
     let items = out.readable(board.dependents().flat_map(|collection| &collection.items));
@@ -44,7 +44,7 @@ pub const MISSING_DEPENDENCY: Rule = Rule {
 
 fn missing_dependency(&Context { board, .. }: &Context<'_>, out: &mut Outcome) {
     let mut in_view = Vec::new();
-    for collection in board.collections() {
+    for collection in &board.collections {
         // An index that is there but cannot be trusted may list the target.
         let has_index = collection.index.as_ref().is_some_and(|index| index.exists);
         if (!has_index && collection.blind_spot.is_none()) || out.sees_all(collection) {

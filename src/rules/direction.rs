@@ -86,7 +86,7 @@ impl Direction<'_> {
 
     fn judge(&self, lag: Lag<'_>, changes: &[Change]) -> Fault {
         let Lag { mut fault, statements, records, step, is_same_item, edits } = lag;
-        if is_same_item && self.env.prefer == Some(Side::File) {
+        if is_same_item && self.env.choices.prefer == Some(Side::File) {
             return fault.fix(Proof::Asked, edits);
         }
         let ages: Vec<_> = records.into_iter().filter_map(|path| self.record_age(path)).collect();

@@ -1,5 +1,7 @@
 //! What a rule may know beyond the board. It is handed in, so that no rule does I/O.
 
+use std::collections::BTreeMap;
+
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
@@ -7,10 +9,11 @@ use crate::base::path::RepoPath;
 use crate::model::Item;
 use crate::model::code::CodeTree;
 use crate::model::edit::Withheld;
+use crate::model::finding::RuleInfo;
 use crate::model::history::{FileHistory, History};
-use crate::model::peers::Peers;
 use crate::model::renumbering::{Answer, Incoming, OptIn};
-use crate::model::snapshot::{File, Snapshot};
+use crate::model::snapshot::Snapshot;
+use crate::model::surroundings::Surroundings;
 use crate::syntax::line_changes;
 
 /// Which side wins where a finished row stands over an unfinished file.
@@ -21,13 +24,13 @@ pub enum Side {
     Index,
 }
 
-/// What the findings are for, since some only say what a change did, and some are slow to find.
+/// What the findings are for. Some rules only judge a change, and some are too slow for a hook.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
     Examination,
     /// To be compared with those of an earlier commit.
     Comparison,
-    /// The same in a hook, which traces paths only in the written file.
+    /// The same in a hook. It reads no history, and leaves out the rules that need the clock.
     Hook,
     /// That earlier commit. What is found there is only ever taken away, so too much does no harm.
     Baseline,
@@ -42,22 +45,15 @@ pub struct Environment<'a> {
     pub purpose: Purpose,
     /// The file that an agent has just written, if the examination is about that.
     pub written: &'a [RepoPath],
-    /// The rules whose `review` fixes are wanted.
-    pub reviewed: Vec<&'static str>,
-    /// The files that are to keep a duplicated id.
-    pub keep: &'a [RepoPath],
-    /// Their lines are those of `examined`.
-    pub answers: &'a [Answer],
-    /// The files before any fix, if there are answers.
+    pub choices: &'a Choices,
+    /// The files to which the lines of the answers refer, if there are any.
     pub examined: Snapshot,
     pub incoming: Option<&'a Incoming>,
     /// The boards' files in each parent, if a comparison examines a merge.
     pub merged_sides: &'a (dyn Fn() -> Vec<Snapshot> + Sync),
-    /// What `--rewrite` names.
-    pub opt_ins: &'a [OptIn],
     /// The options that were given, for the commands that a message suggests.
     pub options: String,
-    pub peers: &'a dyn Peers,
+    pub surroundings: &'a dyn Surroundings,
     /// Whether git ignores a file of the worktree, or is told to overlook its changes.
     pub is_ignored: &'a (dyn Fn(&RepoPath) -> bool + Sync),
     /// Whether the file system takes two names that differ in letter case for one.
@@ -68,19 +64,43 @@ pub struct Environment<'a> {
     /// Whether a board can block the levels above 1.
     pub honours_blocks: bool,
     pub honours_waivers: bool,
+    /// Those of the formats' own settings that are set.
+    pub settings: &'a BTreeMap<&'static str, u32>,
+}
+
+/// A number that a format lets users set.
+pub struct Setting {
+    /// After `medic.`, in lower case.
+    pub key: &'static str,
+    pub default: u32,
+}
+
+/// The options that decide what the fixes are. They are stored with a proposal.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Choices {
+    /// The rules whose `review` fixes are wanted.
+    pub fix: Vec<String>,
     pub prefer: Option<Side>,
-    pub crawl_max_age_days: u32,
-    pub peer_max_age_days: u32,
-    /// The name of the repository's folder, when the worktree is examined.
-    pub folder_name: Option<&'a str>,
-    /// `~/.cursor/mcp.json`, likewise.
-    pub home_mcp_config: Option<File>,
+    /// The files that are to keep a duplicated id.
+    pub keep: Vec<RepoPath>,
+    pub answers: Vec<Answer>,
+    /// A commit that is yet to be merged, whose ids the board is to make room for.
+    pub merge: Option<String>,
+    /// What `--rewrite` names.
+    #[serde(default)]
+    pub opt_ins: Vec<OptIn>,
+}
+
+impl Choices {
+    pub fn fixes(&self, rule: &RuleInfo) -> bool {
+        self.fix.iter().any(|name| name == rule.name)
+    }
 }
 
 impl Environment<'_> {
     /// The answers with the lines that they have in `snapshot`, where earlier fixes may have moved them.
     pub fn answers_in(&self, snapshot: &Snapshot) -> Vec<Answer> {
-        let mut answers = self.answers.to_vec();
+        let mut answers = self.choices.answers.clone();
         for Answer { place, .. } in &mut answers {
             if let Some((old, new)) =
                 self.examined.document(&place.path).zip(snapshot.document(&place.path))
@@ -91,8 +111,12 @@ impl Environment<'_> {
         answers
     }
 
+    pub fn setting(&self, setting: &Setting) -> u32 {
+        self.settings.get(setting.key).copied().unwrap_or(setting.default)
+    }
+
     pub fn keeps(&self, item: &Item) -> bool {
-        self.keep.iter().any(|path| item.is_at(path))
+        self.choices.keep.iter().any(|path| item.is_at(path))
     }
 
     /// For a fix that belongs to a higher level than its finding.
@@ -109,6 +133,8 @@ impl Environment<'_> {
 impl Environment<'static> {
     /// Nothing around the board, and no history.
     pub fn bare() -> Self {
+        static CHOICES: std::sync::LazyLock<Choices> = std::sync::LazyLock::new(Choices::default);
+        static SETTINGS: BTreeMap<&str, u32> = BTreeMap::new();
         Self {
             now: DateTime::from_timestamp(1_772_442_000, 0).unwrap_or_default(),
             history: &crate::model::history::Unread,
@@ -116,26 +142,19 @@ impl Environment<'static> {
             code: &crate::model::code::NoCode,
             purpose: Purpose::Examination,
             written: &[],
-            reviewed: Vec::new(),
-            keep: &[],
-            answers: &[],
+            choices: &CHOICES,
             examined: Snapshot::default(),
             incoming: None,
             merged_sides: &Vec::new,
-            opt_ins: &[],
             options: String::new(),
-            peers: &crate::model::peers::NoPeers,
+            surroundings: &crate::model::surroundings::Nothing,
             is_ignored: &|_| false,
             ignores_case: false,
             level: 4,
             platform: None,
             honours_blocks: false,
             honours_waivers: true,
-            prefer: None,
-            crawl_max_age_days: 7,
-            peer_max_age_days: 7,
-            folder_name: None,
-            home_mcp_config: None,
+            settings: &SETTINGS,
         }
     }
 }

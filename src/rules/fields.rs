@@ -9,7 +9,7 @@ use crate::model::edit::Edit;
 use crate::model::fields::Source;
 use crate::model::finding::{Fault, Repair, RuleInfo, Severity};
 use crate::model::proof::Proof;
-use crate::model::{Board, Location};
+use crate::model::{AnyBoard, Location};
 use crate::syntax::dates::Moment;
 use crate::syntax::fields::{self, Value};
 use crate::syntax::frontmatter::Frontmatter;
@@ -56,7 +56,7 @@ struct Lack<'a, T> {
 }
 
 impl<T> Lack<'_, T> {
-    fn fault(&self, board: &dyn Board) -> Fault {
+    fn fault(&self, board: &dyn AnyBoard) -> Fault {
         let keys = list(self.fields.iter().map(|(key, _)| format!("`{key}`")));
         Fault::new(Location::line(self.path, 1), format!("no {keys}"))
             .about(board.subject_at(self.path))
@@ -64,7 +64,7 @@ impl<T> Lack<'_, T> {
 }
 
 fn lacks<'a, T>(
-    board: &'a dyn Board,
+    board: &'a dyn AnyBoard,
     out: &mut Outcome,
     pick: impl Fn(&'a Source) -> Option<T>,
 ) -> Vec<Lack<'a, T>> {
@@ -74,7 +74,7 @@ fn lacks<'a, T>(
         let picked = file.missing.iter().filter_map(|(key, source)| Some((&**key, pick(source)?)));
         let fields: Vec<_> = picked.collect();
         if !fields.is_empty()
-            && let Some(document) = board.snapshot().document(&file.path)
+            && let Some(document) = board.snapshot.document(&file.path)
         {
             lacks.push(Lack { path: &file.path, document, fields });
         }

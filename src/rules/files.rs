@@ -28,15 +28,15 @@ pub const UNREADABLE_FILE: Rule = Rule {
 
 fn unreadable_file(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
     let is_relied_on = |path: &RepoPath| {
-        let mut indexes = board.collections().iter().filter_map(|one| one.index.as_ref());
-        path.parent() == board.id().folder
+        let mut indexes = board.collections.iter().filter_map(|one| one.index.as_ref());
+        path.parent() == board.id.folder
             || indexes.any(|index| index.path.parent() == path.parent())
             || board.subject_at(path).is_some()
     };
     let files =
         board.files().filter(|(path, file)| file.document().is_none() && is_relied_on(path));
-    let folders = board.collections().iter().filter_map(|one| one.blind_spot.as_ref());
-    let folders = folders.filter_map(|path| Some((path, board.snapshot().file(path)?)));
+    let folders = board.collections.iter().filter_map(|one| one.blind_spot.as_ref());
+    let folders = folders.filter_map(|path| Some((path, board.snapshot.file(path)?)));
     for (path, file) in files.chain(folders) {
         if let File::Opaque(why) = file {
             out.add(

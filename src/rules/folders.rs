@@ -47,7 +47,7 @@ fn wrong_folder(&Context { board, env }: &Context<'_>, out: &mut Outcome) {
         let finished = terms
             .find(|other| other.status == Status::Completed && is_home(other))
             .filter(|_| is_only_for_finished(collection, folder) && may_lag(collection, item));
-        let lags = match (finished, env.prefer) {
+        let lags = match (finished, env.choices.prefer) {
             (None, _) | (_, Some(Side::File)) => Ok(false),
             (_, Some(Side::Index)) => Ok(true),
             (_, None) => was_filed_last(env, item, folder),

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use super::cycles::Dependencies;
-use crate::model::{Board, IdGroup, Item, ItemId, Kind, Status};
+use crate::model::{AnyBoard, IdGroup, Item, ItemId, Kind, Status};
 
 #[derive(Default, Serialize)]
 pub struct Graph {
@@ -33,7 +33,7 @@ pub struct Edge {
 }
 
 impl Graph {
-    pub fn of(board: &dyn Board) -> Self {
+    pub fn of(board: &dyn AnyBoard) -> Self {
         let mut graph = Self::default();
         let mut links = Vec::new();
         for collection in board.dependents() {
@@ -48,7 +48,11 @@ impl Graph {
                 for reference in &item.depends_on {
                     let (Some(from), Some(to)) = (
                         End::of(board, item.kind, item.id.clone()),
-                        End::of(board, reference.kind, board.resolve(&reference.id)),
+                        End::of(
+                            board,
+                            reference.kind,
+                            board.resolve(reference.kind, &reference.id),
+                        ),
                     ) else {
                         continue;
                     };
@@ -80,14 +84,14 @@ struct End {
 }
 
 impl End {
-    fn of(board: &dyn Board, kind: Kind, id: ItemId) -> Option<Self> {
-        let collection = board.collections().iter().position(|one| one.kind == kind)?;
+    fn of(board: &dyn AnyBoard, kind: Kind, id: ItemId) -> Option<Self> {
+        let collection = board.collections.iter().position(|one| one.kind == kind)?;
         Some(Self { collection, id })
     }
 
     /// What is wrong with `dependent` waiting for this.
-    fn fault(&self, board: &dyn Board, dependent: &Item) -> Option<&'static str> {
-        let collection = &board.collections()[self.collection];
+    fn fault(&self, board: &dyn AnyBoard, dependent: &Item) -> Option<&'static str> {
+        let collection = &board.collections[self.collection];
         match collection.group(&self.id).and_then(IdGroup::status) {
             _ if !collection.knows(&self.id) => Some("missing"),
             Some(Status::Cancelled) if dependent.is_open() => Some("cancelled"),
@@ -96,8 +100,8 @@ impl End {
         }
     }
 
-    fn node(&self, board: &dyn Board) -> Node {
-        let collection = &board.collections()[self.collection];
+    fn node(&self, board: &dyn AnyBoard) -> Node {
+        let collection = &board.collections[self.collection];
         let group = collection.group(&self.id);
         let items = || group.into_iter().flat_map(IdGroup::items);
         let without_status = match group {

@@ -4,7 +4,7 @@
 
 use serde::Serialize;
 
-use crate::model::{Board, Status};
+use crate::model::{AnyBoard, Status};
 
 #[derive(Debug, Serialize)]
 pub struct Health {
@@ -18,7 +18,7 @@ pub struct Health {
     pub penalties: Vec<Penalty>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Clone, Serialize)]
 pub struct Penalty {
     pub reason: &'static str,
     pub points: usize,
@@ -26,9 +26,9 @@ pub struct Penalty {
 }
 
 impl Health {
-    pub fn of(board: &dyn Board, penalties: Vec<Penalty>) -> Self {
+    pub fn of(board: &dyn AnyBoard, penalties: Vec<Penalty>) -> Self {
         let (mut counted, mut completed) = (0_usize, 0);
-        for group in board.collections().iter().take(1).flat_map(|tasks| tasks.groups()) {
+        for group in board.collections.iter().take(1).flat_map(|tasks| tasks.groups()) {
             let status = group.status();
             counted += usize::from(!matches!(status, Some(Status::Cancelled | Status::Paused)));
             completed += usize::from(status == Some(Status::Completed));

@@ -6,7 +6,7 @@ use crate::base::words::quote;
 use crate::model::edit::{Edit, Withheld};
 use crate::model::finding::{Fault, Repair, RuleInfo, Severity};
 use crate::model::proof::Proof;
-use crate::model::{Board, Location};
+use crate::model::{AnyBoard, Location};
 
 pub const UNPORTABLE_NAME: Rule = Rule {
     info: RuleInfo {
@@ -29,8 +29,8 @@ pub const UNPORTABLE_NAME: Rule = Rule {
 };
 
 fn unportable_name(&Context { board, .. }: &Context<'_>, out: &mut Outcome) {
-    let folder = &board.id().folder;
-    for (path, _) in board.snapshot().below(folder) {
+    let folder = &board.id.folder;
+    for (path, _) in board.snapshot.below(folder) {
         let Some(cause) = path.below(folder).unwrap_or_default().split('/').find_map(flaw) else {
             continue;
         };
@@ -67,7 +67,7 @@ fn is_device(stem: &str) -> bool {
         )
 }
 
-fn rename(board: &dyn Board, path: &RepoPath) -> Result<Vec<Edit>, Withheld> {
+fn rename(board: &dyn AnyBoard, path: &RepoPath) -> Result<Vec<Edit>, Withheld> {
     let pieces = path.file_name().split(is_forbidden).filter(|piece| !piece.is_empty());
     let mut name = String::new();
     for piece in pieces {
@@ -77,10 +77,10 @@ fn rename(board: &dyn Board, path: &RepoPath) -> Result<Vec<Edit>, Withheld> {
         name += if name.ends_with(' ') { piece.trim_start() } else { piece };
     }
     let to = path.parent().child(&name).map_err(|error| error.message())?;
-    if board.snapshot().document(path).is_none()
+    if board.snapshot.document(path).is_none()
         || to.as_str().split('/').any(|one| flaw(one).is_some())
     {
         return Err("it needs a name of your choosing".into());
     }
-    Ok(vec![Edit::rename(board.snapshot(), path, to)?])
+    Ok(vec![Edit::rename(&board.snapshot, path, to)?])
 }

@@ -12,7 +12,7 @@ use crate::model::code::Fate;
 use crate::model::edit::Edit;
 use crate::model::finding::{Fault, Repair, RuleInfo, Severity, Subject};
 use crate::model::proof::Proof;
-use crate::model::{Board, Location};
+use crate::model::{AnyBoard, Location};
 use crate::syntax::fields::Value;
 use crate::syntax::yaml::Style;
 use crate::syntax::{Document, Span, Splice, links, markdown};
@@ -64,9 +64,8 @@ fn stale_path(&Context { board, env }: &Context<'_>, out: &mut Outcome) {
         .flat_map(|all| &all.items)
         .filter(|item| item.is_open() && item.part.is_none() && item.folder.is_none());
     let mut files: Vec<_> = open.map(|item| (&item.path, Some(item.subject()))).collect();
-    files.extend(
-        board.collections().iter().filter_map(|all| Some((&all.index.as_ref()?.path, None))),
-    );
+    files
+        .extend(board.collections.iter().filter_map(|all| Some((&all.index.as_ref()?.path, None))));
     let dead: Vec<_> = files
         .into_par_iter()
         .flat_map_iter(|(file, subject)| dead_paths(board, env, file, subject))
@@ -94,7 +93,7 @@ fn stale_path(&Context { board, env }: &Context<'_>, out: &mut Outcome) {
         let inside = one
             .readings
             .iter()
-            .find(|(_, target)| target.is_within(&board.id().folder) && target.has_extension("md"));
+            .find(|(_, target)| target.is_within(&board.id.folder) && target.has_extension("md"));
         let is_changed = one.key.is_some_and(|key| CHANGED_KEYS.contains(&key));
         let namesake = inside.and_then(|(base, target)| Some((base, namesake(board, target)?)));
         let renamed = traced.and_then(|(base, fate)| Some((base, fate.successor.as_ref()?, fate)));
@@ -152,9 +151,9 @@ fn is_same_record(old: &RepoPath, new: &RepoPath) -> bool {
 }
 
 /// A record keeps its name when it changes folders.
-fn namesake<'a>(board: &'a dyn Board, target: &RepoPath) -> Option<&'a RepoPath> {
+fn namesake<'a>(board: &'a dyn AnyBoard, target: &RepoPath) -> Option<&'a RepoPath> {
     let items =
-        board.collections().iter().filter(|all| all.items.iter().all(|item| item.folder.is_none()));
+        board.collections.iter().filter(|all| all.items.iter().all(|item| item.folder.is_none()));
     let items = items
         .filter(|all| board.numbering(all.kind).is_some())
         .flat_map(|all| all.items.iter().chain(&all.archived));
@@ -163,13 +162,13 @@ fn namesake<'a>(board: &'a dyn Board, target: &RepoPath) -> Option<&'a RepoPath>
 }
 
 fn dead_paths<'a>(
-    board: &'a dyn Board,
+    board: &'a dyn AnyBoard,
     env: &Environment<'_>,
     file: &'a RepoPath,
     subject: Option<Subject>,
 ) -> Vec<Dead<'a>> {
-    let Ok(document) = board.snapshot().trusted(file) else { return Vec::new() };
-    let (source, folder) = (document.source(), &board.id().folder);
+    let Ok(document) = board.snapshot.trusted(file) else { return Vec::new() };
+    let (source, folder) = (document.source(), &board.id.folder);
     let mut places = Vec::new();
     for key in READ_KEYS.into_iter().chain(CHANGED_KEYS) {
         let values =
@@ -218,7 +217,7 @@ fn dead_paths<'a>(
             .collect();
         let exists = |target: &RepoPath| {
             *target == RepoPath::root()
-                || board.snapshot().exists(target)
+                || board.snapshot.exists(target)
                 || ((!target.is_within(folder) || !board.is_examined(target))
                     && env.code.exists(target))
         };
@@ -239,8 +238,8 @@ fn dead_paths<'a>(
     dead
 }
 
-fn is_phantom(board: &dyn Board, file: &RepoPath, line: usize) -> bool {
-    board.collections().iter().any(|all| {
+fn is_phantom(board: &dyn AnyBoard, file: &RepoPath, line: usize) -> bool {
+    board.collections.iter().any(|all| {
         let index = all.index.as_ref().filter(|index| index.path == *file);
         let Some(Ok(listings)) = index.map(|index| &index.listings) else { return false };
         let row = listings.binary_search_by_key(&line, |row| row.line).ok().map(|n| &listings[n]);

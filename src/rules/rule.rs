@@ -5,17 +5,17 @@ use std::any::Any;
 use super::{Environment, Outcome};
 use crate::model::edit::{Action, Edit, Withheld};
 use crate::model::finding::{BlindSpot, Fault, RuleInfo};
-use crate::model::{Board, ItemId, Kind};
+use crate::model::{AnyBoard, ItemId, Kind};
 use crate::syntax::Document;
 
 /// `B` is the board as the rule sees it: any board, or one format's own type.
-pub struct Rule<B: ?Sized = dyn Board> {
+pub struct Rule<B: ?Sized = dyn AnyBoard> {
     pub info: RuleInfo,
     pub needs: &'static [Need],
     pub check: fn(&Context<'_, B>, &mut Outcome),
 }
 
-pub struct Context<'a, B: ?Sized = dyn Board> {
+pub struct Context<'a, B: ?Sized = dyn AnyBoard> {
     pub board: &'a B,
     pub env: &'a Environment<'a>,
 }
@@ -71,13 +71,13 @@ pub trait AnyRule: Sync {
     fn is_neutral(&self) -> bool;
 
     /// The bare check, before waivers and protections.
-    fn check(&self, board: &dyn Board, env: &Environment<'_>) -> Outcome;
+    fn check(&self, board: &dyn AnyBoard, env: &Environment<'_>) -> Outcome;
 
-    fn run(&self, board: &dyn Board, env: &Environment<'_>) -> Outcome {
+    fn run(&self, board: &dyn AnyBoard, env: &Environment<'_>) -> Outcome {
         let mut outcome = Outcome::default();
         if env.honours_blocks
             && self.info().level > 1
-            && let Some(reason) = board.block()
+            && let Some(reason) = board.block.clone()
         {
             outcome.skip(reason);
             outcome.blind_spots.push(BlindSpot::Everywhere);
@@ -111,14 +111,14 @@ impl AnyRule for Rule {
         true
     }
 
-    fn check(&self, board: &dyn Board, env: &Environment<'_>) -> Outcome {
+    fn check(&self, board: &dyn AnyBoard, env: &Environment<'_>) -> Outcome {
         let mut outcome = Outcome::default();
         (self.check)(&Context { board, env }, &mut outcome);
         outcome
     }
 }
 
-impl<B: Board> AnyRule for Rule<B> {
+impl<B: AnyBoard> AnyRule for Rule<B> {
     fn info(&self) -> &RuleInfo {
         &self.info
     }
@@ -131,11 +131,11 @@ impl<B: Board> AnyRule for Rule<B> {
         false
     }
 
-    fn check(&self, board: &dyn Board, env: &Environment<'_>) -> Outcome {
+    fn check(&self, board: &dyn AnyBoard, env: &Environment<'_>) -> Outcome {
         let mut outcome = Outcome::default();
         match (board as &dyn Any).downcast_ref::<B>() {
             Some(board) => (self.check)(&Context { board, env }, &mut outcome),
-            None => outcome.skip(format!("{}/ has another format", board.id().folder)),
+            None => outcome.skip(format!("{}/ has another format", board.id.folder)),
         }
         outcome
     }
@@ -143,7 +143,7 @@ impl<B: Board> AnyRule for Rule<B> {
 
 /// Why the fault's fix must not make this edit, if there is a reason.
 fn objection(
-    board: &dyn Board,
+    board: &dyn AnyBoard,
     env: &Environment<'_>,
     fault: &Fault,
     edit: &Edit,
@@ -165,7 +165,7 @@ fn objection(
 }
 
 /// Whether the fault's file, or the item that it is about, says `medic_ignore: [rule]`.
-fn is_waived(board: &dyn Board, rule: &str, fault: &Fault) -> bool {
+fn is_waived(board: &dyn AnyBoard, rule: &str, fault: &Fault) -> bool {
     let waives = |document: Option<&Document>| {
         document
             .and_then(Document::fields)
@@ -175,6 +175,6 @@ fn is_waived(board: &dyn Board, rule: &str, fault: &Fault) -> bool {
         .subject
         .as_ref()
         .and_then(|subject| board.collection(Kind(subject.kind))?.group(&ItemId::new(&subject.id)));
-    waives(fault.location.path.as_ref().and_then(|path| board.snapshot().document(path)))
+    waives(fault.location.path.as_ref().and_then(|path| board.snapshot.document(path)))
         || group.is_some_and(|group| group.items().any(|item| waives(item.document())))
 }

@@ -14,7 +14,7 @@ use crate::model::finding::{Fault, Repair, RuleInfo, Severity};
 use crate::model::history::{Age, FileHistory, Log, Unknown};
 use crate::model::numbering::Numbering;
 use crate::model::proof::Proof;
-use crate::model::{Board, Collection, Item, ItemChange, ItemId, Location, Status};
+use crate::model::{AnyBoard, Collection, Item, ItemChange, ItemId, Location, Status};
 use crate::syntax::Checkbox;
 
 pub const SHIPPED_BUT_OPEN: Rule = Rule {
@@ -47,7 +47,7 @@ fn criteria(item: &Item) -> (usize, usize) {
 }
 
 fn shipped_but_open(context @ &Context { board, env }: &Context<'_>, out: &mut Outcome) {
-    let Some(tasks) = board.collections().first() else { return };
+    let Some(tasks) = board.collections.first() else { return };
     let has_status = |item: &&Item, wanted: &[Status]| {
         item.status().is_some_and(|status| wanted.contains(&status))
     };
@@ -56,8 +56,9 @@ fn shipped_but_open(context @ &Context { board, env }: &Context<'_>, out: &mut O
         .filter_map(|group| group.sole_item())
         .filter(|item| has_status(item, &[Status::Pending, Status::InProgress]));
     let unfinished = tasks.items.iter().filter(|item| item.is_open());
-    let parents: HashSet<_> =
-        unfinished.filter_map(|item| Some(board.resolve(&item.parent.as_ref()?.id))).collect();
+    let parents: HashSet<_> = unfinished
+        .filter_map(|item| Some(board.resolve(item.kind, &item.parent.as_ref()?.id)))
+        .collect();
     let open: Vec<_> = open
         .filter(|item| !parents.contains(&item.id) && !has_open_subtask(board, tasks, item))
         .collect();
@@ -135,7 +136,7 @@ fn was_finished(&Context { env, .. }: &Context<'_>, tasks: &Collection, item: &I
     })
 }
 
-fn has_open_subtask(board: &dyn Board, tasks: &Collection, item: &Item) -> bool {
+fn has_open_subtask(board: &dyn AnyBoard, tasks: &Collection, item: &Item) -> bool {
     let Some(numbering) = board.numbering(tasks.kind) else { return false };
     let mut below =
         tasks.ids_from(&item.id).skip(1).take_while(|id| numbering.is_within(id, &item.id));
@@ -210,7 +211,7 @@ fn shipping_commits<'a>(
     let changed = env
         .code
         .changed_files(&Vec::from_iter(named.iter().flat_map(|(number, ..)| both(*number))))?;
-    let folder = &board.id().folder;
+    let folder = &board.id.folder;
     let is_own_code = |path: &RepoPath| {
         let mut boards =
             path.with_ancestors().filter_map(|project| project.child(folder.file_name()).ok());
@@ -269,7 +270,7 @@ fn finished_unticked(&Context { board, env }: &Context<'_>, out: &mut Outcome) {
     if env.purpose == Purpose::Examination {
         return out.skip("it judges a change, as under `--since`");
     }
-    let Some(tasks) = board.collections().first() else { return };
+    let Some(tasks) = board.collections.first() else { return };
     // A write finishes no task but its own, which may have changed folders.
     let is_written = |item: &Item| {
         env.written.is_empty()

@@ -4,11 +4,11 @@ use super::{Context, Need, Outcome, Rule};
 use crate::base::words::{fold, quote};
 use crate::model::finding::{Fault, Repair, RuleInfo, Severity};
 use crate::model::proof::Proof;
-use crate::model::{Board, Item, ItemChange, Spelling};
+use crate::model::{AnyBoard, Item, ItemChange, Spelling};
 
 /// Each item that has a status, with the board's view of the word.
 fn spellings<'a>(
-    board: &'a dyn Board,
+    board: &'a dyn AnyBoard,
     out: &mut Outcome,
 ) -> impl Iterator<Item = (&'a Item, Spelling<'a>)> + use<'a> {
     let items = out.readable(board.items()).into_iter();
@@ -75,7 +75,7 @@ pub const UNKNOWN_STATUS: Rule = Rule {
 };
 
 fn unknown_status(&Context { board, .. }: &Context<'_>, out: &mut Outcome) {
-    if board.collections().iter().any(|one| out.need(&one.vocabulary).is_none()) {
+    if board.collections.iter().any(|one| out.need(&one.vocabulary).is_none()) {
         return;
     }
     for (item, spelling) in spellings(board, out) {

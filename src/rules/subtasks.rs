@@ -24,10 +24,10 @@ pub const OPEN_SUBTASK: Rule = Rule {
 };
 
 fn open_subtask(&Context { board, .. }: &Context<'_>, out: &mut Outcome) {
-    let Some(tasks) = board.collections().first() else { return };
+    let Some(tasks) = board.collections.first() else { return };
     let mut open = BTreeMap::<_, Vec<_>>::new();
     for item in tasks.items.iter().filter(|item| item.is_open()) {
-        let named = item.parent.as_ref().map(|parent| board.resolve(&parent.id));
+        let named = item.parent.as_ref().map(|parent| board.resolve(item.kind, &parent.id));
         let id = named.or_else(|| board.numbering(item.kind)?.parent(&item.id));
         let parent = id.and_then(|id| tasks.group(&id)?.sole_item());
         if let Some(parent) = parent.filter(|parent| parent.status() == Some(Status::Completed)) {
@@ -69,7 +69,7 @@ pub const OWN_PARENT: Rule = Rule {
 fn own_parent(&Context { board, .. }: &Context<'_>, out: &mut Outcome) {
     for item in board.items() {
         if let Some(parent) =
-            item.parent.as_ref().filter(|parent| board.resolve(&parent.id) == item.id)
+            item.parent.as_ref().filter(|parent| board.resolve(item.kind, &parent.id) == item.id)
         {
             let message = format!("{} is its own parent", item.subject());
             out.add(Fault::new(item.location_of(parent), message).about(item.subject()));

@@ -1,6 +1,7 @@
 //! The neutral rules on a board that shares nothing with the real formats: its items are the lines
 //! of one checklist, and its ids are words.
 
+use std::ops::Deref;
 use std::sync::Arc;
 
 use super::graph::Graph;
@@ -10,7 +11,7 @@ use crate::model::edit::{Edit, Withheld};
 use crate::model::finding::Fault;
 use crate::model::snapshot::{File, Snapshot};
 use crate::model::{
-    Board, BoardId, Collection, Item, ItemChange, ItemId, Kind, Located, Reference, Status, Term,
+    AnyBoard, Board, Collection, Item, ItemChange, ItemId, Kind, Located, Reference, Status, Term,
     Vocabulary,
 };
 use crate::syntax::{Splice, markdown};
@@ -18,11 +19,7 @@ use crate::syntax::{Splice, markdown};
 const STEP: Kind = Kind("step");
 const PROVIDES: [Need; 3] = [Need::StatusWords, Need::Dependencies, Need::Cancellation];
 
-struct Checklist {
-    id: BoardId,
-    snapshot: Snapshot,
-    steps: Arc<Collection>,
-}
+struct Checklist(Board);
 
 /// Each line is `- <status> <id> [<dependency>]`.
 fn read(text: &str) -> Checklist {
@@ -52,30 +49,21 @@ fn read(text: &str) -> Checklist {
     }
     let mut steps = Collection::new(STEP, folder.clone(), Ok(vocabulary), items, None);
     steps.has_dependencies = true;
-    Checklist {
-        id: BoardId { format: "checklist", folder },
-        snapshot: Snapshot::default().with([(path, Some(file))]),
-        steps: steps.into(),
+    let mut board =
+        Board::new("checklist", &folder, Snapshot::default().with([(path, Some(file))]));
+    board.collections.push(steps.into());
+    Checklist(board)
+}
+
+impl Deref for Checklist {
+    type Target = Board;
+
+    fn deref(&self) -> &Board {
+        &self.0
     }
 }
 
-impl Board for Checklist {
-    fn id(&self) -> &BoardId {
-        &self.id
-    }
-
-    fn snapshot(&self) -> &Snapshot {
-        &self.snapshot
-    }
-
-    fn collections(&self) -> &[Arc<Collection>] {
-        std::slice::from_ref(&self.steps)
-    }
-
-    fn is_examined(&self, _: &RepoPath) -> bool {
-        true
-    }
-
+impl AnyBoard for Checklist {
     fn edit(&self, item: &Item, change: ItemChange<'_>) -> Result<Vec<Edit>, Withheld> {
         let (ItemChange::SetStatus(word), Some(old)) = (change, &item.status_word) else {
             return Err("a step has only a status to change".into());
@@ -130,7 +118,7 @@ fn a_fix_is_the_formats_own_edit() {
     let [(_, fault)] = &faults(&board)[..] else { panic!("expected one fault") };
     let edits = fault.offered_fix().unwrap().edits().to_vec();
     let (_, repaired) = crate::series::make(&board.snapshot, edits).unwrap();
-    let document = repaired.document(&board.steps.items[0].path).unwrap();
+    let document = repaired.document(&board.collections[0].items[0].path).unwrap();
     assert_eq!(document.source(), "- to-do wash\n- to-do dry wash\n");
     assert_eq!(Graph::of(&board).edges.len(), 1);
 }

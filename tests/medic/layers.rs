@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use regex::Regex;
+
 use crate::support::read_tree;
 
 /// Each imports only from those before it.
@@ -54,7 +56,9 @@ fn imports(source: &str) -> Vec<&str> {
 fn imports_flow_one_way() {
     let rank = |folder: &str| LAYERS.iter().position(|layer| *layer == folder);
     for (layer, path, source) in sources() {
-        let own = rank(&layer).unwrap_or_else(|| panic!("src/{layer}/ is no layer"));
+        // A format's commands drive the whole program, as those in `cli/` do.
+        let layer = if path.split('/').nth(2) == Some("commands") { "cli" } else { &layer };
+        let own = rank(layer).unwrap_or_else(|| panic!("src/{layer}/ is no layer"));
         for folder in imports(&source) {
             assert!(rank(folder).is_some_and(|other| other <= own), "{path} imports {folder}");
         }
@@ -65,14 +69,21 @@ fn imports_flow_one_way() {
 }
 
 #[test]
-fn the_neutral_folders_name_no_format() {
+fn only_the_registry_and_help_texts_name_a_format() {
+    let help = Regex::new(r#"(?s)\b(explanation|example): "(\\.|[^"\\])*""#).unwrap();
+    let options_help = Regex::new("(?m)^    /// .*").unwrap();
+    let name = Regex::new(r"(?i)gald3?r|\.trent|backlog|spec.?kit|\bgsd\b|tasks\.md").unwrap();
+    let may_import = ["engine", "companions", "report", "cli"];
     for (layer, path, source) in sources() {
-        if ["model", "references", "series", "rules", "git", "transaction"].contains(&&*layer) {
-            let source = source.to_lowercase();
-            for name in ["gald3r", "galdr", ".trent", "backlog", "tasks.md"] {
-                assert!(!source.contains(name), "{path} names {name}");
-            }
-            assert!(!imports(&source).contains(&"formats"), "{path} imports formats");
+        if layer == "formats" || path == "cli/registry.rs" {
+            continue;
         }
+        let mut code = help.replace_all(&source, "").into_owned();
+        if layer == "cli" {
+            code = options_help.replace_all(&code, "").into_owned();
+        }
+        assert_eq!(name.find(&code).map(|found| found.as_str()), None, "{path} names a format");
+        let imports_formats = imports(&source).contains(&"formats");
+        assert!(!imports_formats || may_import.contains(&&*layer), "{path} imports formats");
     }
 }

@@ -3,7 +3,7 @@
 use super::files::{Action, Effect};
 use crate::base::error::{Context, Result};
 use crate::base::path::RepoPath;
-use crate::formats::gald3r::index_files;
+use crate::formats::FORMATS;
 use crate::git::Repository;
 use crate::transaction::write_atomically;
 
@@ -24,7 +24,11 @@ pub fn set(repository: &Repository, boards: &[RepoPath], is_wanted: bool) -> Res
         .split_inclusive('\n')
         .filter(|line| is_wanted || !line.trim_end().ends_with(ATTRIBUTE))
         .collect();
-    for path in index_files(boards).iter().filter(|_| is_wanted) {
+    let indexes = FORMATS.iter().flat_map(|format| {
+        let usual = format.usual_folders(&RepoPath::root(), &|_| None);
+        Vec::from_iter(usual.iter().chain(boards).flat_map(format.indexes))
+    });
+    for path in indexes.filter(|_| is_wanted) {
         let line = format!("/{}{ATTRIBUTE}", path.as_str().replace(char::is_whitespace, "?"));
         if !new.lines().any(|known| known == line) {
             let gap = if new.is_empty() || new.ends_with('\n') { "" } else { "\n" };

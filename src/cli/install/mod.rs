@@ -1,5 +1,6 @@
 //! `git medic install`. It is the user's own explicit write, so there is no proposal.
 
+mod agents;
 pub mod completions;
 mod driver;
 mod files;
@@ -17,7 +18,6 @@ use super::hook::HookName;
 use crate::base::error::{Context, Error, Result};
 use crate::base::words::{count, shell_word};
 use crate::cli::args::Global;
-use crate::companions::agent::setup::{self, Choice};
 use crate::engine::settings;
 use crate::engine::{Request, Source};
 use crate::git::Repository;
@@ -193,8 +193,10 @@ impl Install {
 /// These files are the project's and not ours, so they are a proposal.
 pub fn propose_for_agents(app: &super::App<'_>, args: &Install) -> Result<()> {
     let &Install { context_hook, agent_hook, skill, .. } = args;
-    let series =
-        setup::series(app.repository.root()?, &Choice { context_hook, agent_hook, skill })?;
+    let series = agents::series(
+        app.repository.root()?,
+        &agents::Choice { context_hook, agent_hook, skill },
+    )?;
     let nothing = if skill { "It is there already." } else { "The hook is there already." };
     super::companion::propose(app, series, &Default::default(), nothing)
 }

@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 use super::grade::{Grade, Pressure};
 use super::{Assessment, HealingState, Reader, request};
 use crate::base::error::{Context, Result};
-use crate::companions::agent::memory::MemoryFile;
-use crate::companions::agent::protocol::Output;
+use crate::engine::agent::memory::MemoryFile;
+use crate::engine::agent::protocol::Output;
 use crate::git::Repository;
 use crate::transaction::FORMAT;
 

@@ -27,7 +27,7 @@ impl LoadedBoards<'_> {
         let key = |fault: &Fault| (fault.location.to_string(), fault.identity());
         let mut outcomes = Vec::<(_, _, Outcome)>::new();
         for Loaded { board, format } in &self.boards {
-            let Some(rule) = self.request.version(*format, rule) else { continue };
+            let Some(rule) = self.request.version(format, rule) else { continue };
             let mut outcome = rule.run(&**board, self.env);
             // Two boards in one project both see the files beside them.
             let seen: HashSet<_> =
@@ -40,7 +40,7 @@ impl LoadedBoards<'_> {
                     .filter(|one| one.offered_fix().is_some())
                     .for_each(|one| one.withhold(&reason));
             }
-            outcomes.push((board.id(), rule.info(), outcome));
+            outcomes.push((&board.id, rule.info(), outcome));
         }
         if rule.needs().contains(&Need::TrackedFiles) {
             let faults = outcomes.iter().flat_map(|(.., outcome)| outcome.faults.iter().cloned());
@@ -77,7 +77,7 @@ impl LoadedBoards<'_> {
             let has_meaning = |loaded: &Loaded| {
                 formats::rule(rule.name).and_then(|rule| loaded.format.version_of(rule)).is_some()
             };
-            if (rule.is_in(&request.only) || rule.is_in(&request.fix))
+            if (rule.is_in(&request.only) || request.choices.fixes(rule))
                 && !self.boards.iter().any(has_meaning)
             {
                 all.inapplicable.push(rule.name);

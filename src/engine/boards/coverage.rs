@@ -4,7 +4,7 @@ use super::LoadedBoards;
 use crate::base::words::shell_word;
 use crate::engine::{Coverage, Examination, Standing, Verdict};
 use crate::formats;
-use crate::model::Board;
+use crate::model::AnyBoard;
 use crate::rules::{AnyRule, Need};
 
 impl LoadedBoards<'_> {
@@ -23,9 +23,9 @@ impl LoadedBoards<'_> {
         let runs = |rule: &'static dyn AnyRule| {
             self.applies(rule) && request.severity(rule.info()).is_some()
         };
-        let boards = || self.boards.iter().map(|loaded| &*loaded.board as &dyn Board);
+        let boards = || self.boards.iter().map(|loaded| &*loaded.board as &dyn AnyBoard);
         let block = boards()
-            .find_map(Board::block)
+            .find_map(|board| board.block.clone())
             .filter(|_| self.env.honours_blocks && request.level > 1);
         let rules = applying.iter().filter(|(rule, _)| runs(*rule)).count();
         let examined = Coverage {
@@ -40,9 +40,9 @@ impl LoadedBoards<'_> {
                     .iter()
                     .all(|&(rule, level)| level > 2 || (level <= request.level && runs(rule))),
         };
-        let standing = |board: &dyn Board| {
+        let standing = |board: &dyn AnyBoard| {
             let findings = examination.findings.iter();
-            Standing::of(findings.filter(|finding| finding.board.as_ref() == Some(board.id())))
+            Standing::of(findings.filter(|finding| finding.board.as_ref() == Some(&board.id)))
         };
         let here = request.repository.current_folder();
         let named = request

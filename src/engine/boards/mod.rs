@@ -16,13 +16,13 @@ use super::succession::Outline;
 use crate::base::error::{Error, Result};
 use crate::base::path::RepoPath;
 use crate::base::words::{list, shell_word};
-use crate::formats::{self, Format, FormatBoard};
+use crate::formats::{self, FormatBoard, FormatSpec};
 use crate::git::ObjectId;
 use crate::git::load::Checkout;
 use crate::model::edit::{Edit, Fix, Withheld};
 use crate::model::finding::{Fault, RuleInfo};
 use crate::model::snapshot::{File, Opaque, Snapshot};
-use crate::model::{Board, BoardId, Item};
+use crate::model::{AnyBoard, BoardId, Item};
 use crate::rules::{Environment, Need, ids};
 use crate::series::Repairable;
 
@@ -40,18 +40,18 @@ pub struct LoadedBoards<'a> {
 }
 
 pub struct Loaded {
-    pub format: &'static dyn Format,
+    pub format: &'static FormatSpec,
     pub board: Box<dyn FormatBoard>,
 }
 
 impl Loaded {
     pub fn place(&self) -> Place {
-        Place { format: self.format, folder: self.board.id().folder.clone() }
+        Place { format: self.format, folder: self.board.id.folder.clone() }
     }
 
     /// `here` is where the command was started.
     fn require_usable(&self, here: &RepoPath) -> Result<()> {
-        let (folder, snapshot) = (&self.board.id().folder, self.board.snapshot());
+        let (folder, snapshot) = (&self.board.id.folder, &self.board.snapshot);
         if let Some(file) = snapshot.file(folder) {
             let what = match file {
                 File::Opaque(why) if *why != Opaque::NotNeeded => why.to_string(),
@@ -60,7 +60,7 @@ impl Loaded {
             return Err(Error::input(format!("{folder} {what}"))
                 .hint("`--board DIR` names the board's real folder"));
         }
-        match self.format.identity(folder).filter(|path| !snapshot.exists(path)) {
+        match (self.format.identity)(folder).filter(|path| !snapshot.exists(path)) {
             Some(path) => {
                 let mut init = "git medic init".to_owned();
                 if folder.parent() != RepoPath::root() {
@@ -83,9 +83,9 @@ impl<'a> LoadedBoards<'a> {
     ) -> Self {
         let mut boards = Vec::new();
         for Place { format, folder } in places {
-            let board = format.read(&folder, snapshot);
+            let board = (format.read)(&folder, snapshot);
             // A reader may have parsed some files again, as its own tool would.
-            snapshot = board.snapshot().clone();
+            snapshot = board.snapshot.clone();
             boards.push(Loaded { format, board });
         }
         let (unmatched, searched, outside) = Default::default();
@@ -134,11 +134,11 @@ impl<'a> LoadedBoards<'a> {
     }
 
     pub fn ids(&self) -> Vec<BoardId> {
-        self.boards.iter().map(|loaded| loaded.board.id().clone()).collect()
+        self.boards.iter().map(|loaded| loaded.board.id.clone()).collect()
     }
 
     pub fn holder_at(&self, path: &RepoPath) -> Option<&Item> {
-        self.boards.iter().find_map(|loaded| (&*loaded.board as &dyn Board).holder_at(path))
+        self.boards.iter().find_map(|loaded| (&*loaded.board as &dyn AnyBoard).holder_at(path))
     }
 
     pub fn outlines(&self) -> Vec<Outline> {
@@ -162,12 +162,11 @@ impl<'a> LoadedBoards<'a> {
     pub fn editable_folders(&self) -> Vec<RepoPath> {
         let mut folders = Vec::new();
         for Loaded { format, board } in &self.boards {
-            for rule in self.request.rules().filter_map(|rule| self.request.version(*format, rule))
-            {
+            for rule in self.request.rules().filter_map(|rule| self.request.version(format, rule)) {
                 for need in rule.needs() {
                     if let Need::Edits(names) = need {
                         folders
-                            .extend(names.iter().map(|name| board.id().folder.parent().join(name)));
+                            .extend(names.iter().map(|name| board.id.folder.parent().join(name)));
                     }
                 }
             }
@@ -208,7 +207,7 @@ impl Repairable for LoadedBoards<'_> {
     }
 
     fn fixable(&self, rule: &'static RuleInfo) -> Vec<Fault> {
-        let is_reviewed = rule.is_in(&self.request.fix);
+        let is_reviewed = self.request.choices.fixes(rule);
         let definition = formats::rule(rule.name);
         // Such a rule has no fix but one that needs review, and is slow to ask.
         if !is_reviewed && definition.is_some_and(|rule| rule.needs().contains(&Need::TrackedFiles))

@@ -13,7 +13,7 @@ use crate::formats;
 use crate::git::load;
 use crate::model::edit::{Edit, Withheld};
 use crate::model::snapshot::{File, Opaque, Snapshot};
-use crate::model::{Board, IdGroup};
+use crate::model::{AnyBoard, IdGroup};
 use crate::references::Moves;
 use crate::rules::{Need, ids};
 use crate::series::Repairable;
@@ -36,14 +36,14 @@ struct Searched {
 impl LoadedBoards<'_> {
     /// Whether a rule may want to change ids, and so needs history and the rest of the repository.
     pub fn may_renumber(&self) -> bool {
-        let collections = || self.boards.iter().flat_map(|loaded| loaded.board.collections());
+        let collections = || self.boards.iter().flat_map(|loaded| &loaded.board.collections);
         let has_duplicates =
             || collections().any(|one| one.groups().any(|group| group.is_duplicated()));
         let mut rules =
             self.request.rules().filter(|rule| rule.needs().contains(&Need::TrackedFiles));
         self.env.file_history.is_some()
             && rules.any(|rule| {
-                rule.info().is_in(&self.request.fix)
+                self.request.choices.fixes(rule.info())
                     || self.env.incoming.is_some()
                     || has_duplicates()
             })
@@ -53,7 +53,7 @@ impl LoadedBoards<'_> {
     pub fn contested_folders(&self) -> Vec<RepoPath> {
         let incoming = self.env.incoming.iter().flat_map(|incoming| &incoming.boards);
         let mut folders = Vec::new();
-        for collection in self.boards.iter().flat_map(|loaded| loaded.board.collections()) {
+        for collection in self.boards.iter().flat_map(|loaded| &loaded.board.collections) {
             let theirs: Vec<_> =
                 incoming.clone().filter_map(|board| board.collection(collection.kind)).collect();
             for group in collection.groups() {
@@ -81,7 +81,7 @@ impl LoadedBoards<'_> {
 
     /// The same boards, in a snapshot that also has each tracked file that names one of their ids.
     pub fn with_tracked_files(self) -> Result<Self> {
-        let boards = self.boards.iter().map(|loaded| &*loaded.board as &dyn Board);
+        let boards = self.boards.iter().map(|loaded| &*loaded.board as &dyn AnyBoard);
         let Some(pattern) = ids::pattern(boards) else { return Ok(self) };
         let found = self.search(&self.snapshot, &pattern)?;
         self.outside.0.lock().unwrap_or_else(PoisonError::into_inner).ids = Some(pattern);

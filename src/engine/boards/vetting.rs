@@ -6,7 +6,7 @@ use super::LoadedBoards;
 use crate::base::path::RepoPath;
 use crate::engine::Source;
 use crate::git::attributes::{Treatment, is_rule_file};
-use crate::model::Board;
+use crate::model::AnyBoard;
 use crate::model::edit::{Action, Edit, Fix, Withheld};
 use crate::model::finding::{Fault, Remedy, RuleInfo};
 use crate::model::snapshot::{File, Opaque, Snapshot};
@@ -18,8 +18,8 @@ type Treatments = HashMap<RepoPath, Treatment>;
 
 impl LoadedBoards<'_> {
     pub(super) fn scene<'s>(&'s self, snapshot: &'s Snapshot) -> Scene<'s> {
-        let boards = self.boards.iter().map(|loaded| &*loaded.board as &dyn Board).collect();
-        Scene { snapshot, boards, opt_ins: &self.request.opt_ins }
+        let boards = self.boards.iter().map(|loaded| &*loaded.board as &dyn AnyBoard).collect();
+        Scene { snapshot, boards, opt_ins: &self.request.choices.opt_ins }
     }
 
     /// Lowers or withholds the fixes of `faults`. An error is a reason to withhold them all.
@@ -32,7 +32,7 @@ impl LoadedBoards<'_> {
             return Ok(());
         }
         let is_wanted = |fault: &Fault| {
-            rule.is_in(&self.request.fix)
+            self.request.choices.fixes(rule)
                 || !fault.renumbered.is_empty()
                 || fault.offered_fix().is_some_and(Fix::is_safe)
         };

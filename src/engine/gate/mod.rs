@@ -8,11 +8,12 @@ mod push;
 pub use push::{Known, Update};
 
 use super::settings::Settings;
-use super::{Comparison, Occasion, Request, Source};
+use super::{Comparison, Request, Source};
 use crate::base::error::Result;
 use crate::formats::{self, FORMATS};
 use crate::git::ObjectId;
 use crate::model::finding::{RuleInfo, Severity};
+use crate::rules::Purpose;
 
 pub struct Gate<'a> {
     request: Request<'a>,
@@ -31,7 +32,7 @@ pub struct Ruling {
 impl<'a> Gate<'a> {
     pub fn new(mut request: Request<'a>, threshold: Option<Severity>) -> Result<Self> {
         request.settings.require_valid()?;
-        request.occasion = Occasion::Hook;
+        request.purpose = Purpose::Hook;
         // Notes would be noise on every push, unless they are what the policy is about.
         let has_notes = threshold == Some(Severity::Note);
         if !has_notes {

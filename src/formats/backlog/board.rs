@@ -1,5 +1,6 @@
 //! A Backlog.md board, and what its tool expects of a task's frontmatter.
 
+use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
@@ -8,29 +9,23 @@ use super::config::Config;
 use super::tasks::{TASK, Tasks};
 use super::{dialect, others, suggestion};
 use crate::base::path::RepoPath;
-use crate::base::words::{count, list};
-use crate::formats::common::mentions::Grammar;
 use crate::formats::common::records;
 use crate::formats::{BoardSummary, FormatBoard};
 use crate::model::edit::{Edit, Withheld};
 use crate::model::fields::{FieldRules, Incomplete, Source};
 use crate::model::finding::{Severity, Subject};
-use crate::model::numbering::{IdSeries, Numbering};
+use crate::model::numbering::Numbering;
 use crate::model::snapshot::{File, Snapshot};
-use crate::model::{self, BoardId, Collection, Item, ItemChange, ItemId, Kind, Spelling};
+use crate::model::{self, Item, ItemChange, Kind};
 use crate::rules::Environment;
-use crate::syntax::dates::Moment;
 use crate::syntax::fields::Value;
 use crate::syntax::frontmatter::Frontmatter;
 
 const REQUIRED: [&str; 4] = ["id", "title", "status", "created_date"];
 pub struct Board {
-    pub id: BoardId,
-    pub snapshot: Snapshot,
+    common: model::Board,
     pub config: Config,
     pub tasks: Tasks,
-    /// The tasks, and then the other kinds that the board has any of.
-    collections: Vec<Arc<Collection>>,
     incomplete: OnceLock<Vec<Incomplete>>,
 }
 
@@ -41,14 +36,13 @@ impl Board {
         let tasks = Tasks::read(folder, &config, &snapshot);
         let others = others::ALL.iter().map(|other| Arc::new(other.read(folder, &snapshot)));
         let others = others.filter(|collection| !collection.items.is_empty());
-        Self {
-            id: BoardId { format: super::NAME, folder: folder.clone() },
+        let common = model::Board {
             collections: [tasks.collection.clone()].into_iter().chain(others).collect(),
-            tasks,
-            config,
-            snapshot,
-            incomplete: OnceLock::new(),
-        }
+            unexamined: records::UNEXAMINED,
+            other_series: others::ALL.iter().map(|other| (other.kind, other.prefix)).collect(),
+            ..model::Board::new(super::BACKLOG.name, folder, snapshot.clone())
+        };
+        Self { common, tasks, config, incomplete: OnceLock::new() }
     }
 }
 
@@ -65,40 +59,17 @@ fn in_dialect(folder: &RepoPath, snapshot: Snapshot) -> Snapshot {
     if reread.is_empty() { snapshot } else { snapshot.with(reread) }
 }
 
-impl model::Board for Board {
-    fn id(&self) -> &BoardId {
-        &self.id
-    }
+impl Deref for Board {
+    type Target = model::Board;
 
-    fn snapshot(&self) -> &Snapshot {
-        &self.snapshot
+    fn deref(&self) -> &model::Board {
+        &self.common
     }
+}
 
-    fn collections(&self) -> &[Arc<Collection>] {
-        &self.collections
-    }
-
-    fn is_examined(&self, path: &RepoPath) -> bool {
-        records::is_examined(&self.id.folder, path)
-    }
-
+impl model::AnyBoard for Board {
     fn edit(&self, item: &Item, change: ItemChange<'_>) -> Result<Vec<Edit>, Withheld> {
-        if item.kind != TASK {
-            return Err(format!(
-                "only tasks are repaired; give one {} another id, or delete it",
-                item.kind.name()
-            ));
-        }
-        records::edit(self, &self.tasks, item, change)
-    }
-
-    fn spelling<'a>(&'a self, item: &'a Item, word: &str) -> Spelling<'a> {
-        let Some(term) = &item.term else { return Spelling::Unknown };
-        match term.spelling_of(word) {
-            Some(right) if right.eq_ignore_ascii_case(word) => Spelling::Accepted,
-            Some(right) => Spelling::Misspelt(right),
-            None => Spelling::Synonym(term.word()),
-        }
+        records::edit(self, item, change)
     }
 
     fn subject_at(&self, path: &RepoPath) -> Option<Subject> {
@@ -111,22 +82,6 @@ impl model::Board for Board {
 
     fn numbering(&self, kind: Kind) -> Option<&dyn Numbering> {
         (kind == TASK).then_some(&self.tasks)
-    }
-
-    fn series(&self) -> Vec<IdSeries<'_>> {
-        let others = others::ALL.iter().map(|other| IdSeries::Plain(other.kind, other.prefix));
-        [IdSeries::Numbered(&self.tasks.collection, &self.tasks)]
-            .into_iter()
-            .chain(others)
-            .collect()
-    }
-
-    fn resolve(&self, id: &ItemId) -> ItemId {
-        self.tasks.resolve(id)
-    }
-
-    fn created(&self, item: &Item) -> Option<Moment> {
-        records::created(item)
     }
 }
 
@@ -147,9 +102,7 @@ impl FieldRules for Board {
     }
 
     fn suggested(&self, path: &RepoPath) -> Vec<(&'static str, Value)> {
-        model::Board::item_at(self, path)
-            .and_then(|task| suggestion::frontmatter(self, task))
-            .unwrap_or_default()
+        self.item_at(path).and_then(|task| suggestion::frontmatter(self, task)).unwrap_or_default()
     }
 
     /// Nobody picks work from the others.
@@ -188,13 +141,7 @@ fn incomplete(task: &Item) -> Option<Incomplete> {
 
 impl FormatBoard for Board {
     fn summary(&self, env: &Environment<'_>) -> BoardSummary {
-        let tasks = &self.tasks.collection;
-        let kinds = self.collections.iter().map(|one| count(one.items.len(), one.kind.name()));
-        let fact = format!("Backlog.md: {}, {} archived", list(kinds), tasks.archived.len());
-        BoardSummary {
-            project: self.config.project.clone(),
-            facts: vec![fact],
-            ..BoardSummary::of(self, env, Vec::new())
-        }
+        let summary = BoardSummary::of(self, env, Vec::new());
+        BoardSummary { project: self.config.project.clone(), keeps_reports: true, ..summary }
     }
 }

@@ -1,7 +1,7 @@
 //! Backlog.md's ids, in which the prefix counts: `BACK-007.01` is `back-7.1`.
 
-use crate::formats::common::ids::{Spelled, unpadded, word};
 use crate::model::ItemId;
+use crate::model::ids::{Spelled, unpadded, word};
 use crate::syntax::markdown::Piece;
 
 /// Reads `BACK-007.1` or `task-epic-11`, up to a word boundary.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::ids;
 use crate::base::path::RepoPath;
-use crate::formats::common::ids::prefix;
+use crate::model::ids::prefix;
 use crate::model::snapshot::{File, Snapshot};
 use crate::model::{Collection, Item, ItemId, Kind, Vocabulary};
 

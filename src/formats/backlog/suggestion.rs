@@ -3,7 +3,7 @@
 use super::board::Board;
 use super::{ids, statuses};
 use crate::base::words::fold;
-use crate::formats::common::ids::prefix;
+use crate::model::ids::prefix;
 use crate::model::{Item, Status};
 use crate::syntax::fields::Value;
 use crate::syntax::markdown::{self, Line};

@@ -10,11 +10,12 @@ use super::{ids, others, statuses};
 use crate::base::path::RepoPath;
 use crate::base::words::fold;
 use crate::formats::common::checklist::words;
-use crate::formats::common::ids::{Spelled, numbers, prefix};
-use crate::formats::common::mentions::{Form, Grammar};
 use crate::formats::common::records;
+use crate::model::ids::{Spelled, numbers, prefix};
+use crate::model::numbering::{IdScheme, Record};
 use crate::model::snapshot::{File, Snapshot};
 use crate::model::{Collection, DifferentIds, Item, ItemId, Kind, Reference, Vocabulary};
+use crate::references::mentions::{self, Form, Grammar};
 use crate::syntax::markdown::Piece;
 use crate::syntax::yaml::Node;
 use crate::syntax::{Document, strip_prefix_ignoring_case};
@@ -28,6 +29,7 @@ pub struct Tasks {
     prefix: String,
     /// That one, and any other that a live task has.
     prefixes: BTreeSet<String>,
+    scheme: IdScheme,
     pub collection: Arc<Collection>,
 }
 
@@ -61,8 +63,18 @@ impl Tasks {
         let numbered = collection.groups().filter(|group| !numbers(group.id).is_empty());
         let in_use: BTreeSet<_> = numbered.map(|group| self::prefix(group.id)).collect();
         let in_use = in_use.into_iter().map(|word| word.trim_end_matches('-').to_owned());
-        let prefixes = in_use.chain([prefix.clone()]).collect();
-        Self { prefix, prefixes, collection: collection.into() }
+        let prefixes: BTreeSet<_> = in_use.chain([prefix.clone()]).collect();
+        let words: Vec<_> = prefixes.iter().cloned().chain([DEFAULT_PREFIX.into()]).collect();
+        let scheme = IdScheme {
+            prefix: format!("{prefix}-"),
+            label: format!("{}-", prefix.to_uppercase()),
+            ..IdScheme::new(
+                Record::File,
+                |name| ids::in_file_name(name).map(Into::into),
+                mentions::pattern(&words),
+            )
+        };
+        Self { prefix, prefixes, scheme, collection: collection.into() }
     }
 
     /// The task that a reference under a prefix that is no longer in use would reach under ours.
@@ -80,6 +92,10 @@ impl Tasks {
 }
 
 impl Grammar for Tasks {
+    fn scheme(&self) -> &IdScheme {
+        &self.scheme
+    }
+
     fn collection(&self) -> &Collection {
         &self.collection
     }
@@ -90,10 +106,6 @@ impl Grammar for Tasks {
 
     fn parse(&self, text: &str) -> Option<ItemId> {
         ids::parse(&self.prefix, text)
-    }
-
-    fn in_file_name<'a>(&self, name: &'a str) -> Option<Spelled<'a>> {
-        ids::in_file_name(name)
     }
 
     /// Any other word before a number, as in `UTF-8` or `doc-8`, is not a task.

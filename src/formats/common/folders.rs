@@ -41,11 +41,6 @@ pub fn blind_spot(snapshot: &Snapshot, parent: &RepoPath) -> Option<RepoPath> {
     all.next().map(|(path, _)| path.clone())
 }
 
-/// The name of the folder directly in `parent` that holds the file.
-pub fn name_below<'p>(parent: &RepoPath, path: &'p str) -> Option<&'p str> {
-    Some(path.strip_prefix(parent.as_str())?.strip_prefix('/')?.split_once('/')?.0)
-}
-
 /// Moves every file of `from`. `rename` gives each its path below `to`.
 ///
 /// In a merge, a file that `to` has already is dropped as a stale copy.

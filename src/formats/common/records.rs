@@ -1,22 +1,20 @@
-//! Reads and edits items that are one Markdown file with frontmatter, named after their id.
+//! Reads items that are one Markdown file with frontmatter, and edits those and folders.
 
-use super::ids;
-use super::mentions::{self, Grammar};
+use super::folders;
 use crate::base::path::RepoPath;
 use crate::model::edit::{Edit, Withheld};
-use crate::model::numbering::Numbering;
+use crate::model::numbering::{Numbering, Record};
 use crate::model::snapshot::File;
 use crate::model::{
-    Board, DifferentIds, Item, ItemChange, ItemId, Kind, Located, Reference, Vocabulary,
+    AnyBoard, DifferentIds, Item, ItemChange, ItemId, Kind, Located, Reference, Vocabulary,
 };
 use crate::syntax::Document;
-use crate::syntax::dates::Moment;
 use crate::syntax::fields::Value;
 use crate::syntax::frontmatter::Fields;
 use crate::syntax::yaml::Node;
 
-/// The first is the one that gets written.
-const CREATED_KEYS: [&str; 3] = ["created_date", "created", "created_at"];
+/// The folders of a board that hold reports and logs.
+pub const UNEXAMINED: &[&str] = &["reports", "logs"];
 
 /// Whether this file, given from its board's folder, is Markdown and no report or log.
 pub fn is_examined(folder: &RepoPath, path: &RepoPath) -> bool {
@@ -78,55 +76,85 @@ pub fn references<K: Ord + Into<Kind>>(
 /// Whether the frontmatter has a value for this required key.
 pub fn has(fields: &Fields, key: &str) -> bool {
     match key {
-        "created_date" => CREATED_KEYS.iter().any(|key| fields.has(key)),
+        "created_date" => Item::CREATED_KEYS.iter().any(|key| fields.has(key)),
         _ => fields.has(key),
     }
 }
 
-/// The day that the frontmatter gives for the item's creation.
-pub fn created(item: &Item) -> Option<Moment> {
-    let fields = item.document()?.fields()?;
-    CREATED_KEYS.iter().find_map(|key| Moment::parse(fields.text(key)?).ok())
-}
-
+/// The edits for a change to an item that is a file or a folder.
 pub fn edit(
-    board: &dyn Board,
-    grammar: &impl Grammar,
+    board: &dyn AnyBoard,
     item: &Item,
     change: ItemChange<'_>,
 ) -> Result<Vec<Edit>, Withheld> {
-    let (name, snapshot) = (item.path.file_name(), board.snapshot());
-    let move_to = |folder: &RepoPath, path: String| {
-        Edit::rename(snapshot, &item.path, folder.child(&path).map_err(|error| error.message())?)
-    };
+    let (name, snapshot) = (item.home().file_name(), &board.snapshot);
+    let numbering = board.numbering(item.kind).ok_or_else(|| {
+        format!("no {} is ever changed; give one another id, or delete it", item.kind.name())
+    })?;
+    let child = |folder: &RepoPath, path: &str| folder.child(path).map_err(|error| error.message());
     match change {
         ItemChange::SetStatus(word) => {
             let document = snapshot.trusted(&item.path)?;
             Ok(vec![Edit::set_fields(&item.path, document, &[("status", Value::text(word))])?])
         }
         ItemChange::MoveTo(folder) => {
-            Ok(vec![move_to(&grammar.collection().folder, format!("{folder}/{name}"))?])
+            let new = child(&numbering.collection().folder, &format!("{folder}/{name}"))?;
+            Ok(vec![Edit::rename(snapshot, &item.path, new)?])
         }
+        ItemChange::MergeInto(whole) if item.folder.is_some() => folders::moved(
+            snapshot,
+            item.home(),
+            whole.home(),
+            |path| inner_path(numbering, item, path, &whole.id),
+            true,
+        ),
         ItemChange::MergeInto(original) => Ok(vec![Edit::drop_copy(&item.path, &original.path)]),
+        ItemChange::SetId(id) if item.folder.is_some() => {
+            let new = child(
+                &item.home().parent(),
+                &numbering.renamed(name, id).ok_or("its name has no number")?,
+            )?;
+            folders::moved(
+                snapshot,
+                item.home(),
+                &new,
+                |path| inner_path(numbering, item, path, id),
+                false,
+            )
+        }
         ItemChange::SetId(id) => {
             let mut edits = Vec::new();
-            if let Some(spelled) = grammar.in_file_name(name) {
-                if spelled.id != item.id {
-                    return Err(format!(
-                        "the name of {name} gives another id than its frontmatter; correct one of them first"
-                    ));
-                }
-                let digits = ids::spelled_like(id, spelled.digits.text);
-                let name = [&name[..spelled.digits.start], &digits, spelled.rest.text].concat();
-                edits.push(move_to(&item.path.parent(), name)?);
+            if (numbering.scheme().in_name)(name).is_some_and(|parts| parts.id != item.id) {
+                return Err(format!(
+                    "the name of {name} gives another id than its frontmatter; correct one of them first"
+                ));
+            }
+            if let Some(new) = numbering.renamed(name, id) {
+                edits.push(Edit::rename(snapshot, &item.path, child(&item.path.parent(), &new)?)?);
             }
             let document = snapshot.trusted(&item.path)?;
-            let declared = mentions::in_field(grammar, document, "id")
-                .into_iter()
-                .find(|own| own.id == item.id);
-            let places = Vec::from_iter(declared.map(|own| (own.span, id)));
-            edits.push(grammar.retarget(&item.path, document, &places)?);
+            let declared = document.span_of("id").and_then(|span| {
+                let digits = document.source()[span.clone()]
+                    .trim_start_matches(|c: char| !c.is_ascii_digit());
+                let length = digits.trim_end_matches(['"', '\'']).len();
+                (length > 0).then(|| span.end - digits.len()..span.end - digits.len() + length)
+            });
+            edits.push(numbering.retarget(
+                &item.path,
+                document,
+                &Vec::from_iter(declared.map(|span| (span, id))),
+            )?);
             Ok(edits)
         }
     }
+}
+
+/// The path of a file below an item's folder, once that has this id.
+fn inner_path(numbering: &dyn Numbering, item: &Item, path: &str, id: &ItemId) -> String {
+    let (above, name) = path.split_at(path.rfind('/').map_or(0, |at| at + 1));
+    let is_numbered = numbering.scheme().record == Record::NumberedFiles
+        && matches!(above, "" | "plans/")
+        && (numbering.scheme().in_name)(name).is_some_and(|parts| parts.id == item.id);
+    let renamed = is_numbered.then(|| numbering.renamed(name, id)).flatten();
+    format!("{above}{}", renamed.as_deref().unwrap_or(name))
 }

@@ -1,5 +1,6 @@
 //! A gald3r board: its typed parts for its own rules, and its answers to the neutral ones.
 
+use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
 use super::Layout;
@@ -18,13 +19,12 @@ use crate::model::fields::{FieldRules, Incomplete};
 use crate::model::finding::Subject;
 use crate::model::numbering::Numbering;
 use crate::model::snapshot::{File, Snapshot};
-use crate::model::{self, BoardId, Collection, Item, ItemChange, Readable, Spelling};
+use crate::model::{self, Item, ItemChange, Readable, Spelling};
 use crate::syntax::Document;
-use crate::syntax::dates::Moment;
 
 pub struct Board {
     pub layout: Layout,
-    pub snapshot: Snapshot,
+    common: model::Board,
     pub(super) identity: Readable<Identity>,
     /// The version of the installed framework, where one is known.
     pub(super) framework_version: Option<semver::Version>,
@@ -36,8 +36,6 @@ pub struct Board {
     pub(super) peers: Readable<Vec<Peer>>,
     pub(super) inbox: Readable<Inbox>,
     major_version: Option<u64>,
-    id: BoardId,
-    collections: [Arc<Collection>; 3],
     incomplete: OnceLock<Vec<Incomplete>>,
 }
 
@@ -50,9 +48,18 @@ impl Board {
         };
         let [tasks, bugs, features] = Kind::ALL.map(|kind| Ledger::read(kind, &layout, &snapshot));
         let peers = links::peers(&layout, &snapshot);
+        let inbox = inbox::read(&layout, &snapshot, &peers);
+        let conflict = inbox.as_ref().ok().and_then(|inbox| inbox.conflicts().next());
+        let common = model::Board {
+            collections: [&tasks, &bugs, &features].map(|ledger| ledger.collection.clone()).into(),
+            unexamined: records::UNEXAMINED,
+            data_files: vec![layout.identity()],
+            block: conflict
+                .map(|one| format!("an open conflict in {} blocks every level above 1", one.path)),
+            ..model::Board::new(super::GALD3R.name, &layout.folder, snapshot.clone())
+        };
         Self {
-            id: BoardId { format: super::NAME, folder: layout.folder.clone() },
-            collections: [&tasks, &bugs, &features].map(|ledger| ledger.collection.clone()),
+            common,
             framework_version: framework_version(&layout, &snapshot),
             major_version: identity
                 .as_ref()
@@ -65,10 +72,9 @@ impl Board {
             features,
             subsystems: Subsystems::read(&layout, &snapshot),
             schemas: Schemas::read(&layout, &snapshot),
-            inbox: inbox::read(&layout, &snapshot, &peers),
+            inbox,
             peers,
             layout,
-            snapshot,
             incomplete: OnceLock::new(),
         }
     }
@@ -125,12 +131,8 @@ impl Board {
         }
     }
 
-    pub(super) fn documents(&self) -> impl Iterator<Item = (&RepoPath, &Document)> {
-        <dyn model::Board>::documents(self)
-    }
-
     pub(super) fn objection(&self, path: &RepoPath) -> Option<&'static str> {
-        <dyn model::Board>::objection(self, path)
+        <dyn model::AnyBoard>::objection(self, path)
     }
 }
 
@@ -142,29 +144,21 @@ pub fn framework_version(layout: &Layout, snapshot: &Snapshot) -> Option<semver:
     stated.max(identity::release_version(snapshot, &layout.template()))
 }
 
-impl model::Board for Board {
-    fn id(&self) -> &BoardId {
-        &self.id
-    }
+impl Deref for Board {
+    type Target = model::Board;
 
-    fn snapshot(&self) -> &Snapshot {
-        &self.snapshot
+    fn deref(&self) -> &model::Board {
+        &self.common
     }
+}
 
-    fn collections(&self) -> &[Arc<Collection>] {
-        &self.collections
-    }
-
-    fn is_examined(&self, path: &RepoPath) -> bool {
-        self.layout.is_examined(path)
-    }
-
+impl model::AnyBoard for Board {
     fn edit(&self, item: &Item, change: ItemChange<'_>) -> Result<Vec<Edit>, Withheld> {
         let ledger = self.ledger(Kind::of(item.kind));
         if matches!(change, ItemChange::MoveTo(_)) && self.snapshot.exists(&ledger.index_path) {
             ledger.rows_of(&item.id)?;
         }
-        records::edit(self, ledger, item, change)
+        records::edit(self, item, change)
     }
 
     fn field_rules(&self) -> Option<&dyn FieldRules> {
@@ -182,10 +176,6 @@ impl model::Board for Board {
             Some(Verdict::UnknownStatus) => Spelling::Unknown,
             Some(Verdict::Alias(_) | Verdict::Invalid(_)) | None => Spelling::Accepted,
         }
-    }
-
-    fn created(&self, item: &Item) -> Option<Moment> {
-        records::created(item)
     }
 
     fn subject_at(&self, path: &RepoPath) -> Option<Subject> {
@@ -206,11 +196,6 @@ impl model::Board for Board {
         } else {
             None
         }
-    }
-
-    fn block(&self) -> Option<String> {
-        let conflict = self.inbox.as_ref().ok()?.conflicts().next()?;
-        Some(format!("an open conflict in {} blocks every level above 1", conflict.path))
     }
 }
 

@@ -38,7 +38,7 @@ const GENERATED: [&str; 10] = [
     "TODOS.md",
 ];
 const UPGRADE_LOG: &str = "reports/UPGRADE_LOG.md";
-const BACKLOG: &str = "ACTIVE_BACKLOG.md";
+pub const BACKLOG: &str = "ACTIVE_BACKLOG.md";
 
 #[derive(Debug, Clone)]
 pub struct Layout {
@@ -151,10 +151,6 @@ impl Layout {
             Kind::Feature => ("features", "FEATURES.md"),
         };
         (self.work.join(folder), self.work.join(index))
-    }
-
-    pub fn backlog(&self) -> RepoPath {
-        self.folder.join(BACKLOG)
     }
 
     /// Every folder and file that reading the board may need.

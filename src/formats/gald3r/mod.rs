@@ -1,119 +1,79 @@
 //! gald3r boards, under their present name and their earlier ones.
 
 mod board;
-pub mod curate;
-pub mod heal;
+pub mod commands;
+mod curate;
+mod heal;
 mod index;
-pub mod init;
+mod init;
 mod layout;
-pub mod merge;
+mod merge;
 mod project;
 mod records;
 mod rules;
 mod summary;
-pub mod upgrade;
+mod upgrade;
 
-pub use self::board::Board;
-pub use self::layout::{Layout, NAMES};
-pub use self::project::mcp;
+use include_dir::{Dir, include_dir};
+
+use self::board::Board;
+use self::layout::{Layout, NAMES};
 use self::records::Kind;
-pub use self::rules::ecosystem::score::{self as ecosystem, Ecosystem};
-pub use self::rules::triage::STATUS_MISMATCH;
-pub use self::summary::{Details, OpenTask};
-use super::{Claim, Format, FormatBoard};
+pub use self::summary::Keys;
+use super::{Claim, FormatSpec};
 use crate::base::path::RepoPath;
-use crate::model::snapshot::{File, Interest, Snapshot};
-use crate::rules::{AnyRule, Need};
+use crate::model::snapshot::Snapshot;
+use crate::rules::{Need, Setting};
 
-const NAME: &str = "gald3r";
+/// After this many days, a platform's docs are overdue.
+const CRAWL_MAX_AGE: Setting = Setting { key: "crawlmaxagedays", default: 7 };
+/// After this many days, a peer's snapshot is stale.
+const PEER_MAX_AGE: Setting = Setting { key: "peermaxagedays", default: 7 };
 
-pub struct Gald3r;
+static SAMPLE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/fixtures-repos/sick");
 
-impl Format for Gald3r {
-    fn name(&self) -> &'static str {
-        NAME
-    }
-
-    fn title(&self) -> &'static str {
-        NAME
-    }
-
-    fn provides(&self) -> &'static [Need] {
-        &[
-            Need::Paths,
-            Need::Frontmatter,
-            Need::StatusWords,
-            Need::StatusFolders,
-            Need::Cancellation,
-            Need::Dependencies,
-            Need::Index,
-        ]
-    }
-
-    fn rules(&self) -> &'static [&'static dyn AnyRule] {
-        &rules::ALL
-    }
-
-    fn usual_folders(
-        &self,
-        project: &RepoPath,
-        _: &dyn Fn(&RepoPath) -> Option<File>,
-    ) -> Vec<RepoPath> {
-        NAMES.into_iter().map(|name| project.join(name)).collect()
-    }
-
-    fn markers(&self) -> &'static [&'static str] {
-        &[".identity", "TASKS.md"]
-    }
-
-    fn roots(&self, folder: &RepoPath) -> Vec<RepoPath> {
-        Layout::new(folder.clone()).roots()
-    }
-
-    fn interest(&self, folder: &RepoPath, path: &RepoPath) -> Interest {
-        layout::interest(folder, path)
-    }
-
-    fn claim(&self, folder: &RepoPath, snapshot: &Snapshot) -> Option<Claim> {
-        if NAMES.contains(&folder.file_name()) {
-            return Some(Claim::Certain);
-        }
-        let layout = Layout::of(folder.clone(), snapshot);
-        let has_index = Kind::ALL.iter().any(|kind| snapshot.exists(&layout.places(*kind).1));
-        let is_unreadable = snapshot.file(folder).is_some();
-        (has_index || is_unreadable || layout.first_record(snapshot).is_some())
-            .then_some(Claim::Possible)
-    }
-
-    fn read(&self, folder: &RepoPath, snapshot: Snapshot) -> Box<dyn FormatBoard> {
+pub static GALD3R: FormatSpec = FormatSpec {
+    provides: &[
+        Need::Paths,
+        Need::Frontmatter,
+        Need::StatusWords,
+        Need::StatusFolders,
+        Need::Cancellation,
+        Need::Dependencies,
+        Need::Index,
+    ],
+    rules: rules::ALL,
+    settings: &[&CRAWL_MAX_AGE, &PEER_MAX_AGE],
+    folders: &NAMES,
+    former_folders: &[".fstrent_tasks", ".fstrent_spec_tasks"],
+    markers: &[".identity", "TASKS.md"],
+    claim,
+    roots: |folder| Layout::new(folder.clone()).roots(),
+    interest: layout::interest,
+    item_named: records::file_key,
+    identity: |folder| {
+        Some(Layout::new(folder.clone()))
+            .filter(Layout::has_structure)
+            .map(|layout| layout.identity())
+    },
+    indexes: |folder| Kind::ALL.map(|kind| Layout::new(folder.clone()).places(kind).1).into(),
+    is_report: layout::is_report,
+    overview: Some(layout::BACKLOG),
+    demo: (&[&SAMPLE], ""),
+    ..FormatSpec::new("gald3r", "gald3r", |folder, snapshot| {
         Box::new(Board::read(Layout::of(folder.clone(), &snapshot), snapshot))
-    }
+    })
+};
 
-    fn file_key(&self, path: &str) -> Option<String> {
-        records::file_key(path)
+fn claim(folder: &RepoPath, snapshot: &Snapshot) -> Option<Claim> {
+    if NAMES.contains(&folder.file_name()) {
+        return Some(Claim::Certain);
     }
-
-    fn former_folders(&self, folder: &RepoPath) -> Vec<RepoPath> {
-        let names = NAMES.into_iter().chain([".fstrent_tasks", ".fstrent_spec_tasks"]);
-        names.map(|name| folder.parent().join(name)).collect()
-    }
-
-    fn identity(&self, folder: &RepoPath) -> Option<RepoPath> {
-        let layout = Layout::new(folder.clone());
-        layout.has_structure().then(|| layout.identity())
-    }
-
-    fn is_report(&self, path: &RepoPath) -> bool {
-        layout::is_report(path)
-    }
-}
-
-/// The indexes that the merge driver is for: those of the usual boards, and of the `named` ones.
-pub fn index_files(named: &[RepoPath]) -> Vec<RepoPath> {
-    let mut folders = Gald3r.usual_folders(&RepoPath::root(), &|_| None);
-    folders.extend_from_slice(named);
-    let layouts = folders.into_iter().map(Layout::new);
-    layouts.flat_map(|layout| Kind::ALL.map(|kind| layout.places(kind).1)).collect()
+    let layout = Layout::of(folder.clone(), snapshot);
+    let has_index = Kind::ALL.iter().any(|kind| snapshot.exists(&layout.places(*kind).1));
+    let is_unreadable = snapshot.file(folder).is_some();
+    (has_index || is_unreadable || layout.first_record(snapshot).is_some())
+        .then_some(Claim::Possible)
 }
 
 /// Each line that the readers of indexes take for a row lies within the text.

@@ -1,40 +1,44 @@
 //! What there is to say about a gald3r board besides its findings.
 
+use serde::Serialize;
+
 use super::Board;
 use super::index::Says;
+use super::layout::BACKLOG;
 use super::project::links::NOT_LINKED;
 use super::project::mcp;
 use super::records::Ledger;
 use super::rules::ecosystem::score::{self, Ecosystem};
 use super::rules::{Context, penalties, triage};
 use crate::base::words::{count, list};
-use crate::formats::{BoardSummary, Counts, FormatBoard, Mode};
-use crate::model::{Board as _, Status};
+use crate::formats::{BoardSummary, Counts, FormatBoard, Mode, Section};
+use crate::model::Status;
 use crate::rules::{AnyRule, Environment};
 
 /// The keys that say where an archived or imported record came from.
 const ORIGIN_KEYS: [&str; 5] =
     ["source_harvest", "adopted_from", "workspace_repos", "delegated_to", "source_quarantine"];
 
-pub struct Details {
-    pub version: Option<semver::Version>,
-    pub framework_version: Option<semver::Version>,
+/// A board's JSON keys that only gald3r fills in.
+#[derive(Default, Serialize)]
+pub struct Keys {
+    version: Option<String>,
+    framework_version: Option<String>,
     /// At level 4.
-    pub ecosystem: Option<Ecosystem>,
+    ecosystem: Option<Ecosystem>,
+    inbox: Inbox,
+    mcp: Option<mcp::Summary>,
+    /// It stands among the counts.
+    #[serde(skip)]
     pub subsystems: usize,
-    /// Whether the project is linked to others, even if its inbox cannot be read.
-    pub is_linked: bool,
-    /// Open conflicts and other open items.
-    pub inbox: Option<(usize, usize)>,
-    pub mcp: Option<mcp::Summary>,
-    pub open_tasks: Vec<OpenTask>,
 }
 
-pub struct OpenTask {
-    pub id: String,
-    pub status: String,
-    pub priority: String,
-    pub title: String,
+#[derive(Default, Serialize)]
+struct Inbox {
+    /// Whether the project is linked to others, even if its inbox cannot be read.
+    active: bool,
+    conflicts: Option<usize>,
+    other_items: Option<usize>,
 }
 
 impl FormatBoard for Board {
@@ -56,50 +60,51 @@ impl FormatBoard for Board {
             let values = ORIGIN_KEYS.map(|key| (key, fields.texts(key).join(", ")));
             file.origin = values.into_iter().filter(|(_, value)| !value.is_empty()).collect();
         }
-        let details = Details::of(&context);
+        let keys = Keys::of(&context);
         summary.project = self
             .identity
             .as_ref()
             .ok()
             .and_then(|identity| identity.get("project_name"))
             .map(str::to_owned);
-        summary.release = details.version.as_ref().map(|version| match &self.framework_version {
-            Some(installed) if installed > version => format!("gald3r {version} → {installed}"),
+        summary.release = self.recorded_version().map(|version| match &self.framework_version {
+            Some(installed) if *installed > version => format!("gald3r {version} → {installed}"),
             _ => format!("gald3r {version}"),
         });
-        summary.facts = facts(self, &summary.counts, &details);
+        summary.facts = facts(self, &summary.counts, &keys);
         summary.is_read_only = self.is_marker_only();
-        summary.gald3r = Some(details);
-        summary
+        summary.sections.extend(keys.mcp.as_ref().map(mcp::Summary::section));
+        summary.sections.extend(keys.ecosystem.as_ref().map(Ecosystem::section));
+        summary.overview = Some((BACKLOG, open_tasks(&self.tasks)));
+        BoardSummary { keys, keeps_reports: true, is_scored: true, ..summary }
     }
 }
 
-impl Details {
+impl Keys {
     fn of(context @ Context { board, env }: &Context<'_>) -> Self {
-        let is_blocked = env.honours_blocks && board.block().is_some();
-        let config =
-            mcp::Config::find(&board.snapshot, &board.layout.project, env.home_mcp_config.as_ref());
+        let is_blocked = env.honours_blocks && board.block.is_some();
+        let config = mcp::Config::find(&board.snapshot, &board.layout.project, env.surroundings);
+        let inbox = board.inbox.as_ref().ok();
         Self {
-            version: board.recorded_version(),
-            framework_version: board.framework_version.clone(),
+            version: board.recorded_version().as_ref().map(ToString::to_string),
+            framework_version: board.framework_version.as_ref().map(ToString::to_string),
             ecosystem: (env.level >= 4 && !is_blocked).then(|| score::assess(context)),
             subsystems: board
                 .subsystems
                 .registry
                 .as_ref()
                 .map_or(0, |registry| registry.entries.len()),
-            is_linked: board.inbox.as_ref().err().is_none_or(|reason| reason != NOT_LINKED),
-            inbox: board.inbox.as_ref().ok().map(|inbox| {
-                let conflicts = inbox.conflicts().count();
-                (conflicts, inbox.items.len() - conflicts)
-            }),
+            inbox: Inbox {
+                active: board.inbox.as_ref().err().is_none_or(|reason| reason != NOT_LINKED),
+                conflicts: inbox.map(|inbox| inbox.conflicts().count()),
+                other_items: inbox.map(|inbox| inbox.items.len() - inbox.conflicts().count()),
+            },
             mcp: config.ok().and_then(mcp::Summary::of),
-            open_tasks: open_tasks(&board.tasks),
         }
     }
 }
 
-fn facts(board: &Board, counts: &[Counts], details: &Details) -> Vec<String> {
+fn facts(board: &Board, counts: &[Counts], keys: &Keys) -> Vec<String> {
     let mut facts = Vec::new();
     for &Counts { noun, files, rows, planned, archived } in counts {
         // Tasks are always counted, and the other kinds where there are any.
@@ -114,8 +119,8 @@ fn facts(board: &Board, counts: &[Counts], details: &Details) -> Vec<String> {
         }
         facts.push(format!("{noun}s: {}", list(parts)));
     }
-    if details.subsystems > 0 {
-        facts.push(count(details.subsystems, "subsystem"));
+    if keys.subsystems > 0 {
+        facts.push(count(keys.subsystems, "subsystem"));
     }
     if board.schemas.registry.is_ok() {
         let specs = board.subsystems.specs.iter().map(|spec| &spec.path);
@@ -123,13 +128,13 @@ fn facts(board: &Board, counts: &[Counts], details: &Details) -> Vec<String> {
         let covered = paths.filter_map(|path| board.schemas.registered(path)?.schema.as_ref());
         facts.push(format!("{} under a schema", count(covered.count(), "file")));
     }
-    match details.inbox {
+    match keys.inbox.conflicts.zip(keys.inbox.other_items) {
         Some((conflicts, others)) => facts.push(format!(
             "inbox of linked projects: {}, {}",
             count(conflicts, "open conflict"),
             count(others, "other open item")
         )),
-        None if details.is_linked => {
+        None if keys.inbox.active => {
             facts.push("the inbox of linked projects cannot be read".into())
         }
         None => {}
@@ -149,7 +154,7 @@ fn planned(ledger: &Ledger) -> usize {
     unwritten.filter(|group| group.rows().all(|row| *row.says() == Says::NoFileYet)).count()
 }
 
-fn open_tasks(tasks: &Ledger) -> Vec<OpenTask> {
+fn open_tasks(tasks: &Ledger) -> Section {
     let open = tasks.groups().filter(|group| !group.status().is_some_and(Status::is_finished));
     let described = open
         .filter(|group| group.records().len() > 0 || !tasks.retired.contains(group.id))
@@ -157,12 +162,15 @@ fn open_tasks(tasks: &Ledger) -> Vec<OpenTask> {
             let field = |key| group.records().find_map(|record| record.text(key));
             let row_title = || Some(tasks.index.as_ref().ok()?.text(&group.rows().next()?.title));
             let without_status = if group.records().len() == 0 { "no file" } else { "unknown" };
-            OpenTask {
-                id: group.id.to_string(),
-                status: field("status").unwrap_or(without_status).to_owned(),
-                priority: field("priority").unwrap_or_default().to_owned(),
-                title: field("title").or_else(row_title).unwrap_or_default().to_owned(),
-            }
+            let (status, priority) =
+                (field("status").unwrap_or(without_status), field("priority").unwrap_or_default());
+            let title = field("title").or_else(row_title).unwrap_or_default();
+            [group.id.as_str(), status, priority, title].map(str::to_owned).into()
         });
-    described.collect()
+    Section {
+        title: "Active Backlog".into(),
+        columns: &["Task", "Status", "Priority", "Title"],
+        rows: described.collect(),
+        ..Section::default()
+    }
 }

@@ -1,7 +1,7 @@
 //! One set of GSD plans: `.planning/`, or a workstream in it.
 
 use std::collections::HashSet;
-use std::sync::Arc;
+use std::ops::Deref;
 
 use rayon::prelude::*;
 use serde_json::Value;
@@ -13,21 +13,20 @@ use super::progress::Stage;
 use super::requirements::Requirements;
 use super::roadmap::{Entry, Roadmap};
 use super::{CONFIG, MILESTONES, PHASES, REQUIREMENTS, ROADMAP, WORKSTREAMS};
-use super::{ids, items, unlisted, verification};
+use super::{ids, items, numbering, unlisted, verification};
 use crate::base::path::RepoPath;
-use crate::base::words::count;
-use crate::formats::common::folders;
+use crate::formats::common::{folders, records};
 use crate::formats::{BoardSummary, FormatBoard};
 use crate::model::edit::{Edit, Withheld};
 use crate::model::finding::Subject;
-use crate::model::numbering::Numbering;
+use crate::model::numbering::{IdScheme, Numbering};
 use crate::model::snapshot::Snapshot;
-use crate::model::{self, BoardId, Collection, Item, ItemChange, ItemId, Kind, Readable};
+use crate::model::{self, Collection, Item, ItemChange, ItemId, Kind, Readable};
 use crate::rules::Environment;
 
 pub struct Board {
-    pub id: BoardId,
-    pub snapshot: Snapshot,
+    common: model::Board,
+    pub ids: IdScheme,
     /// Fails where a setting selects ids of another kind, so that no phase is read.
     pub scheme: Readable<()>,
     /// In path order.
@@ -44,8 +43,6 @@ pub struct Board {
     pub entries_of: Vec<Vec<usize>>,
     /// The files of which a verification that passed has a fingerprint.
     covered: HashSet<RepoPath>,
-    /// The plans, and the phases.
-    collections: Vec<Arc<Collection>>,
 }
 
 fn scheme(folder: &RepoPath, snapshot: &Snapshot) -> Readable<()> {
@@ -107,10 +104,13 @@ impl Board {
             passed.filter_map(|path| verification::covered(snapshot.document(path)?)).flatten();
         let project = super::outermost(folder).parent();
         let covered = covered.filter_map(|path| project.resolve(path)).collect();
-        let id = BoardId { format: super::NAME, folder: folder.clone() };
+        let common = model::Board {
+            unexamined: &[MILESTONES, WORKSTREAMS],
+            ..model::Board::new(super::GSD.name, folder, snapshot)
+        };
         let mut board = Self {
-            id,
-            snapshot,
+            common,
+            ids: numbering::scheme(),
             scheme,
             phases,
             unnumbered,
@@ -120,10 +120,9 @@ impl Board {
             pairings,
             entries_of,
             covered,
-            collections: Vec::new(),
         };
         let (plans, phases) = rayon::join(|| items::plans(&board), || items::phases(&board));
-        board.collections = vec![plans.into(), phases.into()];
+        board.common.collections = vec![plans.into(), phases.into()];
         board
     }
 
@@ -177,55 +176,28 @@ impl Board {
     }
 }
 
-impl model::Board for Board {
-    fn id(&self) -> &BoardId {
-        &self.id
-    }
+impl Deref for Board {
+    type Target = model::Board;
 
-    fn snapshot(&self) -> &Snapshot {
-        &self.snapshot
+    fn deref(&self) -> &model::Board {
+        &self.common
     }
+}
 
-    fn collections(&self) -> &[Arc<Collection>] {
-        &self.collections
-    }
-
-    fn is_examined(&self, path: &RepoPath) -> bool {
-        let first = path.below(&self.id.folder).and_then(|rest| rest.split('/').next());
-        path.has_extension("md") && !matches!(first, Some(MILESTONES | WORKSTREAMS))
-    }
-
+impl model::AnyBoard for Board {
     fn edit(&self, item: &Item, change: ItemChange<'_>) -> Result<Vec<Edit>, Withheld> {
-        let name = item.home().file_name();
-        let old = ids::in_folder_name(name).ok_or("its folder has no number")?;
-        let id = match change {
-            ItemChange::SetId(id) if !old.slug.is_empty() => id,
-            ItemChange::MergeInto(whole) => &whole.id,
-            _ => return Err("only a phase whose folder has a name is renumbered".into()),
-        };
-        // The files in it start with the number too.
-        let rename = |path: &str| {
-            let (above, name) = path.split_at(path.rfind('/').map_or(0, |at| at + 1));
-            match ids::in_folder_name(name)
-                .filter(|file| file.id == old.id && matches!(above, "" | "plans/"))
+        let mut edits = Vec::new();
+        if let ItemChange::SetId(id) = change {
+            if ids::in_folder_name(item.home().file_name())
+                .is_none_or(|parts| parts.slug.is_empty())
             {
-                Some(file) => {
-                    let code = &name[..name.len() - file.slug.len() - file.digits.len()];
-                    format!("{above}{code}{}{}", ids::spelled_like(id, file.digits), file.slug)
-                }
-                None => path.to_owned(),
+                return Err("only a phase whose folder has a name is renumbered".into());
             }
-        };
-        if let ItemChange::MergeInto(whole) = change {
-            return folders::moved(&self.snapshot, item.home(), whole.home(), rename, true);
+            if item.listed_as() != Some(id) {
+                edits.extend(unlisted::heading(self, item, id)?);
+            }
         }
-        let code = &name[..name.len() - old.slug.len() - old.digits.len()];
-        let new = format!("{code}{}{}", ids::spelled_like(id, old.digits), old.slug);
-        let new = item.home().parent().child(&new).map_err(|error| error.message())?;
-        let mut edits = folders::moved(&self.snapshot, item.home(), &new, rename, false)?;
-        if item.listed_as() != Some(id) {
-            edits.extend(unlisted::heading(self, item, id)?);
-        }
+        edits.extend(records::edit(self, item, change)?);
         Ok(edits)
     }
 
@@ -255,12 +227,6 @@ impl model::Board for Board {
 
 impl FormatBoard for Board {
     fn summary(&self, env: &Environment<'_>) -> BoardSummary {
-        let [plans, phases] = [self.plan_items(), self.phase_items()]
-            .map(|one| count(one.items.len(), one.kind.name()));
-        BoardSummary {
-            facts: vec![format!("GSD: {phases}, {plans}")],
-            keeps_reports: false,
-            ..BoardSummary::of(self, env, Vec::new())
-        }
+        BoardSummary::of(self, env, Vec::new())
     }
 }

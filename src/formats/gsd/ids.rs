@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::formats::common::ids::{padded, unpadded, word};
 use crate::model::ItemId;
+use crate::model::ids::{unpadded, word};
 use crate::model::numbering::NameParts;
 use crate::syntax::Span;
 use crate::syntax::markdown::Piece;
@@ -47,9 +47,11 @@ pub fn in_folder_name(name: &str) -> Option<NameParts<'_>> {
     (slug.is_empty() || slug.starts_with(['-', '_'])).then_some(NameParts { id, digits, slug })
 }
 
-/// 999 and its insertions hold ideas that are on no roadmap yet.
+/// This phase and its insertions hold ideas that are on no roadmap yet.
+pub const PARKED: u64 = 999;
+
 pub fn is_parked(id: &ItemId) -> bool {
-    whole(id) == 999
+    whole(id) == PARKED
 }
 
 /// The number before any letter or dot.
@@ -59,16 +61,6 @@ pub fn whole(id: &ItemId) -> u64 {
         .next()
         .and_then(|digits| digits.parse().ok())
         .unwrap_or_default()
-}
-
-/// `id` with the padding of `model`.
-pub fn spelled_like(id: &ItemId, model: &str) -> String {
-    let width = if model.starts_with('0') {
-        model.bytes().take_while(u8::is_ascii_digit).count()
-    } else {
-        0
-    };
-    padded(id, width)
 }
 
 /// What tells a plan from the others of its phase: `2` for `07-02-export-PLAN.md`.

@@ -8,7 +8,6 @@ use super::phases::Phase;
 use super::roadmap::Roadmap;
 use super::{items, requirements};
 use crate::base::path::RepoPath;
-use crate::model::Board as _;
 use crate::model::numbering::{Certainty, Mention, Mentions};
 use crate::syntax::markdown::{self, Line, Piece};
 use crate::syntax::{Document, Place, Span, links};

@@ -1,30 +1,27 @@
 //! All of a project's features, as one board.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::ops::Deref;
 
 use rayon::prelude::*;
 
 use super::features::{FEATURE, Feature, TASK};
-use super::ids;
+use super::numbering;
 use crate::base::path::RepoPath;
-use crate::base::words::count;
-use crate::formats::common::folders;
+use crate::formats::common::{folders, records};
 use crate::formats::{BoardSummary, FormatBoard};
 use crate::model::edit::{Edit, Withheld};
 use crate::model::finding::Subject;
-use crate::model::numbering::Numbering;
+use crate::model::numbering::{IdScheme, Numbering};
 use crate::model::snapshot::Snapshot;
-use crate::model::{self, BoardId, Collection, Item, ItemChange, Kind, Vocabulary};
+use crate::model::{self, Collection, Item, ItemChange, Kind, Vocabulary};
 use crate::rules::Environment;
 
 pub struct Board {
-    pub id: BoardId,
-    pub snapshot: Snapshot,
+    common: model::Board,
     /// In path order.
     pub features: Vec<Feature>,
-    /// The tasks, and the features.
-    collections: [Arc<Collection>; 2],
+    pub scheme: IdScheme,
 }
 
 impl Board {
@@ -49,12 +46,12 @@ impl Board {
         let mut all = collection(FEATURE, features.iter().map(|one| one.item.clone()).collect());
         tasks.has_dependencies = !tasks.items.is_empty();
         all.blind_spot = folders::blind_spot(&snapshot, folder);
-        Self {
-            id: BoardId { format: super::NAME, folder: folder.clone() },
-            collections: [tasks.into(), all.into()],
-            features,
-            snapshot,
-        }
+        let common = model::Board {
+            collections: vec![tasks.into(), all.into()],
+            data_files: vec![folder.parent().join(super::POINTER)],
+            ..model::Board::new(super::SPEC_KIT.name, folder, snapshot)
+        };
+        Self { common, features, scheme: numbering::scheme() }
     }
 
     pub fn feature_items(&self) -> &Collection {
@@ -69,43 +66,21 @@ impl Board {
     }
 }
 
-impl model::Board for Board {
-    fn id(&self) -> &BoardId {
-        &self.id
-    }
+impl Deref for Board {
+    type Target = model::Board;
 
-    fn snapshot(&self) -> &Snapshot {
-        &self.snapshot
+    fn deref(&self) -> &model::Board {
+        &self.common
     }
+}
 
-    fn collections(&self) -> &[Arc<Collection>] {
-        &self.collections
-    }
-
-    fn is_examined(&self, path: &RepoPath) -> bool {
-        path.has_extension("md")
-    }
-
+impl model::AnyBoard for Board {
     fn edit(&self, item: &Item, change: ItemChange<'_>) -> Result<Vec<Edit>, Withheld> {
-        if let ItemChange::MergeInto(whole) = change {
-            return folders::moved(&self.snapshot, item.home(), whole.home(), str::to_owned, true);
-        }
-        let (ItemChange::SetId(id), Some(old)) =
-            (change, ids::in_folder_name(item.home().file_name()))
-        else {
-            return Err("only the number of a feature is changed".into());
-        };
-        let name = format!("{:0>width$}{}", id.as_str(), old.slug, width = old.digits.len());
-        let new = self.id.folder.child(&name).map_err(|error| error.message())?;
-        folders::moved(&self.snapshot, item.home(), &new, str::to_owned, false)
+        records::edit(self, item, change)
     }
 
     fn numbering(&self, kind: Kind) -> Option<&dyn Numbering> {
         (kind == FEATURE).then_some(self)
-    }
-
-    fn is_pointer(&self, path: &RepoPath) -> bool {
-        path.below(&self.id.folder.parent()) == Some(super::POINTER)
     }
 
     fn subject_at(&self, path: &RepoPath) -> Option<Subject> {
@@ -115,12 +90,6 @@ impl model::Board for Board {
 
 impl FormatBoard for Board {
     fn summary(&self, env: &Environment<'_>) -> BoardSummary {
-        let [tasks, features] =
-            self.collections.each_ref().map(|one| count(one.items.len(), one.kind.name()));
-        BoardSummary {
-            facts: vec![format!("Spec Kit: {features}, {tasks}")],
-            keeps_reports: false,
-            ..BoardSummary::of(self, env, Vec::new())
-        }
+        BoardSummary::of(self, env, Vec::new())
     }
 }

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::formats::common::ids::unpadded;
 use crate::model::ItemId;
+use crate::model::ids::unpadded;
 use crate::model::numbering::NameParts;
 use crate::syntax::Span;
 use crate::syntax::markdown::Piece;

@@ -8,15 +8,15 @@ mod numbering;
 mod rules;
 mod tasks;
 
+use include_dir::{Dir, include_dir};
+
 use self::board::Board;
 use self::features::{FEATURE, PLAN, SPEC, TASKS};
 use super::common::folders;
-use super::{Claim, Format, FormatBoard};
+use super::{Claim, FormatSpec};
 use crate::base::path::RepoPath;
-use crate::model::snapshot::{File, Interest, Snapshot};
-use crate::rules::{AnyRule, Need};
+use crate::model::snapshot::{Interest, Snapshot};
 
-const NAME: &str = "speckit";
 const MARKER: &str = ".specify";
 /// Points at the feature that is being worked on.
 const POINTER: &str = ".specify/feature.json";
@@ -30,87 +30,47 @@ const SIGNPOSTS: &[&str] = &[
     ".github/copilot-instructions.md",
 ];
 
-pub struct SpecKit;
+static SAMPLE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/fixtures-repos/speckit");
+static DRIFT: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/fixtures-repos/drifted/speckit");
 
-impl Format for SpecKit {
-    fn name(&self) -> &'static str {
-        NAME
-    }
-
-    fn title(&self) -> &'static str {
-        "Spec Kit"
-    }
-
-    fn provides(&self) -> &'static [Need] {
-        &[]
-    }
-
-    fn rules(&self) -> &'static [&'static dyn AnyRule] {
-        rules::RULES
-    }
-
-    fn usual_folders(
-        &self,
-        project: &RepoPath,
-        _: &dyn Fn(&RepoPath) -> Option<File>,
-    ) -> Vec<RepoPath> {
-        vec![project.join("specs")]
-    }
-
-    fn markers(&self) -> &'static [&'static str] {
-        &[PLAN, TASKS]
-    }
-
-    fn marked_by(&self, file: &RepoPath) -> Option<RepoPath> {
-        let feature = self.markers().contains(&file.file_name()).then(|| file.parent())?;
-        ids::is_feature_name(feature.file_name()).then(|| feature.parent())
-    }
-
-    fn has_common_name(&self) -> bool {
-        true
-    }
-
-    fn roots(&self, folder: &RepoPath) -> Vec<RepoPath> {
-        vec![folder.clone(), folder.parent().join(MARKER)]
-    }
-
-    fn interest(&self, folder: &RepoPath, path: &RepoPath) -> Interest {
-        let project = folder.parent();
-        match (path.below(folder), path.below(&project)) {
-            (Some(_), _) if path.has_extension("md") => Interest::Content,
-            (_, Some(beside)) if SIGNPOSTS.contains(&beside) => Interest::Content,
-            (None, _) if !path.is_within(&project.join(MARKER)) && path != folder => Interest::None,
-            _ => Interest::Existence,
-        }
-    }
-
-    /// Many projects have a `specs/` of another kind.
-    fn claim(&self, folder: &RepoPath, snapshot: &Snapshot) -> Option<Claim> {
-        let is_installed = snapshot.exists(&folder.parent().join(MARKER));
-        let is_feature = |(feature, _): &(RepoPath, _)| {
-            let [spec, plan, tasks] =
-                [SPEC, PLAN, TASKS].map(|name| snapshot.file(&feature.join(name)).is_some());
-            if is_installed {
-                spec || plan || tasks
-            } else {
-                ids::is_feature_name(feature.file_name()) && spec && (plan || tasks)
-            }
-        };
-        folders::subfolders(snapshot, folder).iter().any(is_feature).then_some(Claim::Likely)
-    }
-
-    fn read(&self, folder: &RepoPath, snapshot: Snapshot) -> Box<dyn FormatBoard> {
+pub static SPEC_KIT: FormatSpec = FormatSpec {
+    rules: &[rules::RULES],
+    folders: &["specs"],
+    has_common_name: true,
+    markers: &[PLAN, TASKS],
+    marked: |file| ids::is_feature_name(file.parent().file_name()).then(|| file.parent().parent()),
+    claim,
+    roots: |folder| vec![folder.clone(), folder.parent().join(MARKER)],
+    interest,
+    item_named: |name| Some(FEATURE.subject(&ids::in_folder_name(name)?.id).key()),
+    item_folders: Some(""),
+    demo: (&[&SAMPLE, &DRIFT], "--fix duplicate-id"),
+    ..FormatSpec::new("speckit", "Spec Kit", |folder, snapshot| {
         Box::new(Board::read(folder, snapshot))
-    }
+    })
+};
 
-    fn file_key(&self, path: &str) -> Option<String> {
-        let mut names = path.split('/').rev().skip(1);
-        let (name, parts) = names.find_map(|name| Some((name, ids::in_folder_name(name)?)))?;
-        Some(format!("{}{}", FEATURE.subject(&parts.id).key(), path.rsplit_once(name)?.1))
+fn interest(folder: &RepoPath, path: &RepoPath) -> Interest {
+    let project = folder.parent();
+    match (path.below(folder), path.below(&project)) {
+        (Some(_), _) if path.has_extension("md") => Interest::Content,
+        (_, Some(beside)) if SIGNPOSTS.contains(&beside) => Interest::Content,
+        (None, _) if !path.is_within(&project.join(MARKER)) && path != folder => Interest::None,
+        _ => Interest::Existence,
     }
+}
 
-    fn record<'p>(&self, folder: &RepoPath, path: &'p RepoPath) -> Option<(String, &'p str)> {
-        let name = folders::name_below(folder, path.as_str())?;
-        Some((FEATURE.subject(&ids::in_folder_name(name)?.id).key(), name))
-    }
+/// Many projects have a `specs/` of another kind.
+fn claim(folder: &RepoPath, snapshot: &Snapshot) -> Option<Claim> {
+    let is_installed = snapshot.exists(&folder.parent().join(MARKER));
+    let is_feature = |(feature, _): &(RepoPath, _)| {
+        let [spec, plan, tasks] =
+            [SPEC, PLAN, TASKS].map(|name| snapshot.file(&feature.join(name)).is_some());
+        if is_installed {
+            spec || plan || tasks
+        } else {
+            ids::is_feature_name(feature.file_name()) && spec && (plan || tasks)
+        }
+    };
+    folders::subfolders(snapshot, folder).iter().any(is_feature).then_some(Claim::Likely)
 }

@@ -8,9 +8,6 @@ use serde::Serialize;
 use super::{Finding, Patch, Report, findings, patches};
 use crate::base::path::RepoPath;
 use crate::engine::{Delivery, Publication, gate};
-use crate::formats::gald3r::curate::Survey;
-use crate::formats::gald3r::heal;
-use crate::model::edit::Move;
 use crate::model::finding::{RuleInfo, Severity};
 use crate::report::catalogue::{fix_name, patch_explanation};
 use crate::report::names::PatchName;
@@ -99,16 +96,6 @@ pub struct PullRequest<'a> {
 }
 
 #[derive(Serialize)]
-pub struct Healed<'a> {
-    pub mode: &'static str,
-    pub heal: &'static str,
-    pub root: PathBuf,
-    pub results: &'a [heal::Report],
-    #[serde(flatten)]
-    pub series: Delivered<'a>,
-}
-
-#[derive(Serialize)]
 pub struct Delivered<'a> {
     patches: Vec<Patch<'a>>,
     proposal: Option<&'a Id>,
@@ -138,52 +125,6 @@ pub struct Planned<'a, T> {
     #[serde(flatten)]
     pub series: Delivered<'a>,
     pub reports: &'a [RepoPath],
-}
-
-#[derive(Serialize)]
-pub struct Surveyed<'a> {
-    #[serde(flatten)]
-    pub survey: &'a Survey,
-    pub reports: &'a [RepoPath],
-}
-
-#[derive(Serialize)]
-pub struct Moves<'a> {
-    pub moves: Vec<&'a Move>,
-    pub unpatched: &'a [RepoPath],
-}
-
-#[derive(Serialize)]
-pub struct CurationManifest<'a> {
-    #[serde(rename = "schemaVersion")]
-    schema_version: u32,
-    applied: DateTime<Utc>,
-    source_proposal: &'a str,
-    moves: &'a [Move],
-    /// The run's ref, which holds each file as it was.
-    backup_directory: String,
-    patched_files: Vec<&'a RepoPath>,
-}
-
-impl<'a> CurationManifest<'a> {
-    pub fn of(run: &'a Manifest, source_proposal: &'a str) -> Self {
-        let is_only_moved = |path: &RepoPath, after| {
-            let source = run.moves.iter().find(|step| step.to == *path).map(|step| &step.from);
-            run.files.iter().any(|file| Some(&file.path) == source && &file.before == after)
-        };
-        let patched = run
-            .files
-            .iter()
-            .filter(|file| file.after.is_some() && !is_only_moved(&file.path, &file.after));
-        Self {
-            schema_version: 1,
-            applied: run.time,
-            source_proposal,
-            moves: &run.moves,
-            backup_directory: run.ref_name(),
-            patched_files: patched.map(|file| &file.path).collect(),
-        }
-    }
 }
 
 #[derive(Serialize)]

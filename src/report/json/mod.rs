@@ -10,14 +10,11 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::findings::server_rows;
 use crate::base::error::{Context, Result};
 use crate::base::path::RepoPath;
 use crate::engine::{Coverage, Standing, Verdict};
 use crate::engine::{Delivery, Examination};
-use crate::formats::gald3r::Ecosystem;
-use crate::formats::gald3r::mcp::{self, Access};
-use crate::formats::{BoardSummary, Counts, Mode};
+use crate::formats::{BoardSummary, Keys, Mode};
 use crate::model::Location;
 use crate::model::finding::{self, NotChecked, Remedy, Severity};
 use crate::model::proof::Safety;
@@ -98,36 +95,10 @@ pub struct Board<'a> {
     score: usize,
     counts: BTreeMap<String, usize>,
     project: Option<&'a str>,
-    version: Option<String>,
-    framework_version: Option<String>,
     health: &'a Health,
-    ecosystem: Option<&'a Ecosystem>,
-    inbox: Inbox,
-    mcp: Option<Mcp<'a>>,
+    #[serde(flatten)]
+    keys: &'a Keys,
     archive: Vec<Archived<'a>>,
-}
-
-#[derive(Serialize)]
-struct Inbox {
-    active: bool,
-    conflicts: Option<usize>,
-    other_items: Option<usize>,
-}
-
-#[derive(Serialize)]
-struct Mcp<'a> {
-    config: &'a str,
-    active: usize,
-    elevated: usize,
-    servers: Vec<Server<'a>>,
-}
-
-#[derive(Serialize)]
-struct Server<'a> {
-    name: &'a str,
-    access: Access,
-    tools: Option<usize>,
-    advice: String,
 }
 
 #[derive(Serialize)]
@@ -139,73 +110,24 @@ struct Archived<'a> {
 }
 
 impl<'a> Board<'a> {
-    /// Every board has every released key, whatever its format.
     fn of(board: &'a BoardSummary, verdict: Standing) -> Self {
-        let details = board.gald3r.as_ref();
-        let mut counts = BTreeMap::from([(
-            "subsystems".into(),
-            details.map_or(0, |details| details.subsystems),
-        )]);
-        let none = ["task", "bug", "feature"].map(|noun| Counts {
-            noun,
-            files: 0,
-            rows: 0,
-            planned: 0,
-            archived: 0,
-        });
-        for &Counts { noun, files, rows, planned, archived } in none.iter().chain(&board.counts) {
-            counts.extend([
-                (format!("{noun}s"), files),
-                (format!("{noun}_rows"), rows),
-                (format!("planned_{noun}s"), planned),
-                (format!("archived_{noun}s"), archived),
-            ]);
-        }
         let archive = board.archive.iter().map(|file| Archived {
             kind: file.subject.kind,
             id: &file.subject.id,
             path: &file.path,
             origin: &file.origin,
         });
-        let inbox = details.and_then(|details| details.inbox);
         Self {
             format: board.id.format,
             path: &board.id.folder,
             verdict,
             mode: board.mode,
             score: board.health.score,
-            counts,
+            counts: board.counts_by_key(),
             project: board.project.as_deref(),
-            version: details.and_then(|details| Some(details.version.as_ref()?.to_string())),
-            framework_version: details
-                .and_then(|details| Some(details.framework_version.as_ref()?.to_string())),
             health: &board.health,
-            ecosystem: details.and_then(|details| details.ecosystem.as_ref()),
-            inbox: Inbox {
-                active: details.is_some_and(|details| details.is_linked),
-                conflicts: inbox.map(|(conflicts, _)| conflicts),
-                other_items: inbox.map(|(_, others)| others),
-            },
-            mcp: details.and_then(|details| details.mcp.as_ref()).map(Mcp::of),
+            keys: &board.keys,
             archive: archive.collect(),
-        }
-    }
-}
-
-impl<'a> Mcp<'a> {
-    fn of(mcp: &'a mcp::Summary) -> Self {
-        let servers =
-            mcp.servers.iter().zip(server_rows(mcp)).map(|((server, _), [.., advice])| Server {
-                name: &server.name,
-                access: server.access,
-                tools: server.tools,
-                advice,
-            });
-        Self {
-            config: &mcp.config,
-            active: mcp.active,
-            elevated: mcp.elevated,
-            servers: servers.collect(),
         }
     }
 }

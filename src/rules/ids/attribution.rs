@@ -16,7 +16,7 @@ use crate::model::commits::CommitNo;
 use crate::model::numbering::Mention;
 use crate::model::renumbering::{Answer, FileLine};
 use crate::model::snapshot::Snapshot;
-use crate::model::{Board, Item, ItemId};
+use crate::model::{AnyBoard, Item, ItemId};
 use crate::references::decode;
 
 /// A position among the holders, or `None` where it cannot be known.
@@ -271,13 +271,13 @@ fn title(text: &Text<'_>, mention: &Mention) -> Option<String> {
 
 /// Why the line cannot mean `holder`, if it cannot. Before a merge, that may be the other side's file.
 pub fn check_answer<'a>(
-    boards: impl Iterator<Item = &'a dyn Board>,
+    boards: impl Iterator<Item = &'a dyn AnyBoard>,
     place: &FileLine,
     holder: &RepoPath,
     is_before_merge: bool,
 ) -> Result<(), String> {
-    let holding = boards.filter(|board| holder.is_within(&board.id().folder));
-    let board = holding.max_by_key(|board| board.id().folder.as_str().len());
+    let holding = boards.filter(|board| holder.is_within(&board.id.folder));
+    let board = holding.max_by_key(|board| board.id.folder.as_str().len());
     let Some((board, item)) = board.and_then(|board| Some((board, board.holder_at(holder)?)))
     else {
         return if is_before_merge && board.is_some() {
@@ -294,7 +294,7 @@ pub fn check_answer<'a>(
     if !is_duplicated && !is_before_merge {
         return Err(format!("{holder} holds no duplicated id"));
     }
-    let document = board.snapshot().trusted(&place.path)?;
+    let document = board.snapshot.trusted(&place.path)?;
     let mut mentions = numbering.mentions(board, &place.path, document).ids.into_iter();
     let is_subtask = board.item_at(&place.path).is_some_and(|own| {
         own.id != item.id

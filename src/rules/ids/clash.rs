@@ -68,8 +68,7 @@ impl<'a, 'b> Clash<'a, 'b> {
         if fault.questions.is_empty() {
             return Ok(());
         }
-        let fix =
-            if env.reviewed.contains(&DUPLICATE_ID.info.name) { "" } else { " --fix duplicate-id" };
+        let fix = if env.choices.fixes(&DUPLICATE_ID.info) { "" } else { " --fix duplicate-id" };
         let mut command = format!("git medic{fix}{}", env.options);
         for Question { place, text, .. } in &fault.questions {
             fault.advice.push(format!("{place}: {}", &text[..text.floor_char_boundary(200)]));

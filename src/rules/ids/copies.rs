@@ -10,7 +10,7 @@ use crate::model::file_log::FileChange;
 use crate::model::finding::Fault;
 use crate::model::history::Log;
 use crate::model::proof::Proof;
-use crate::model::{Board, Collection, IdGroup, Item, ItemChange, Status};
+use crate::model::{AnyBoard, Collection, IdGroup, Item, ItemChange, Status};
 use crate::rules::Context;
 use crate::syntax::markdown::Line;
 use crate::syntax::{Document, line_changes};
@@ -90,7 +90,7 @@ impl<'a> Titles<'a> {
     /// Two branches may each add a "Write tests", so without history that one must have every word.
     pub fn twin(
         &self,
-        board: &dyn Board,
+        board: &dyn AnyBoard,
         stale: &'a Item,
         past: Option<&Past<'a>>,
     ) -> Option<&'a Item> {
@@ -164,7 +164,7 @@ pub fn drop_stale<'a>(
             .iter()
             .flat_map(|term| &term.folders)
             .any(|folder| folder == item.path.parent().file_name());
-        let files = board.snapshot().below(item.home()).count();
+        let files = board.snapshot.below(item.home()).count();
         let changed =
             past.and_then(|past| Some(past.log.files.revisions(item.path.as_str()).last()?.commit));
         Reverse((
@@ -229,12 +229,12 @@ fn reopening(past: &Past<'_>, finished: &Item, open: &Item) -> Option<String> {
 
 /// Gives the fault its fix, and shows what the files that this drops alone hold.
 pub fn offer(
-    board: &dyn Board,
+    board: &dyn AnyBoard,
     mut fault: Fault,
     proof: Proof,
     edits: Result<Vec<Edit>, Withheld>,
 ) -> Fault {
-    let source = |path| board.snapshot().document(path).map_or("", Document::source);
+    let source = |path| board.snapshot.document(path).map_or("", Document::source);
     for Edit { path, action, .. } in edits.iter().flatten() {
         let Action::DropFor(original) = action else { continue };
         if let Some(item) =

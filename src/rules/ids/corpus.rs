@@ -9,12 +9,12 @@ use crate::base::path::RepoPath;
 use crate::model::numbering::{Certainty, Mention, Mentions, Numbering};
 use crate::model::renumbering::FileLine;
 use crate::model::snapshot::{File, Opaque};
-use crate::model::{Board, Collection, Item, ItemId};
+use crate::model::{AnyBoard, Collection, Item, ItemId};
 use crate::references::decode;
 use crate::syntax::Document;
 
 pub struct Corpus<'a> {
-    pub board: &'a dyn Board,
+    pub board: &'a dyn AnyBoard,
     pub collection: &'a Collection,
     pub numbering: &'a dyn Numbering,
     pub texts: Vec<Text<'a>>,
@@ -34,24 +34,24 @@ pub struct Text<'a> {
 }
 
 /// Matches any text that has one of these boards' ids or file names in it.
-pub fn pattern<'a>(boards: impl Iterator<Item = &'a dyn Board>) -> Option<Regex> {
+pub fn pattern<'a>(boards: impl Iterator<Item = &'a dyn AnyBoard>) -> Option<Regex> {
     let mut patterns = Vec::new();
     for board in boards {
-        let numberings = board.collections().iter().filter_map(|one| board.numbering(one.kind));
-        patterns.extend(numberings.map(Numbering::pattern));
+        let numberings = board.collections.iter().filter_map(|one| board.numbering(one.kind));
+        patterns.extend(numberings.map(|one| one.scheme().pattern.clone()));
     }
     Regex::new(&format!("(?i-u){}", patterns.join("|"))).ok().filter(|_| !patterns.is_empty())
 }
 
 impl<'a> Corpus<'a> {
     pub fn new(
-        board: &'a dyn Board,
+        board: &'a dyn AnyBoard,
         collection: &'a Collection,
         numbering: &'a dyn Numbering,
     ) -> Self {
-        let files: Vec<_> = board.snapshot().files().collect();
+        let files: Vec<_> = board.snapshot.files().collect();
         let is_inside =
-            |path: &RepoPath| path.is_within(&board.id().folder) && board.is_examined(path);
+            |path: &RepoPath| path.is_within(&board.id.folder) && board.is_examined(path);
         let texts = files.par_iter().filter_map(|&(path, file)| {
             let document = file.document()?;
             let mut mentions = numbering.mentions(board, path, document);
@@ -94,7 +94,7 @@ impl<'a> Corpus<'a> {
         }
         for &(path, document) in &self.illegible {
             if document.zip(id).is_none_or(|(text, id)| self.numbering.may_mention(text, id)) {
-                return Err(match self.board.snapshot().file(path) {
+                return Err(match self.board.snapshot.file(path) {
                     Some(File::Opaque(why)) => format!("{path} may refer to it, and {why}"),
                     _ => format!("{path} cannot be read, and may refer to it"),
                 });

@@ -70,7 +70,7 @@ struct Contest<'a> {
 }
 
 fn duplicate_id(context: &Context<'_>, out: &mut Outcome) {
-    for collection in context.board.collections() {
+    for collection in &context.board.collections {
         duplicates_in(context, collection, out);
     }
 }
@@ -183,7 +183,7 @@ fn contests<'a>(
         let mut pairs =
             holders.iter().zip(&*twins).filter_map(|(stale, twin)| Some((stale, (*twin)?)));
         let Some((stale, twin)) =
-            pairs.find(|(_, twin)| *is_incoming || board.snapshot().file(&twin.path).is_none())
+            pairs.find(|(_, twin)| *is_incoming || board.snapshot.file(&twin.path).is_none())
         else {
             return true;
         };
@@ -233,12 +233,11 @@ fn repair<'a>(
     let witness = past.as_ref().map(|past| witness(past, &contests));
     let witness = witness.as_ref().map_err(|reason| *reason);
     let keepers = Keepers::new(corpus, witness, env, history.main_branches(), outside);
-    let answers = env.answers_in(corpus.board.snapshot());
+    let answers = env.answers_in(&corpus.board.snapshot);
     let forks = env.incoming.iter().flat_map(|incoming| &incoming.forks);
     let forks: Vec<_> =
         forks.filter_map(|fork| past.as_ref().ok()?.log.commits.number(*fork)).collect();
-    let incoming_files =
-        env.incoming.and_then(|incoming| Some(incoming.boards.first()?.snapshot()));
+    let incoming_files = env.incoming.and_then(|incoming| Some(&incoming.boards.first()?.snapshot));
     let contested: Vec<_> = contests.iter().map(|contest| &contest.holders[0].id).collect();
 
     let mut ready = Vec::new();
@@ -299,7 +298,7 @@ fn repair<'a>(
             (0..holders.len()).filter(|n| n != keeper && twins[*n].is_none()).map(|n| holders[n]),
         );
     }
-    movers.sort_by_cached_key(|item| creation(corpus, past.as_ref().ok(), item));
+    movers.sort_by_cached_key(|item| creation(past.as_ref().ok(), item));
     let mut fresh = FreshIds::new(corpus, history);
     let mut mint = |item| fresh.as_mut().map_err(|reason| reason.clone())?.mint(item);
     let minted: HashMap<_, _> = movers.into_iter().map(|item| (&item.path, mint(item))).collect();
@@ -318,7 +317,7 @@ fn repair<'a>(
 }
 
 /// Sorts items in the order in which they were made.
-fn creation<'a>(corpus: &Corpus<'_>, past: Option<&Past<'a>>, item: &'a Item) -> impl Ord + use<> {
+fn creation<'a>(past: Option<&Past<'a>>, item: &'a Item) -> impl Ord + use<> {
     let births = past.into_iter().flat_map(|past| {
         past.origin(&item.path)
             .births
@@ -326,7 +325,7 @@ fn creation<'a>(corpus: &Corpus<'_>, past: Option<&Past<'a>>, item: &'a Item) ->
             .map(|birth| (past.log.commits[birth].authored, birth))
     });
     let birth = births.min();
-    (birth.is_none(), birth, corpus.board.created(item).map(|day| day.start()))
+    (birth.is_none(), birth, item.created().map(|day| day.start()))
 }
 
 /// Gives each holder the id under which the index lists it. Only its own mentions follow: the others mean the index.

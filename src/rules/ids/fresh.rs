@@ -7,7 +7,7 @@ use crate::base::path::RepoPath;
 use crate::model::edit::Withheld;
 use crate::model::history::{FileHistory, Unknown};
 use crate::model::numbering::Numbering;
-use crate::model::{Board, Collection, Item, ItemId};
+use crate::model::{AnyBoard, Collection, Item, ItemId};
 
 pub struct FreshIds<'a> {
     corpus: &'a Corpus<'a>,
@@ -21,12 +21,12 @@ pub struct FreshIds<'a> {
 
 /// The ids that files and listings have on other branches and in any worktree, and the reserved ones.
 pub fn taken_elsewhere(
-    (board, collection, numbering): (&dyn Board, &Collection, &dyn Numbering),
+    (board, collection, numbering): (&dyn AnyBoard, &Collection, &dyn Numbering),
     history: &dyn FileHistory,
 ) -> Result<BTreeSet<ItemId>, Unknown> {
     let names = history.names_elsewhere()?;
     let ids = |paths: &BTreeSet<_>| -> BTreeSet<_> {
-        let paths = paths.iter().filter(|path: &&RepoPath| path.is_within(&board.id().folder));
+        let paths = paths.iter().filter(|path: &&RepoPath| path.is_within(&board.id.folder));
         paths.filter_map(|path| Some(numbering.name_parts(path.as_str())?.id)).collect()
     };
     let (mut taken, renumbered) = (ids(&names.files), ids(&names.renumbered));
@@ -37,7 +37,7 @@ pub fn taken_elsewhere(
         }
     }
     taken.extend(names.branches.iter().filter_map(|name| numbering.in_branch_name(name)));
-    taken.extend(history.reserved(&board.id().folder, collection.kind)?);
+    taken.extend(history.reserved(&board.id.folder, collection.kind)?);
     Ok(taken)
 }
 

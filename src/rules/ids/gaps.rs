@@ -39,7 +39,7 @@ fn starts_block(number: u64) -> bool {
 }
 
 fn id_gap(&Context { board, env }: &Context<'_>, out: &mut Outcome) {
-    for collection in board.collections() {
+    for collection in &board.collections {
         let (Some(index), Some(numbering)) = (&collection.index, board.numbering(collection.kind))
         else {
             continue;
@@ -51,7 +51,7 @@ fn id_gap(&Context { board, env }: &Context<'_>, out: &mut Outcome) {
         let ids = live.chain(collection.archived_ids());
         let taken: BTreeSet<_> = ids.filter_map(|id| numbering.number(id)).collect();
         // Reading every reference is slow, so it waits until the fix is wanted.
-        let is_wanted = env.reviewed.contains(&ID_GAP.info.name) && !shifts(&taken).is_empty();
+        let is_wanted = env.choices.fixes(&ID_GAP.info) && !shifts(&taken).is_empty();
         let corpus = is_wanted.then(|| Corpus::new(board, collection, numbering));
         let mut closing = corpus.as_ref().map(|corpus| close(env, corpus, &taken));
         for (&before, &after) in taken.iter().zip(taken.iter().skip(1)) {
@@ -64,9 +64,9 @@ fn id_gap(&Context { board, env }: &Context<'_>, out: &mut Outcome) {
             } else {
                 format!("no {name}s {first} to {last}")
             };
-            let group = numbering.with_number(after).and_then(|id| collection.group(&id));
+            let group = collection.group(&numbering.with_number(after));
             let listing = group.and_then(|group| group.listings().next());
-            let location = match listing.zip(board.snapshot().document(&index.path)) {
+            let location = match listing.zip(board.snapshot.document(&index.path)) {
                 Some((listing, document)) => {
                     Location::span_on_line(&index.path, document, &listing.span, listing.line)
                 }
@@ -105,7 +105,7 @@ fn close<'a>(
     corpus.require_legible(None)?;
     let shifted = |id: &ItemId| {
         let old = numbering.number(id)?;
-        let (from, to) = (numbering.with_number(old)?, numbering.with_number(*shifts.get(&old)?)?);
+        let (from, to) = (numbering.with_number(old), numbering.with_number(*shifts.get(&old)?));
         Some(numbering.moved(id, &from, &to)).filter(|new| new != id)
     };
     let filled: BTreeSet<_> = shifts.values().filter(|new| !taken.contains(new)).collect();
@@ -122,7 +122,7 @@ fn close<'a>(
         collection.groups().find(|group| group.is_duplicated()).map(|group| group.id),
         "is held by several files",
     )?;
-    let mut filled_ids = filled.iter().filter_map(|number| numbering.with_number(**number));
+    let mut filled_ids = filled.iter().map(|number| numbering.with_number(**number));
     refuse(filled_ids.find(|id| corpus.refers_to(id)).as_ref(), "is still referred to")?;
     let history = env.file_history.ok_or("history was not read")?;
     let mut elsewhere =

@@ -12,7 +12,7 @@ use crate::model::finding::Fault;
 use crate::model::proof::Proof;
 use crate::model::renumbering::Meaning;
 use crate::model::snapshot::File;
-use crate::model::{Board, Collection, Item, ItemId, Kind, Listing, Reference};
+use crate::model::{AnyBoard, Collection, Item, ItemId, Kind, Listing, Reference};
 use crate::references::Moves;
 use crate::syntax::links;
 
@@ -27,8 +27,8 @@ enum Target {
 }
 
 struct Guard<'a> {
-    before: &'a dyn Board,
-    after: &'a dyn Board,
+    before: &'a dyn AnyBoard,
+    after: &'a dyn AnyBoard,
     /// The new path of each file that moves or is dropped, and the position of the fault that does it.
     moves: HashMap<&'a RepoPath, (&'a RepoPath, usize)>,
     /// The files of records that become part of another.
@@ -41,8 +41,8 @@ type Breach = (Withheld, Vec<RepoPath>);
 
 /// The positions among `faults` of those whose fixes change what a reference means, each with the reason.
 pub fn changed_meanings(
-    before: &dyn Board,
-    after: &dyn Board,
+    before: &dyn AnyBoard,
+    after: &dyn AnyBoard,
     faults: &[&Fault],
 ) -> Vec<(usize, Withheld)> {
     // Where a record takes the id that the index gives it, references to that id are meant to reach it.
@@ -62,9 +62,9 @@ pub fn changed_meanings(
         meanings: HashMap::new(),
     };
     for (n, fault) in faults.iter().enumerate() {
-        for (from, to) in moves[n].files().filter(|(from, _)| from.is_within(&before.id().folder)) {
+        for (from, to) in moves[n].files().filter(|(from, _)| from.is_within(&before.id.folder)) {
             guard.moves.insert(from, (to, n));
-            let joins = |folder| before.snapshot().exists(&moves[n].destination(folder));
+            let joins = |folder| before.snapshot.exists(&moves[n].destination(folder));
             guard.dropped.extend(moves[n].unit_of(from).is_some_and(joins).then_some(from));
         }
         for meaning in &fault.meanings {
@@ -75,8 +75,7 @@ pub fn changed_meanings(
         return Vec::new();
     }
     let mut breaches = guard.in_documents();
-    for collection in before.collections().iter().filter(|one| before.numbering(one.kind).is_some())
-    {
+    for collection in before.collections.iter().filter(|one| before.numbering(one.kind).is_some()) {
         breaches.extend(
             collection
                 .items
@@ -98,8 +97,8 @@ pub fn changed_meanings(
     culprits
 }
 
-fn targets(board: &dyn Board, kind: Kind, id: &ItemId) -> BTreeSet<Target> {
-    let id = board.resolve(id);
+fn targets(board: &dyn AnyBoard, kind: Kind, id: &ItemId) -> BTreeSet<Target> {
+    let id = board.resolve(kind, id);
     let Some(collection) = board.collection(kind) else { return BTreeSet::new() };
     match collection.group(&id) {
         Some(group) if group.items().len() > 0 => {
@@ -127,12 +126,12 @@ fn reference<'a>(item: &'a Item, to: &'a Reference) -> (Written<'a>, Kind, ItemI
     (written, to.kind, to.id.clone())
 }
 
-fn dependencies<'a>(_: &dyn Board, item: &'a Item) -> References<'a> {
+fn dependencies<'a>(_: &dyn AnyBoard, item: &'a Item) -> References<'a> {
     item.depends_on.iter().map(|to| reference(item, to)).collect()
 }
 
 /// The one that it names, and the one that its id implies.
-fn parents<'a>(board: &dyn Board, item: &'a Item) -> References<'a> {
+fn parents<'a>(board: &dyn AnyBoard, item: &'a Item) -> References<'a> {
     let named = item.parent.iter().map(|to| reference(item, to));
     let implied = board.numbering(item.kind).and_then(|numbering| numbering.parent(&item.id));
     named
@@ -155,7 +154,7 @@ impl Guard<'_> {
     /// What the reference meant: the holders that the fix chose, or else all that it may lead to.
     fn meant(&self, written: Written<'_>, kind: Kind, id: &ItemId) -> BTreeSet<Target> {
         let all = targets(self.before, kind, id);
-        let id = self.before.resolve(id);
+        let id = self.before.resolve(kind, id);
         let (Written::Under(path, _) | Written::Line(path, _)) = written;
         let meanings = self.meanings.get(&(path, &id)).into_iter().flatten();
         let chosen: BTreeSet<_> = meanings
@@ -204,7 +203,7 @@ impl Guard<'_> {
             return Some((format!("{path} would not be read as a record"), vec![old.path.clone()]));
         };
         for (sort, references) in [
-            ("dependency", dependencies as for<'i> fn(&dyn Board, &'i Item) -> References<'i>),
+            ("dependency", dependencies as for<'i> fn(&dyn AnyBoard, &'i Item) -> References<'i>),
             ("parent", parents),
         ] {
             let meant = references(self.before, old).into_iter();
@@ -239,7 +238,7 @@ impl Guard<'_> {
     }
 
     fn in_documents(&self) -> Vec<Breach> {
-        let (before, after) = (self.before.snapshot(), self.after.snapshot());
+        let (before, after) = (&self.before.snapshot, &self.after.snapshot);
         let files: Vec<_> = before.files().collect();
         let breach = |(path, file): (&RepoPath, &File)| {
             let (old, new) = (file.document()?, after.document(self.moved(path))?);

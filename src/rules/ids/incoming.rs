@@ -6,15 +6,15 @@ use super::copies;
 use super::origin::Past;
 
 use crate::model::renumbering::Incoming;
-use crate::model::{Board, Collection, Item};
+use crate::model::{AnyBoard, Collection, Item};
 
 /// The incoming board's counterpart of `collection`.
 pub fn counterpart<'a>(
     incoming: &'a Incoming,
-    board: &dyn Board,
+    board: &dyn AnyBoard,
     collection: &Collection,
 ) -> Option<&'a Collection> {
-    incoming.boards.iter().find(|other| other.id() == board.id())?.collection(collection.kind)
+    incoming.boards.iter().find(|other| other.id == board.id)?.collection(collection.kind)
 }
 
 pub struct Rivalry<'a> {

@@ -95,7 +95,9 @@ impl<'a, 'b> Keepers<'a, 'b> {
         }
         let mentions = self.stranded(witness, id, &Vec::from_iter(&origins));
         let most = candidates.iter().map(|&n| mentions[n]).max().unwrap_or_default();
-        narrow(&mut candidates, |n| mentions[n] + self.corpus.numbering.decisive_lead() > most);
+        narrow(&mut candidates, |n| {
+            mentions[n] + self.corpus.numbering.scheme().decisive_lead > most
+        });
         if let [keeper] = candidates[..] {
             let mentions = count(most, "mention");
             return Ok((
@@ -181,7 +183,7 @@ impl<'a, 'b> Keepers<'a, 'b> {
         if let Some(keeper) = only(candidates.iter().copied()) {
             return Some((keeper, format!("it reached this branch first ({when})")));
         }
-        let created = |n: &usize| self.corpus.board.created(holders[*n]).map(|day| day.start());
+        let created = |n: &usize| holders[*n].created().map(|day| day.start());
         let why = format!("it is first by date and name, and one commit brought them ({when})");
         Some((candidates.into_iter().min_by_key(created)?, why))
     }

@@ -29,7 +29,7 @@ pub const CHANGED_TARGET: Rule = Rule {
 
 fn changed_target(context @ &Context { board, env }: &Context<'_>, out: &mut Outcome) {
     let [ours, theirs] = &(env.merged_sides)()[..] else { return };
-    for collection in board.collections() {
+    for collection in &board.collections {
         let Some(numbering) = board.numbering(collection.kind) else { continue };
         for sides in [[ours, theirs], [theirs, ours]] {
             written_on_one_side(context, (collection, numbering), sides, out);
@@ -59,7 +59,7 @@ fn written_on_one_side(
         let Some(old) = numbering.name_parts(path.as_str()) else { continue };
         holders.entry(old.id.clone()).or_default().insert(old.slug);
         if let Some(item) =
-            new.get(old.slug).filter(|item| item.id != old.id && !board.snapshot().exists(path))
+            new.get(old.slug).filter(|item| item.id != old.id && !board.snapshot.exists(path))
         {
             renumbered.insert(old.id, item);
         }

@@ -12,7 +12,7 @@ use crate::model::commits::{CommitNo, Commits};
 use crate::model::file_log::{BlobId, FileChange, Version};
 use crate::model::history::{FileHistory, Log, Unknown};
 use crate::model::numbering::Numbering;
-use crate::model::{Board, Collection, Item, ItemId, Kind};
+use crate::model::{AnyBoard, Collection, Item, ItemId, Kind};
 use crate::syntax::line_changes;
 
 #[derive(Default)]
@@ -44,7 +44,7 @@ impl Origin<'_> {
 pub struct Past<'a> {
     pub history: &'a dyn FileHistory,
     pub log: &'a Log,
-    pub board: &'a dyn Board,
+    pub board: &'a dyn AnyBoard,
     pub kind: Kind,
     pub numbering: &'a dyn Numbering,
     /// The committed path of each file that has been moved or renumbered since.
@@ -58,11 +58,11 @@ pub struct Past<'a> {
 impl<'a> Past<'a> {
     pub fn new(
         history: &'a dyn FileHistory,
-        board: &'a dyn Board,
+        board: &'a dyn AnyBoard,
         kind: Kind,
         numbering: &'a dyn Numbering,
     ) -> Result<Self, Unknown> {
-        let (snapshot, folder) = (board.snapshot(), &board.id().folder);
+        let (snapshot, folder) = (&board.snapshot, &board.id.folder);
         let (log, committed) = (history.log()?, history.committed()?);
         let is_gone = |path: &&RepoPath| path.is_within(folder) && snapshot.file(path).is_none();
         let mut gone: Vec<_> = committed.keys().filter(is_gone).collect();
@@ -219,8 +219,7 @@ impl<'a> Past<'a> {
         let (Log { commits, files, .. }, path) = (self.log, self.committed_path(path));
         let mut names = files.names(path.as_str(), |change| change.keeps_id);
         // Whoever saw a copy meant this record.
-        for (copy, _) in
-            self.board.snapshot().dropped.iter().filter(|(_, original)| original == path)
+        for (copy, _) in self.board.snapshot.dropped.iter().filter(|(_, original)| original == path)
         {
             names.extend(files.names(copy.as_str(), |change| change.keeps_id));
         }

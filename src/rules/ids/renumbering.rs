@@ -113,7 +113,7 @@ impl<'a> Renumbering<'a> {
         let moves = Moves::of(&edits);
         for (path, places) in self.places.iter().filter(|(path, _)| !moves.is_dropped(path)) {
             let places: Vec<_> = places.iter().map(|(span, id)| (span.clone(), id)).collect();
-            let document = corpus.board.snapshot().trusted(path)?;
+            let document = corpus.board.snapshot.trusted(path)?;
             let edit = corpus.numbering.retarget(path, document, &places)?;
             edits.push(if self.answered.contains(path) { edit.asked() } else { edit });
         }

@@ -24,7 +24,7 @@ const MAX_PREFIX: usize = 10;
 /// `None` stands for what is not committed yet. The first answer for that is kept, so that the
 /// planned patches do not count as the user's work.
 pub fn in_work(past: &Past<'_>, commit: Option<CommitNo>) -> Sightings {
-    let key = (past.board.id().folder.clone(), past.kind, commit);
+    let key = (past.board.id.folder.clone(), past.kind, commit);
     let all = || past.log.sightings.lock().unwrap_or_else(PoisonError::into_inner);
     if let Some(known) = all().get(&key) {
         return known.clone();
@@ -57,7 +57,7 @@ fn committed<'a>(past: &'a Past<'a>, commit: CommitNo) -> Result<Work<'a>, Unkno
 }
 
 fn uncommitted<'a>(past: &'a Past<'a>) -> Result<Work<'a>, Unknown> {
-    let (snapshot, folder) = (past.board.snapshot(), &past.board.id().folder);
+    let (snapshot, folder) = (&past.board.snapshot, &past.board.id.folder);
     let committed = past.history.committed()?;
     let tip = past.log.commits.iter().next_back().map_or(CommitNo(0), |(tip, _)| tip);
     let mut work = Work { past, tip, own: HashSet::new(), seen: BTreeSet::new() };
@@ -127,7 +127,7 @@ impl Work<'_> {
         let numbering = self.past.numbering;
         let before = self.id_of(path).and_then(|id| {
             let number = numbering.number(&id)?.checked_sub(1)?;
-            numbering.parent(&id).or_else(|| numbering.with_number(number))
+            Some(numbering.parent(&id).unwrap_or_else(|| numbering.with_number(number)))
         });
         if let Some(id) = before.filter(|id| !self.own.contains(id)) {
             self.saw_one_of(&self.past.mintings_before(&id, self.tip));
@@ -150,7 +150,7 @@ impl Work<'_> {
         if changes.added.is_empty() {
             return Ok(!changes.removed.is_empty());
         }
-        let folder = &self.past.board.id().folder;
+        let folder = &self.past.board.id.folder;
         let is_inside = path.starts_with(folder.as_str());
         match RepoPath::new(path) {
             Ok(record) if record.is_within(folder) && self.id_of(path).is_some() => {
@@ -213,7 +213,7 @@ impl Work<'_> {
             }
             let after = rest.trim_start_matches(|c: char| c.is_ascii_digit());
             let number = rest[..rest.len() - after.len()].parse().ok();
-            let id = number.and_then(|number| numbering.with_number(number));
+            let id = number.map(|number| numbering.with_number(number));
             let mut births = id.map_or(Vec::new(), |id| self.past.mintings_before(&id, self.tip));
             if births.is_empty() {
                 continue;

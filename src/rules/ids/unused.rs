@@ -4,18 +4,17 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::fresh::taken_elsewhere;
 use crate::model::history::{FileHistory, NamesElsewhere, Unknown};
-use crate::model::numbering::IdSeries;
-use crate::model::{Board, ItemId};
+use crate::model::{AnyBoard, ItemId, Kind};
 
 /// Each with its spelling, in order. They come after all of `reserved` and of the `unfetched` files too.
 pub fn unused<'a>(
-    board: &'a dyn Board,
-    series: IdSeries<'a>,
+    board: &'a dyn AnyBoard,
+    kind: Kind,
     history: &dyn FileHistory,
     reserved: Vec<ItemId>,
     unfetched: &NamesElsewhere,
 ) -> Result<Box<dyn Iterator<Item = (ItemId, String)> + 'a>, Unknown> {
-    let (folder, elsewhere) = (&board.id().folder, history.names_elsewhere()?);
+    let (folder, elsewhere) = (&board.id.folder, history.names_elsewhere()?);
     let past = history.log().ok().into_iter().flat_map(|log| log.files.changes());
     let past = past.filter_map(|change| Some(&*change.new.as_ref()?.path));
     let is_inside =
@@ -27,8 +26,9 @@ pub fn unused<'a>(
         .map(|path| path.as_str())
         .chain(past)
         .filter(is_inside);
-    match series {
-        IdSeries::Numbered(collection, numbering) => {
+    match board.numbering(kind) {
+        Some(numbering) => {
+            let collection = numbering.collection();
             let mut taken = taken_elsewhere((board, collection, numbering), history)?;
             taken.extend(
                 collection.groups().map(|group| group.id).chain(collection.archived_ids()).cloned(),
@@ -45,12 +45,17 @@ pub fn unused<'a>(
                 board.items().flat_map(|item| item.depends_on.iter().chain(&item.parent));
             let cited: HashSet<_> =
                 references.filter(|to| to.kind == collection.kind).map(|to| &to.id).collect();
-            let first = numbering.with_number(1).ok_or("its ids are not numbers")?;
+            let first = numbering.with_number(1);
             let free = numbering.following(&first, &taken).filter(move |id| !cited.contains(id));
             Ok(Box::new(free.map(|id| (id.clone(), numbering.spelled(&id)))))
         }
-        IdSeries::Plain(kind, prefix) => {
-            let here = board.snapshot().below(folder).map(|(path, _)| path).chain(&elsewhere.files);
+        None => {
+            let (_, prefix) = *board
+                .other_series
+                .iter()
+                .find(|(other, _)| *other == kind)
+                .ok_or("its ids are not numbers")?;
+            let here = board.snapshot.below(folder).map(|(path, _)| path).chain(&elsewhere.files);
             let names = here
                 .map(|path| path.as_str())
                 .filter(is_inside)

@@ -4,14 +4,14 @@ use super::{Context, Rule};
 use crate::base::words::quote;
 use crate::formats::backlog::config::DEFAULT_PREFIX;
 use crate::formats::backlog::tasks::{PARENT_KEY, TASK, Tasks};
-use crate::formats::common::ids::prefix;
-use crate::formats::common::mentions::{self, Grammar};
 use crate::formats::common::records;
 use crate::model::edit::{Edit, Withheld};
 use crate::model::finding::{Fault, Repair, RuleInfo, Severity};
+use crate::model::ids::prefix;
 use crate::model::numbering::Numbering;
 use crate::model::proof::Proof;
 use crate::model::{Item, ItemId, Location};
+use crate::references::mentions::{self, Grammar};
 use crate::rules::Outcome;
 use crate::syntax::{Document, Splice};
 
@@ -65,7 +65,10 @@ fn stale_prefix(Context { board, env }: &Context<'_>, out: &mut Outcome) {
                     .aspect(format!("{key} {old}"))
                     .at_most(task.ceiling());
                 let proof = if was_ours { Proof::SameValue } else { Proof::Heuristic };
-                let edits = if was_ours || key != PARENT_KEY || tasks.is_within(&task.id, &new) {
+                let edits = if was_ours
+                    || key != PARENT_KEY
+                    || <dyn Numbering>::is_within(tasks, &task.id, &new)
+                {
                     reprefix(tasks, task, document, key, (&old, &new))
                 } else {
                     Err("nothing shows that this is its parent; write the parent's id there".into())

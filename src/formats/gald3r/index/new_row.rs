@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use super::parse::{ID_COLUMNS, TITLE_COLUMNS};
 use super::{Index, Notation, Row, Section, Shape, Table};
-use crate::formats::common::ids;
 use crate::formats::gald3r::records::{Kind, Ledger, Record};
+use crate::model::ids;
 use crate::model::{Status, Term};
 use crate::syntax::markdown::{self, Piece};
 use crate::syntax::{Span, Splice, apply_splices};
@@ -224,7 +224,7 @@ impl NewRow<'_> {
             splices.extend(
                 target.map(|(target, _)| Splice::replace(target.span(), self.link_target())),
             );
-            splices.push(Splice::replace(span, ids::padded(&self.record.id, width)));
+            splices.push(Splice::replace(span, ids::padded(self.record.id.as_str(), width)));
         }
         // Tags such as `[WPAC]` and a strike-through belong to the model alone.
         let before_id =

@@ -7,7 +7,9 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::base::path::RepoPath;
+use crate::formats::Section;
 use crate::model::snapshot::{File, Opaque, Snapshot};
+use crate::model::surroundings::Surroundings;
 use crate::syntax::json;
 
 pub const NONE: &str = "there is no MCP config";
@@ -45,40 +47,63 @@ pub enum Access {
 }
 
 /// A config that could be read, with what to do about each server.
+#[derive(Serialize)]
 pub struct Summary {
-    pub config: String,
+    config: String,
     pub active: usize,
     pub elevated: usize,
-    pub servers: Vec<(Server, Advice)>,
+    servers: Vec<Assessed>,
 }
 
-pub enum Advice {
-    /// It is disabled.
-    None,
-    Keep,
-    ReviewAccess,
-    /// With the earlier server that starts the same thing.
-    PruneDuplicate(String),
-    PruneOverLimit,
+#[derive(Serialize)]
+struct Assessed {
+    name: String,
+    access: Access,
+    tools: Option<usize>,
+    advice: String,
 }
 
 impl Summary {
     pub fn of(config: Config) -> Option<Self> {
         let mut summary =
             Self { config: config.name().to_owned(), active: 0, elevated: 0, servers: Vec::new() };
-        for server in config.servers.ok()? {
-            summary.active += usize::from(server.access != Access::Disabled);
-            summary.elevated += usize::from(server.access == Access::Elevated);
-            let advice = match (&server.duplicate_of, server.access) {
-                (Some(first), _) => Advice::PruneDuplicate(first.clone()),
-                (_, Access::Disabled) => Advice::None,
-                (_, Access::Elevated) => Advice::ReviewAccess,
-                _ if summary.active > RECOMMENDED_SERVERS => Advice::PruneOverLimit,
-                _ => Advice::Keep,
+        for Server { name, access, tools, duplicate_of, .. } in config.servers.ok()? {
+            summary.active += usize::from(access != Access::Disabled);
+            summary.elevated += usize::from(access == Access::Elevated);
+            let advice = match (duplicate_of, access) {
+                (Some(first), _) => format!("prune: same as {first}"),
+                (_, Access::Disabled) => String::new(),
+                (_, Access::Elevated) => "review: broad file or shell access".into(),
+                _ if summary.active > RECOMMENDED_SERVERS => {
+                    "prune this or another: over the limit".into()
+                }
+                _ => "keep".into(),
             };
-            summary.servers.push((server, advice));
+            summary.servers.push(Assessed { name, access, tools, advice });
         }
         Some(summary)
+    }
+
+    pub fn section(&self) -> Section {
+        let row = |Assessed { name, access, tools, advice }: &Assessed| {
+            let access = match access {
+                Access::Disabled => "disabled",
+                Access::Elevated => "[ELEVATED]",
+                Access::Remote => "remote",
+                Access::Scoped => "scoped",
+            };
+            let tools = tools.map_or("?".into(), |n| n.to_string());
+            vec![name.clone(), format!("{tools} tools"), access.into(), advice.clone()]
+        };
+        Section {
+            title: format!(
+                "MCP servers in {}: {} active, {} elevated",
+                self.config, self.active, self.elevated
+            ),
+            columns: &["Server", "Tools", "Access", "Advice"],
+            rows: self.servers.iter().map(row).collect(),
+            ..Section::default()
+        }
     }
 }
 
@@ -87,22 +112,23 @@ impl Config {
     pub fn find(
         snapshot: &Snapshot,
         project: &RepoPath,
-        home: Option<&File>,
+        around: &dyn Surroundings,
     ) -> Result<Self, String> {
-        Self::all(snapshot, project, home).into_iter().next().ok_or(NONE)?
+        Self::all(snapshot, project, around).into_iter().next().ok_or(NONE)?
     }
 
     /// That one, and then the rest of the project's.
     pub fn all(
         snapshot: &Snapshot,
         project: &RepoPath,
-        home: Option<&File>,
+        around: &dyn Surroundings,
     ) -> Vec<Result<Self, String>> {
         let [cursor, generic, code] = PROJECT_CONFIGS.map(|name| {
             let path = project.join(name);
             snapshot.file(&path).map(|file| (Some(path), file))
         });
-        let files = [cursor.or(home.map(|file| (None, file))), generic, code];
+        let home = cursor.is_none().then(|| around.file_in_home(PROJECT_CONFIGS[0])).flatten();
+        let files = [cursor.or(home.as_ref().map(|file| (None, file))), generic, code];
         files.into_iter().flatten().map(|(path, file)| Self::read(path, file)).collect()
     }
 

@@ -1,8 +1,10 @@
 //! The kinds of record, and ids that compare equal however they are spelled.
 
-use crate::formats::common::ids::{self, Spelled, unpadded, word};
 use crate::model::finding::Subject;
+use crate::model::ids::{self, Spelled, unpadded, word};
+use crate::model::numbering::{IdScheme, NameParts, Record};
 use crate::model::{self, ItemId};
+use crate::references::mentions;
 use crate::syntax::fields::Value;
 use crate::syntax::markdown::Piece;
 use crate::syntax::strip_prefix_ignoring_case;
@@ -36,7 +38,19 @@ impl Kind {
             Self::Bug => "BUG-",
             Self::Feature => "feat-",
         };
-        format!("{prefix}{}", ids::padded(id, 3))
+        format!("{prefix}{}", ids::padded(id.as_str(), 3))
+    }
+
+    pub fn scheme(self) -> IdScheme {
+        let in_name: fn(&str) -> Option<NameParts<'_>> = match self {
+            Self::Task => |name| Self::Task.in_file_name(name).map(Into::into),
+            Self::Bug => |name| Self::Bug.in_file_name(name).map(Into::into),
+            Self::Feature => |name| Self::Feature.in_file_name(name).map(Into::into),
+        };
+        let scheme =
+            IdScheme::new(Record::File, in_name, mentions::pattern(&[self.name()[..3].into()]));
+        let label = self.label(&ItemId::new("0")).replace('0', "");
+        if self == Self::Task { scheme } else { IdScheme { label, padding: 3, ..scheme } }
     }
 
     /// The id as frontmatter holds it.
@@ -114,8 +128,7 @@ impl From<Kind> for model::Kind {
 }
 
 /// What stays the same when a record's file is renamed.
-pub fn file_key(path: &str) -> Option<String> {
-    let name = path.rsplit('/').next()?;
+pub fn file_key(name: &str) -> Option<String> {
     Kind::ALL.into_iter().find_map(|kind| Some(kind.subject(&kind.id_in_file_name(name)?).key()))
 }
 

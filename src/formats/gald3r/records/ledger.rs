@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use super::{Kind, Record};
 use crate::base::path::RepoPath;
-use crate::formats::common::ids;
 use crate::formats::gald3r::index::{Index, Row, Shape};
+use crate::model::ids;
+use crate::model::numbering::IdScheme;
 use crate::model::{self, Collection, ItemId, Readable, Status, Vocabulary};
 use crate::rules::Outcome;
 
@@ -19,6 +20,7 @@ pub struct Ledger {
     /// In the order of the collection's items.
     pub records: Vec<Record>,
     pub archived: Vec<Record>,
+    pub scheme: IdScheme,
     pub collection: Arc<Collection>,
 }
 

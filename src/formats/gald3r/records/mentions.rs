@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::{Kind, Ledger};
 use crate::base::path::RepoPath;
-use crate::formats::common::ids::Spelled;
-use crate::formats::common::mentions::{self, Form, Grammar};
 use crate::formats::gald3r::index::{self, Shape};
-use crate::model::numbering::{Certainty, Mention};
+use crate::model::ids::Spelled;
+use crate::model::numbering::{Certainty, IdScheme, Mention};
 use crate::model::{Collection, ItemId};
+use crate::references::mentions::{self, Form, Grammar};
 use crate::syntax::markdown::{Line, Piece};
 use crate::syntax::{Document, strip_prefix_ignoring_case};
 
@@ -21,8 +21,8 @@ impl Grammar for Ledger {
         &self.collection
     }
 
-    fn first_spelling(&self, id: &ItemId) -> String {
-        if self.kind == Kind::Task { id.to_string() } else { self.kind.label(id) }
+    fn scheme(&self) -> &IdScheme {
+        &self.scheme
     }
 
     fn words(&self) -> Vec<String> {
@@ -31,10 +31,6 @@ impl Grammar for Ledger {
 
     fn parse(&self, text: &str) -> Option<ItemId> {
         self.kind.parse_id(text)
-    }
-
-    fn in_file_name<'a>(&self, name: &'a str) -> Option<Spelled<'a>> {
-        self.kind.in_file_name(name)
     }
 
     /// `Task 7` gives one id, and `Tasks 7, 8 and 9` three.

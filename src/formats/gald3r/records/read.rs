@@ -92,6 +92,7 @@ impl Ledger {
             index,
             records,
             archived,
+            scheme: kind.scheme(),
             collection: collection.into(),
         }
     }

@@ -7,7 +7,6 @@ use chrono::{DateTime, TimeDelta, Utc};
 
 use super::Kind;
 use crate::base::words::fold;
-use crate::formats::common::records;
 use crate::model::{Item, ItemId, Location};
 use crate::syntax::Document;
 use crate::syntax::dates::Moment;
@@ -87,7 +86,7 @@ impl Record {
         let transitions = self.transitions();
         let times = transitions.iter().map(|row| row.time).chain(self.text("status_changed"));
         let changes = times.filter_map(|text| Moment::parse(text).ok());
-        changes.chain(records::created(self)).map(|moment| moment.age(now)).min()
+        changes.chain(self.created()).map(|moment| moment.age(now)).min()
     }
 
     /// Failed attempts, from the old list or the newer history rows, whichever has more.

@@ -1,8 +1,8 @@
 //! Ids that a text refers to, outside code spans and comments.
 
 use super::{Kind, Ledger};
-use crate::formats::common::ids;
 use crate::model::ItemId;
+use crate::model::ids;
 use crate::syntax::markdown::{Line, Piece};
 
 impl Ledger {

@@ -6,10 +6,10 @@ use chrono::NaiveDate;
 
 use super::{Kind, Ledger};
 use crate::base::path::RepoPath;
-use crate::formats::common::ids;
 use crate::formats::gald3r::Board;
 use crate::formats::gald3r::index::{Index, Row};
 use crate::model::Term;
+use crate::model::ids;
 use crate::syntax::Text;
 use crate::syntax::fields::Value;
 
@@ -36,8 +36,11 @@ pub fn record_path(
         .map(|name| format!("{name}/"))
         .unwrap_or_default();
     let prefix = if ledger.kind == Kind::Task { "task" } else { "feat" };
-    let name =
-        format!("{folder}{prefix}{}_{}.md", ids::padded(&row.id, 3), slug(&title(index, row), "_"));
+    let name = format!(
+        "{folder}{prefix}{}_{}.md",
+        ids::padded(row.id.as_str(), 3),
+        slug(&title(index, row), "_")
+    );
     // The row's own link, if it would lead to such a record, keeps working that way.
     let linked = index.link(row).filter(|path| {
         path.parent() == ledger.folder

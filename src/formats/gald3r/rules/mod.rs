@@ -6,13 +6,11 @@ pub mod penalties;
 mod surgery;
 pub mod triage;
 
-use std::sync::LazyLock;
-
 use super::Board;
 use crate::rules::{self, AnyRule};
 
 pub type Rule = rules::Rule<Board>;
 pub type Context<'a> = rules::Context<'a, Board>;
 
-pub static ALL: LazyLock<Vec<&dyn AnyRule>> =
-    LazyLock::new(|| [triage::RULES, diagnosis::RULES, surgery::RULES, ecosystem::RULES].concat());
+pub const ALL: &[&[&dyn AnyRule]] =
+    &[triage::RULES, diagnosis::RULES, surgery::RULES, ecosystem::RULES];

@@ -6,6 +6,7 @@ use super::Context;
 use super::triage::{has_expired, is_kept_waiting};
 use crate::base::words::fold;
 use crate::formats::gald3r::Board;
+use crate::formats::gald3r::CRAWL_MAX_AGE;
 use crate::formats::gald3r::project::mcp::{self, RECOMMENDED_SERVERS};
 use crate::formats::gald3r::project::platforms;
 use crate::formats::gald3r::records::Record;
@@ -34,12 +35,12 @@ pub fn penalties(Context { board, env }: &Context<'_>) -> Vec<Penalty> {
     let is_waiting = |task: &Record| matches!(task.awaiting_since(&board.tasks.vocabulary), Some(Ok(since)) if is_kept_waiting(since, env.now));
     let conflicts =
         board.inbox.iter().flat_map(|inbox| inbox.conflicts()).map(|item| item.text.clone());
-    let config =
-        mcp::Config::find(&board.snapshot, &board.layout.project, env.home_mcp_config.as_ref());
+    let config = mcp::Config::find(&board.snapshot, &board.layout.project, env.surroundings);
     let surplus = config.iter().flat_map(|config| config.active().skip(RECOMMENDED_SERVERS));
     let elevated = config.iter().flat_map(|config| config.elevated());
     let platforms = platforms::read(board).into_iter().flatten();
-    let overdue = platforms.filter(|platform| platform.is_overdue(env.now, env.crawl_max_age_days));
+    let overdue =
+        platforms.filter(|platform| platform.is_overdue(env.now, env.setting(&CRAWL_MAX_AGE)));
     let mut penalties = vec![
         each("expired claim", 5, tasks(&is_stale)),
         each("unverified for over 4 hours", 3, tasks(&is_waiting)),

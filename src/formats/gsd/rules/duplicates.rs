@@ -37,7 +37,9 @@ fn duplicate_id(&Context { board, env }: &Context<'_>, out: &mut Outcome) {
             .iter()
             .filter_map(|&n| Some((shipped_with(board, n, &holders)?, &board.phases[n])))
             .collect();
-        shipped.retain(|(_, phase)| !env.keep.iter().any(|path| path.is_within(&phase.folder)));
+        shipped.retain(|(_, phase)| {
+            !env.choices.keep.iter().any(|path| path.is_within(&phase.folder))
+        });
         shipped.sort_by_cached_key(|(version, _)| ItemId::new(version));
         shipped.truncate(holders.len().saturating_sub(1));
         if shipped.is_empty() {
@@ -77,7 +79,7 @@ fn duplicate_id(&Context { board, env }: &Context<'_>, out: &mut Outcome) {
 /// Before a merge, both sides have a folder under the same heading, which a renumbering would take from one.
 fn planned_twice(board: &Board, env: &Environment<'_>, id: &ItemId) -> Option<Fault> {
     let (incoming, ours) = (env.incoming?, board.phase_items().group(id)?.sole_item()?);
-    let theirs = incoming.boards.iter().find(|other| *other.id() == board.id)?;
+    let theirs = incoming.boards.iter().find(|other| other.id == board.id)?;
     let mut rivals = theirs.collection(PHASE)?.group(id)?.items();
     let rival = rivals.find(|rival| rival.title == ours.title)?;
     let [own, other] = [ours, rival].map(|item| item.home().file_name());

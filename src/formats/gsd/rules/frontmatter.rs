@@ -8,7 +8,7 @@ use crate::formats::gsd::{STATE, verification};
 use crate::model::edit::Edit;
 use crate::model::finding::{Fault, RuleInfo, Severity};
 use crate::model::proof::Proof;
-use crate::model::{Board as _, Location};
+use crate::model::{AnyBoard as _, Location};
 use crate::rules::{Outcome, frontmatter};
 use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::yaml::Style;

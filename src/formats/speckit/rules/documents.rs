@@ -12,7 +12,7 @@ use crate::formats::speckit::ids::Written;
 use crate::model::edit::Edit;
 use crate::model::finding::{Repair, RuleInfo, Severity};
 use crate::model::proof::Proof;
-use crate::model::{Board as _, ItemChange, Location};
+use crate::model::{AnyBoard as _, ItemChange, Location};
 use crate::rules::Outcome;
 use crate::rules::ids::copies;
 use crate::syntax::Checkbox;

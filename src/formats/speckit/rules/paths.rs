@@ -9,11 +9,11 @@ use super::{Context, Rule};
 use crate::base::path::RepoPath;
 use crate::formats::speckit::board::Board;
 use crate::formats::speckit::{SIGNPOSTS, ids};
+use crate::model::Location;
 use crate::model::code::Fate;
 use crate::model::edit::Edit;
 use crate::model::finding::{Fault, RuleInfo, Severity};
 use crate::model::proof::Proof;
-use crate::model::{Board as _, Location};
 use crate::references::WrittenPath;
 use crate::rules::{Environment, Need, Outcome, Purpose, paths};
 use crate::syntax::markdown::Line;
@@ -112,7 +112,7 @@ impl<'a> Search<'a> {
                 continue;
             };
             let Some(mut form) = self.form(&path, &old) else { continue };
-            if self.env.opt_ins.iter().any(|one| one.covers(file, line.number)) {
+            if self.env.choices.opt_ins.iter().any(|one| one.covers(file, line.number)) {
                 form = Form::Asked;
             }
             let new = || Stale { file, document, old, namesake, form, places: Vec::new() };
@@ -215,7 +215,9 @@ impl Stale<'_> {
         let edit = splices.and_then(|splices| Edit::rewrite(file, document, splices));
         fault.fix(
             proof,
-            edit.map(|edit| vec![if board.is_pointer(file) { edit.in_data() } else { edit }]),
+            edit.map(|edit| {
+                vec![if board.data_files.contains(file) { edit.in_data() } else { edit }]
+            }),
         )
     }
 }

@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use chrono::TimeDelta;
 
 use crate::base::words::list;
-use crate::formats::common::{ids, records};
 use crate::formats::gald3r::project::plan::{self, Milestone, Plan};
 use crate::formats::gald3r::rules::{Context, Rule};
 use crate::model::finding::{Fault, RuleInfo, Severity, Subject};
+use crate::model::ids;
 use crate::model::{Location, Status};
 use crate::rules::{Need, Outcome};
 
@@ -112,9 +112,8 @@ fn unplanned_task(Context { board, env }: &Context<'_>, out: &mut Outcome) {
         // A subtask is planned with its parent.
         let is_unplanned = task.is_open()
             && ids::number(&task.id).is_some_and(|number| !planned.contains(&number));
-        if let Some(age) = records::created(task)
-            .map(|day| day.age(env.now))
-            .filter(|age| is_unplanned && *age > GRACE)
+        if let Some(age) =
+            task.created().map(|day| day.age(env.now)).filter(|age| is_unplanned && *age > GRACE)
         {
             let message =
                 format!("{} is {} days old and in no milestone", task.subject(), age.num_days());

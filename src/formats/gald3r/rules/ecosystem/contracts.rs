@@ -14,8 +14,8 @@ use crate::formats::gald3r::records::criteria;
 use crate::formats::gald3r::rules::{Context, Rule};
 use crate::model::Location;
 use crate::model::finding::{Fault, RuleInfo, Severity, Subject};
-use crate::model::peers::PeerState;
 use crate::model::snapshot::File;
+use crate::model::surroundings::PeerState;
 use crate::rules::Outcome;
 use crate::syntax::{Document, wording};
 
@@ -159,7 +159,7 @@ fn version(Context { board, env }: &Context<'_>, peer: &Peer, slug: &str) -> Opt
             .any(|reference| reference.slug.map(fold) == Some(fold(slug)))
             .then(|| document.clone())
     };
-    let sighting = peer.path.as_ref().map(|path| env.peers.look_up(&board.layout.project, path));
+    let sighting = peer.path.as_ref().map(|path| super::look_up(board, env, path));
     let live = match sighting.as_deref() {
         Some(PeerState::Found(checkout)) => {
             checkout.board.below(&RepoPath::root().join(NAMES[0])).find_map(shared)

@@ -4,6 +4,7 @@ use chrono::TimeDelta;
 
 use crate::base::words::{count, fold, list, quote};
 use crate::formats::gald3r::Board;
+use crate::formats::gald3r::PEER_MAX_AGE;
 use crate::formats::gald3r::project::capabilities::{self, Sheet};
 use crate::formats::gald3r::project::harness;
 use crate::formats::gald3r::project::links::{CrossReference, REFERENCE_KEY};
@@ -138,7 +139,7 @@ fn stale_peer_snapshot(Context { board, env }: &Context<'_>, out: &mut Outcome) 
             }
         };
         let age = env.now.date_naive() - day;
-        if age > TimeDelta::days(env.peer_max_age_days.into()) {
+        if age > TimeDelta::days(env.setting(&PEER_MAX_AGE).into()) {
             let message = format!(
                 "the snapshot of {} is {} days old (last sync: {day})",
                 sheet.owner,

@@ -3,9 +3,11 @@
 use serde::Serialize;
 
 use super::{contracts, peers, workspace};
+use crate::base::words::count;
 use crate::formats::gald3r::project::manifest;
 use crate::formats::gald3r::rules::{Context, Rule};
-use crate::model::peers::{PeerState, Upstream};
+use crate::formats::{Score, Section};
+use crate::model::surroundings::{PeerState, Upstream};
 use crate::rules::AnyRule;
 use crate::rules::health::{Penalty, grade};
 
@@ -35,6 +37,46 @@ pub struct Ecosystem {
     pub workspace: Option<Side>,
     pub peers: Option<Side>,
     pub members: Vec<MemberState>,
+}
+
+impl Ecosystem {
+    pub fn section(&self) -> Section {
+        let title = match (&self.peers, &self.workspace) {
+            (Some(_), _) => &self.mode,
+            (None, Some(_)) => "The workspace's members were checked. No other project is linked.",
+            (None, None) => "There is no workspace and no linked project for level 4 to examine.",
+        };
+        let row = |member: &MemberState| {
+            let dirt = member
+                .dirty_files
+                .map(|n| if n == 0 { "clean".into() } else { count(n, "dirty path") });
+            let known = [member.branch.clone(), member.upstream.clone(), dirt]
+                .map(|text| text.unwrap_or("-".into()));
+            [member.id.clone(), member.state.into()].into_iter().chain(known).collect()
+        };
+        let mut scores = Vec::new();
+        for (name, side) in [("Workspace", &self.workspace), ("Peer", &self.peers)] {
+            scores.extend(side.as_ref().map(|side| Score {
+                name,
+                points: side.score,
+                grade: None,
+                penalties: side.penalties.clone(),
+            }));
+        }
+        scores.extend(self.score.map(|points| Score {
+            name: "Ecosystem",
+            points,
+            grade: self.grade,
+            penalties: Vec::new(),
+        }));
+        let columns = &["Member", "State", "Branch", "Upstream", "Worktree"];
+        Section {
+            title: title.into(),
+            columns,
+            rows: self.members.iter().map(row).collect(),
+            scores,
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -109,7 +151,7 @@ fn side(context: &Context<'_>, rules: &[(&Rule, usize)]) -> Side {
 }
 
 fn state(Context { board, env }: &Context<'_>, member: manifest::Member) -> MemberState {
-    let sighting = env.peers.look_up(&board.layout.project, &member.path);
+    let sighting = super::look_up(board, env, &member.path);
     let (state, checkout) = match &*sighting {
         PeerState::Found(checkout) => ("present", Some(checkout)),
         PeerState::Here => ("self", None),

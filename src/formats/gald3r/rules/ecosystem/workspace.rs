@@ -8,7 +8,7 @@ use crate::formats::gald3r::NAMES;
 use crate::formats::gald3r::project::manifest::{self, Member};
 use crate::formats::gald3r::rules::{Context, Rule};
 use crate::model::finding::{Fault, RuleInfo, Severity};
-use crate::model::peers::{Checkout, PeerState, Upstream};
+use crate::model::surroundings::{Checkout, PeerState, Upstream};
 use crate::rules::Outcome;
 
 const MARKER_FILES: [&str; 2] = [".identity", "PROJECT.md"];
@@ -25,7 +25,7 @@ fn members(
         return out.skip(format!("{} cannot be read", manifest.path));
     }
     for member in &manifest.members {
-        let sighting = env.peers.look_up(&board.layout.project, &member.path);
+        let sighting = super::look_up(board, env, &member.path);
         if let PeerState::Unknown(reason) = &*sighting {
             out.skip(format!("{}: {reason}", member.subject()));
         } else if let Some(predicate) = predicate(member, &sighting) {

@@ -12,7 +12,7 @@ use crate::formats::gald3r::rules::{Context, Rule};
 use crate::model::edit::{Edit, Withheld};
 use crate::model::finding::{Fault, Repair, RuleInfo, Severity};
 use crate::model::proof::Proof;
-use crate::model::{Board as _, ItemChange, Status, Term};
+use crate::model::{AnyBoard as _, ItemChange, Status, Term};
 use crate::rules::{Need, Outcome};
 use crate::syntax::dates::Moment;
 use crate::syntax::fields::Value;

@@ -135,8 +135,9 @@ pub const PROJECT_NAME: Rule = Rule {
 
 fn project_name(Context { board, env }: &Context<'_>, out: &mut Outcome) {
     let Some(identity) = out.need(&board.identity) else { return };
-    let Some(folder) =
-        Some(board.layout.project.file_name()).filter(|name| !name.is_empty()).or(env.folder_name)
+    let Some(folder) = Some(board.layout.project.file_name())
+        .filter(|name| !name.is_empty())
+        .or(env.surroundings.folder_name())
     else {
         return out.skip("only a worktree has a folder name");
     };

@@ -10,7 +10,7 @@ use crate::model::finding::{BlindSpot, Fault, RuleInfo, Severity, Subject};
 use crate::rules::Outcome;
 
 fn configs(Context { board, env }: &Context<'_>, out: &mut Outcome) -> Vec<Config> {
-    let all = Config::all(&board.snapshot, &board.layout.project, env.home_mcp_config.as_ref());
+    let all = Config::all(&board.snapshot, &board.layout.project, env.surroundings);
     if all.is_empty() {
         out.skip(NONE);
     }

@@ -19,7 +19,6 @@ mod values;
 
 pub use claims::{has_expired, is_kept_waiting};
 pub use identity::OUTDATED_VERSION;
-pub use status::STATUS_MISMATCH;
 pub use subsystems::spec_stub;
 
 use super::Rule;

@@ -1,8 +1,8 @@
 //! L1-E: whether ids are consistent and in order.
 
-use crate::formats::common::ids;
 use crate::formats::gald3r::rules::{Context, Rule};
 use crate::model::finding::{Fault, RuleInfo, Severity};
+use crate::model::ids;
 use crate::rules::Outcome;
 
 pub const ID_ORDER: Rule = Rule {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::base::words::list;
+use crate::formats::gald3r::CRAWL_MAX_AGE;
 use crate::formats::gald3r::project::harness::RULE_FOLDERS;
 use crate::formats::gald3r::project::platforms::{self, PARITY_EXCLUDES};
 use crate::formats::gald3r::rules::{Context, Rule};
@@ -36,7 +37,7 @@ fn stale_platform_docs(Context { board, env }: &Context<'_>, out: &mut Outcome) 
     out.not_checked.extend(undated);
     let overdue: Vec<_> = platforms
         .iter()
-        .filter(|platform| platform.is_overdue(env.now, env.crawl_max_age_days))
+        .filter(|platform| platform.is_overdue(env.now, env.setting(&CRAWL_MAX_AGE)))
         .collect();
     if let Some(first) = overdue.first() {
         let names = list(overdue.iter().map(|platform| &platform.name));

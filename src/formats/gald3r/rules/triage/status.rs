@@ -43,12 +43,17 @@ fn status_mismatch(context @ Context { board, env }: &Context<'_>, out: &mut Out
                 record.subject(),
                 index.shown(row)
             );
-            let fault = Fault::new(index.location(row), message)
+            let mut fault = Fault::new(index.location(row), message)
                 .about(record.subject())
                 .related([record.location_of("status")]);
-            if env.prefer == Some(Side::Index) && row.is_reopened_by(term) {
+            if env.choices.prefer == Some(Side::Index) && row.is_reopened_by(term) {
                 out.add(fault.fix(Proof::Asked, follow_row(board, index, row, record)));
             } else {
+                if row.is_reopened_by(term) {
+                    fault.hint = Some(
+                        "where a finished row disagrees with its file, `git medic --prefer index` finishes the file, and `git medic --prefer file` reopens the row",
+                    );
+                }
                 lags.push(lag(fault, index, &rows, record, term));
             }
         }

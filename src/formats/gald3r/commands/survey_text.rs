@@ -1,9 +1,9 @@
 //! The curation survey as text and as its report file.
 
-use super::markdown::table;
-use super::{Page, Role};
 use crate::base::words::{count, list};
 use crate::formats::gald3r::curate::{Suggestion, Survey};
+use crate::report::markdown::table;
+use crate::report::{Page, Role};
 use crate::syntax::markdown::inline;
 
 fn facts(survey: &Survey) -> Vec<String> {

@@ -1,14 +1,38 @@
-//! The merge driver. Whatever it cannot merge by row, git merges as it always would.
+//! `git medic merge-driver`. Whatever it cannot merge by row, git merges as it always would.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
 
 use crate::base::error::{Context, Result};
+use crate::cli::Verdict;
 use crate::formats::gald3r::merge::by_row;
 use crate::git::{Git, merge_text};
 use crate::syntax::Text;
 
+#[derive(Args)]
+pub struct MergeDriver {
+    /// The common ancestor's version (%O)
+    base: PathBuf,
+    /// Our version, which receives the result (%A)
+    ours: PathBuf,
+    /// Their version (%B)
+    theirs: PathBuf,
+    /// The length of conflict markers (%L)
+    #[arg(default_value_t = 7)]
+    marker_size: u8,
+    /// The file's path, whose name says which index it is (%P)
+    #[arg(default_value = "TASKS.md")]
+    path: PathBuf,
+}
+
+pub fn run(MergeDriver { base, ours, theirs, marker_size, path }: &MergeDriver) -> Result<Verdict> {
+    let is_clean = merge(path, [base, ours, theirs], *marker_size)?;
+    Ok(if is_clean { Verdict::Pass } else { Verdict::Findings })
+}
+
 /// Merges base, ours and theirs of the file at `path` into ours. Returns whether that was clean.
-pub fn index(path: &Path, [base, ours, theirs]: [&Path; 3], marker_size: u8) -> Result<bool> {
+fn merge(path: &Path, [base, ours, theirs]: [&Path; 3], marker_size: u8) -> Result<bool> {
     let git = Git::ambient();
     let read = |file: &Path| std::fs::read(file).cannot("read", file).map(Text::decode);
     let style = git.call(&["config", "merge.conflictStyle"]).answer()?;

@@ -2,7 +2,6 @@
 
 pub mod memory;
 pub mod protocol;
-pub mod setup;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -17,20 +16,24 @@ use self::protocol::ToolUse;
 use crate::base::digest::Digest;
 use crate::base::error::Result;
 use crate::base::path::RepoPath;
-use crate::engine::{Occasion, Request};
+use crate::engine::Request;
 use crate::formats::FORMATS;
 use crate::git::load;
 use crate::model::finding::Finding;
+use crate::rules::Purpose;
 use crate::transaction::FORMAT;
 
 /// A shell command may have changed the board and then failed.
 pub const EVENTS: [&str; 2] = ["PostToolUse", "PostToolUseFailure"];
-const WRITERS: [&str; 3] = ["Write", "Edit", "MultiEdit"];
-const SHELLS: [&str; 2] = ["Bash", "PowerShell"];
-/// The tools of Backlog.md's own server.
-const SERVER: &str = "mcp__backlog";
+pub const WRITERS: [&str; 3] = ["Write", "Edit", "MultiEdit"];
+pub const SHELLS: [&str; 2] = ["Bash", "PowerShell"];
 /// At a conversation's first command, an older change is not taken for that command's.
 const RECENT: Duration = Duration::from_secs(10 * 60);
+
+/// Of the tools with which the plan tools' own servers write to a board.
+pub fn tool_prefixes() -> impl Iterator<Item = &'static str> {
+    FORMATS.iter().filter_map(|format| format.tool_prefix)
+}
 
 /// A tool use that may have changed a board.
 pub struct Event {
@@ -70,7 +73,9 @@ impl Event {
             .filter(|_| WRITERS.contains(&tool))
             .map(|file| cwd.join(file));
         if !EVENTS.contains(&&*input.hook_event_name)
-            || !(file.is_some() || SHELLS.contains(&tool) || tool.starts_with(SERVER))
+            || !(file.is_some()
+                || SHELLS.contains(&tool)
+                || tool_prefixes().any(|prefix| tool.starts_with(prefix)))
         {
             return None;
         }
@@ -107,7 +112,7 @@ impl Event {
         word: impl Fn(&[Finding]) -> String,
     ) -> Result<Option<String>> {
         let (repository, root) = (request.repository, request.repository.root()?);
-        request.occasion = Occasion::Hook;
+        request.purpose = Purpose::Hook;
         let scope = request.scope()?;
         let written = self.file.as_ref().map(|file| repository.resolve(file)).transpose()?;
         if written.as_ref().is_some_and(|file| !scope.iter().any(|folder| file.is_within(folder))) {
@@ -196,7 +201,7 @@ fn project_of<'a>(file: &'a Path, root: &Path) -> Option<&'a Path> {
 }
 
 fn is_marked(folder: &Path) -> bool {
-    FORMATS.iter().flat_map(|format| format.markers()).any(|marker| folder.join(marker).exists())
+    FORMATS.iter().flat_map(|format| format.markers).any(|marker| folder.join(marker).exists())
 }
 
 fn key(finding: &Finding) -> String {

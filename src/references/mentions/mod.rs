@@ -8,32 +8,26 @@ mod sentences;
 use std::sync::Arc;
 
 pub use self::fields::{in_cell, in_field};
-pub use self::sentences::in_message;
-use super::ids::Spelled;
+use self::sentences::in_message;
 use crate::base::path::RepoPath;
 use crate::base::words::fold;
-use crate::model::numbering::{Certainty, Mention, Mentions};
-use crate::model::{Board, Collection, ItemId};
+use crate::model::ids::Spelled;
+use crate::model::numbering::{Certainty, IdScheme, Mention, Mentions, Numbering};
+use crate::model::{AnyBoard, Collection, ItemId};
 use crate::syntax::markdown::{self, Line, Piece};
 use crate::syntax::{Document, Place};
 
 /// How a format spells one kind's numbered ids.
 pub trait Grammar: Sync {
+    fn scheme(&self) -> &IdScheme;
+
     fn collection(&self) -> &Collection;
 
     /// The words that open its ids and its files' names, in lower case.
     fn words(&self) -> Vec<String>;
 
-    /// How a board that has none yet writes an id.
-    fn first_spelling(&self, id: &ItemId) -> String {
-        id.as_str().to_uppercase()
-    }
-
     /// The whole of `text` as an id.
     fn parse(&self, text: &str) -> Option<ItemId>;
-
-    /// The id that opens a file's name.
-    fn in_file_name<'a>(&self, name: &'a str) -> Option<Spelled<'a>>;
 
     /// The ids that a sentence names from this word on.
     fn opening<'a>(&self, word: Piece<'a>) -> Vec<(Spelled<'a>, Form)>;
@@ -65,13 +59,55 @@ pub enum Form {
     Weak,
 }
 
-pub fn in_document(
+impl<G: Grammar> Numbering for G {
+    fn scheme(&self) -> &IdScheme {
+        Grammar::scheme(self)
+    }
+
+    fn collection(&self) -> &Collection {
+        Grammar::collection(self)
+    }
+
+    fn mentions(&self, board: &dyn AnyBoard, path: &RepoPath, document: &Document) -> Mentions {
+        in_document(self, board, path, document)
+    }
+
+    fn ids_in_message(&self, message: &str) -> Vec<ItemId> {
+        in_message(self, Piece { text: message, start: 0 })
+            .into_iter()
+            .map(|mention| mention.id)
+            .collect()
+    }
+
+    fn ids_under(&self, document: &Document, key: &str) -> Vec<ItemId> {
+        in_field(self, document, key)
+            .iter()
+            .map(|mention| Grammar::resolve(self, &mention.id))
+            .collect()
+    }
+
+    fn ids_listed_in(&self, index: &Arc<Document>) -> Vec<ItemId> {
+        self.listed_in(index)
+    }
+
+    fn resolve(&self, id: &ItemId) -> ItemId {
+        Grammar::resolve(self, id)
+    }
+}
+
+/// A regular expression for the ids that open with one of these words.
+pub fn pattern(words: &[String]) -> String {
+    let words: Vec<_> = words.iter().map(|word| regex::escape(word)).collect();
+    format!(r"(?:{})[a-z]{{0,5}}[-_ #\\]{{0,3}}[0-9]", words.join("|"))
+}
+
+fn in_document(
     grammar: &impl Grammar,
-    board: &dyn Board,
+    board: &dyn AnyBoard,
     path: &RepoPath,
     document: &Document,
 ) -> Mentions {
-    let is_inside = path.is_within(&board.id().folder) && board.is_examined(path);
+    let is_inside = path.is_within(&board.id.folder) && board.is_examined(path);
     let lines: Vec<_> = markdown::lines(document.source(), 0).collect();
     let words = grammar.words();
     let has_word = |line: &&Line<'_>| {
@@ -98,23 +134,24 @@ pub fn in_document(
     if !is_inside {
         return Mentions { ids, counters: Vec::new() };
     }
-    own_heading(grammar.collection(), path, document, &mut ids);
-    let is_counter = |mention: &Mention| is_counter(grammar.collection(), document, mention);
+    own_heading(Grammar::collection(grammar), path, document, &mut ids);
+    let is_counter =
+        |mention: &Mention| is_counter(Grammar::collection(grammar), document, mention);
     let (counters, ids) = ids.into_iter().partition(is_counter);
     Mentions { ids, counters }
 }
 
 fn inside(
     grammar: &impl Grammar,
-    board: &dyn Board,
+    board: &dyn AnyBoard,
     path: &RepoPath,
     document: &Document,
     lines: &[Line<'_>],
 ) -> Vec<Mention> {
     let mut mentions = fields::in_frontmatter(grammar, path, document);
     let prose: Vec<_> = document.prose().collect();
-    let is_index = board.collections().iter().any(|other| {
-        other.kind != grammar.collection().kind
+    let is_index = board.collections.iter().any(|other| {
+        other.kind != Grammar::collection(grammar).kind
             && other.index.as_ref().is_some_and(|index| index.path == *path)
     });
     mentions.extend(fields::in_tables(grammar, &prose, is_index));
@@ -129,7 +166,7 @@ fn inside(
     }
     mentions.extend(grammar.in_index(path));
     for mention in &mut mentions {
-        mention.id = grammar.resolve(&mention.id);
+        mention.id = Grammar::resolve(grammar, &mention.id);
     }
     mentions
 }

@@ -1,7 +1,7 @@
 //! Ids made of a prefix and numbers, without leading zeros: `7`, `52-1`, `7a` or `back-7.1`.
 
-use crate::model::ItemId;
-use crate::model::{Collection, Item};
+use super::numbering::NameParts;
+use super::{Collection, Item, ItemId};
 use crate::syntax::markdown::Piece;
 
 /// An id at the start of some text.
@@ -11,6 +11,12 @@ pub struct Spelled<'a> {
     pub digits: Piece<'a>,
     pub has_prefix: bool,
     pub rest: Piece<'a>,
+}
+
+impl<'a> From<Spelled<'a>> for NameParts<'a> {
+    fn from(Spelled { id, digits, rest, .. }: Spelled<'a>) -> Self {
+        Self { id, digits: digits.text, slug: rest.text }
+    }
 }
 
 /// What precedes the first number: `back-`, or nothing.
@@ -44,9 +50,9 @@ pub fn spelled_like(id: &ItemId, model: &str) -> String {
 }
 
 /// With the first number padded to `width` digits.
-pub fn padded(id: &ItemId, width: usize) -> String {
-    let digits = id.as_str().bytes().take_while(u8::is_ascii_digit).count();
-    "0".repeat(width.saturating_sub(digits)) + id.as_str()
+pub fn padded(id: &str, width: usize) -> String {
+    let digits = id.bytes().take_while(u8::is_ascii_digit).count();
+    "0".repeat(width.saturating_sub(digits)) + id
 }
 
 /// Splits off the leading letters and digits.

@@ -1,4 +1,4 @@
-//! Answers [`Peers`] from the disk, once for each path.
+//! Answers [`Surroundings`] from the disk.
 
 use std::collections::HashMap;
 use std::io::ErrorKind;
@@ -7,24 +7,25 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::base::path::{RepoPath, real};
 use crate::base::words::quote;
-use crate::formats::gald3r::NAMES;
-use crate::git::{Foreign, ForeignStatus, load};
-use crate::model::peers::{Checkout, PeerState, Peers};
-use crate::model::snapshot::{Interest, Scope, Snapshot};
+use crate::git::{Foreign, ForeignStatus, Repository, load};
+use crate::model::snapshot::{File, Scope};
+use crate::model::surroundings::{Checkout, PeerState, Surroundings};
 
-pub struct PeerRepositories<'a> {
+pub struct Disk<'a> {
     root: &'a Path,
     /// Relative paths were written for the main worktree, wherever a linked one lies.
     main_root: &'a Path,
+    folder_name: Option<&'a str>,
     seen: Mutex<HashMap<PathBuf, Arc<PeerState>>>,
 }
 
-impl<'a> PeerRepositories<'a> {
-    pub fn new(root: &'a Path, main_root: &'a Path) -> Self {
-        Self { root, main_root, seen: Mutex::default() }
+impl<'a> Disk<'a> {
+    pub fn new(root: &'a Path, repository: &'a Repository) -> Self {
+        let main_root = repository.main_root().unwrap_or(root);
+        Self { root, main_root, folder_name: repository.folder_name(), seen: Mutex::default() }
     }
 
-    fn look(&self, place: &Path, from: &RepoPath) -> PeerState {
+    fn look(&self, place: &Path, from: &RepoPath, scope: &Scope<'_>) -> PeerState {
         let place = match dunce::canonicalize(place) {
             Ok(place) => place,
             Err(error)
@@ -55,14 +56,28 @@ impl<'a> PeerRepositories<'a> {
         status.map_or_else(
             |error| PeerState::Unknown(error.to_string()),
             |ForeignStatus { branch, upstream, dirty_files }| {
-                PeerState::Found(Checkout { branch, upstream, dirty_files, board: board(&place) })
+                PeerState::Found(Checkout {
+                    branch,
+                    upstream,
+                    dirty_files,
+                    board: load::worktree(&place, scope),
+                })
             },
         )
     }
 }
 
-impl Peers for PeerRepositories<'_> {
-    fn look_up(&self, from: &RepoPath, path: &str) -> Arc<PeerState> {
+impl Surroundings for Disk<'_> {
+    fn file_in_home(&self, path: &str) -> Option<File> {
+        let file = std::env::home_dir()?.join(path);
+        file.is_file().then(|| load::read_file(&file))
+    }
+
+    fn folder_name(&self) -> Option<&str> {
+        self.folder_name
+    }
+
+    fn peer(&self, from: &RepoPath, path: &str, scope: &Scope<'_>) -> Arc<PeerState> {
         let is_of_windows = path.get(1..2) == Some(":") || path.starts_with(r"\\");
         if path.contains(['<', '{', '$', '%']) || (is_of_windows && !cfg!(windows)) {
             return Arc::new(PeerState::Unknown(format!(
@@ -80,21 +95,8 @@ impl Peers for PeerRepositories<'_> {
         }
         // Reading a board may run another rule on this thread, which must not find the lock held.
         drop(seen);
-        let sighting = Arc::new(self.look(&place, from));
+        let sighting = Arc::new(self.look(&place, from, scope));
         seen = self.seen.lock().unwrap_or_else(PoisonError::into_inner);
         seen.entry(place).or_insert(sighting).clone()
     }
-}
-
-fn board(root: &Path) -> Snapshot {
-    let folder = RepoPath::root().join(NAMES[0]);
-    let features = folder.join("features");
-    let interest = |path: &RepoPath| {
-        if path.is_within(&features) && path.has_extension("md") {
-            Interest::Content
-        } else {
-            Interest::Existence
-        }
-    };
-    load::worktree(root, &Scope { roots: vec![folder], interest: &interest })
 }

@@ -1,7 +1,7 @@
 //! Ids in running text. Only a full id that stands alone is certain.
 
 use super::{Form, Grammar};
-use crate::formats::common::ids::{self, Spelled};
+use crate::model::ids::{self, Spelled};
 use crate::model::numbering::{Certainty, Mention};
 use crate::syntax::markdown::Piece;
 

@@ -1,20 +1,28 @@
-//! `init`: a new board as a series.
+//! `git medic init`: a new board as a series like any other.
 
 use crate::base::error::{Error, Result};
 use crate::base::words::shell_word;
+use crate::cli::App;
+use crate::cli::args::Action;
 use crate::engine::boards::LoadedBoards;
 use crate::engine::places::{Place, Places};
-use crate::engine::{Action, Delivery, Request, Source, Workspace, load};
-use crate::formats::gald3r::{Gald3r, Layout, NAMES, init};
+use crate::engine::{Request, Source, load};
+use crate::formats::gald3r::{GALD3R, Layout, NAMES, init};
 use crate::model::snapshot::File;
+use crate::report::json;
 use crate::series::{self, Change, Patch, Series};
 
-impl Workspace<'_> {
-    pub fn init(&self, action: Action<'_>) -> Result<Delivery> {
-        self.settle(action.dry_run)?;
-        let request = Request { start: None, ..self.request(Source::Worktree)? };
-        self.deliver(load::with_boards(&request, |boards| plan(&request, &boards))?, action)
-    }
+pub fn run(app: &App<'_>, action: &Action) -> Result<()> {
+    app.settle(action.dry_run)?;
+    let request = Request { start: None, ..app.request(Source::Worktree)? };
+    let delivery = app
+        .deliver(load::with_boards(&request, |boards| plan(&request, &boards))?, action.chosen())?;
+    app.console.result(
+        || json::Report::default().with(&delivery),
+        |page| app.show_delivery(page, &delivery, "The board is set up already."),
+    )?;
+    app.hint_next(&delivery, action);
+    Ok(())
 }
 
 fn plan(request: &Request<'_>, boards: &LoadedBoards<'_>) -> Result<Series> {
@@ -45,7 +53,7 @@ fn plan(request: &Request<'_>, boards: &LoadedBoards<'_>) -> Result<Series> {
         series.push(init::WORDS, Patch { changes: vec![change], ..Patch::default() });
     }
     let needs: Vec<_> = series.patches.iter().map(|patch| patch.rule.clone()).collect();
-    let place = Place { format: &Gald3r, folder: folder.clone() };
+    let place = Place { format: &GALD3R, folder: folder.clone() };
     let begun =
         boards.with_places(vec![place], snapshot.with([(path, Some(File::from_text(identity)))]));
     for mut patch in series::plan(begun, &init::rules(), Vec::new())?.series.patches {

@@ -7,10 +7,10 @@ use jsonc_parser::json;
 use regex::Regex;
 use serde_json::Value;
 
-use super::{EVENTS, SERVER, SHELLS, WRITERS};
 use crate::base::error::{Context, Error, Result};
 use crate::base::path::RepoPath;
 use crate::companions::context;
+use crate::engine::agent::{EVENTS, SHELLS, WRITERS, tool_prefixes};
 use crate::series::{Change, Content, Series};
 use crate::syntax::Text;
 use crate::transaction::{read_bytes, require_no_links};
@@ -29,7 +29,8 @@ pub struct Choice {
 pub fn series(root: &Path, choice: &Choice) -> Result<Series> {
     let (mut series, path) =
         (Series::for_worktree(), RepoPath::root().join(".claude/settings.json"));
-    let tools = [&WRITERS[..], &SHELLS, &[&format!("{SERVER}.*")]].concat().join("|");
+    let servers = String::from_iter(tool_prefixes().map(|prefix| format!("|{prefix}.*")));
+    let tools = [&WRITERS[..], &SHELLS].concat().join("|") + &servers;
     let hooks = [
         (
             choice.context_hook,
