@@ -63,3 +63,9 @@ pub fn fold(name: &str) -> String {
     }
     folded
 }
+
+/// The words of a text, in lower case.
+pub fn words(text: &str) -> std::collections::HashSet<String> {
+    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    words.map(str::to_lowercase).collect()
+}

@@ -9,7 +9,7 @@ use super::fields::FieldRules;
 use super::finding::Subject;
 use super::numbering::Numbering;
 use super::snapshot::{File, Snapshot};
-use super::{Collection, Item, ItemId, Kind};
+use super::{Collection, Indexing, Item, ItemId, Kind};
 use crate::base::path::RepoPath;
 use crate::syntax::Document;
 
@@ -30,6 +30,8 @@ pub struct Board {
     pub unexamined: &'static [&'static str],
     /// The format's own files that are not Markdown, and in which paths follow a move.
     pub data_files: Vec<RepoPath>,
+    /// The files beside the board, from its parent folder, that send an agent to one of its items.
+    pub signposts: &'static [&'static str],
     /// The kinds that get new ids and are never renumbered, each with the prefix of its files' names.
     pub other_series: Vec<(Kind, &'static str)>,
     /// Why no level above 1 may be examined, if that is so.
@@ -64,6 +66,11 @@ pub trait AnyBoard: Deref<Target = Board> + Any + Send + Sync {
 
     /// `None` where items have no frontmatter.
     fn field_rules(&self) -> Option<&dyn FieldRules> {
+        None
+    }
+
+    /// `None` where no file lists the items.
+    fn indexing(&self) -> Option<&dyn Indexing> {
         None
     }
 
@@ -118,9 +125,15 @@ impl Board {
             collections: Vec::new(),
             unexamined: &[],
             data_files: Vec::new(),
+            signposts: &[],
             other_series: Vec::new(),
             block: None,
         }
+    }
+
+    /// One of the files directly in its folder, in the letter case that it has.
+    pub fn file(&self, name: &'static str) -> RepoPath {
+        self.snapshot.named(&self.id.folder, name)
     }
 
     /// Whether rules read this file of the board's folder.

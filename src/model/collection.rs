@@ -6,9 +6,8 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Item, ItemId, Kind, Readable, Status, Vocabulary};
+use super::{Index, Item, ItemId, Kind, Listing, Readable, Status, Vocabulary};
 use crate::base::path::RepoPath;
-use crate::syntax::Span;
 
 pub struct Collection {
     pub kind: Kind,
@@ -34,24 +33,6 @@ pub struct Collection {
     /// The positions of items and listings, in the order of `groups`.
     members: Vec<usize>,
     places: HashMap<ItemId, usize>,
-}
-
-/// A file that lists a kind's items, apart from the items themselves.
-pub struct Index {
-    pub path: RepoPath,
-    pub exists: bool,
-    pub listings: Readable<Vec<Listing>>,
-    /// Ids that open a line which is no listing.
-    pub mentioned: HashSet<ItemId>,
-}
-
-pub struct Listing {
-    pub id: ItemId,
-    pub line: usize,
-    pub span: Span,
-    pub status: Option<Status>,
-    /// The file that it links to.
-    pub link: Option<RepoPath>,
 }
 
 struct Positions {
@@ -185,9 +166,28 @@ impl<'a> IdGroup<'a> {
         self.listing_positions.iter().map(|&n| &all[n])
     }
 
+    /// The listings that give a status, each with its position.
+    pub fn rows(self) -> impl Iterator<Item = (usize, &'a Listing)> {
+        let all = self.listing_positions.iter().copied().zip(self.listings());
+        all.filter(|(_, listing)| listing.status.is_some())
+    }
+
+    pub fn rows_disagree(self) -> bool {
+        if self.listing_positions.len() < 2 {
+            return false;
+        }
+        let mut kinds = Vec::new();
+        for (_, row) in self.rows() {
+            if !kinds.contains(&row.says()) {
+                kinds.push(row.says());
+            }
+        }
+        kinds.iter().any(|one| kinds.iter().any(|other| !one.agrees_with(other)))
+    }
+
     /// The item's own, or the index's where there is no item to ask.
     pub fn status(self) -> Option<Status> {
-        let listed = || self.listings().find_map(|listing| listing.status);
+        let listed = || self.listings().find_map(|listing| listing.says().status());
         self.items().find_map(Item::status).or_else(listed)
     }
 }

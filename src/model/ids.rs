@@ -2,7 +2,7 @@
 
 use super::numbering::NameParts;
 use super::{Collection, Item, ItemId};
-use crate::syntax::markdown::Piece;
+use crate::syntax::Piece;
 
 /// An id at the start of some text.
 pub struct Spelled<'a> {

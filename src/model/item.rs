@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::sync::Arc;
 
-use super::finding::{Severity, Subject};
+use super::finding::{Fault, Severity, Subject};
 use super::snapshot::File;
 use super::{Location, Status, Term};
 use crate::base::path::RepoPath;
@@ -191,6 +191,14 @@ impl Item {
     /// Its title, or else its file's name, as a message shows it.
     pub fn shown(&self) -> String {
         quote(self.title.as_deref().unwrap_or(self.home().file_name()))
+    }
+
+    /// A fault in an item that is a folder. It is the same fault once the folder has another number.
+    pub fn folder_fault(&self, aspect: &str, location: Location, message: String) -> Fault {
+        let key = self.folder.as_ref().map_or("", |folder| &folder.key);
+        let subject = Subject::named(self.kind.name(), self.id.to_string());
+        let fault = Fault::new(location, message).about(subject).aspect(format!("{key} {aspect}"));
+        Fault { parts: vec![format!("{key}  {aspect}")], ..fault }
     }
 
     pub fn location(&self, span: &Span) -> Location {

@@ -5,8 +5,7 @@ use std::fmt;
 
 use super::snapshot::Snapshot;
 use crate::base::path::RepoPath;
-use crate::syntax::markdown::{self, Line};
-use crate::syntax::{Document, Span};
+use crate::syntax::{Document, Line, Span, markdown};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Location {

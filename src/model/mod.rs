@@ -10,6 +10,7 @@ pub mod file_log;
 pub mod finding;
 pub mod history;
 pub mod ids;
+mod index;
 mod item;
 mod location;
 pub mod numbering;
@@ -20,7 +21,8 @@ mod status;
 pub mod surroundings;
 
 pub use board::{AnyBoard, Board, BoardId, ItemChange, Spelling};
-pub use collection::{Collection, IdGroup, Index, Listing};
+pub use collection::{Collection, IdGroup};
+pub use index::{Index, Indexing, Listing, Says};
 pub use item::{DifferentIds, Folder, Item, ItemId, Kind, Located, Reference};
 pub use location::{Columns, Location};
 pub use status::{Status, Term, Vocabulary};

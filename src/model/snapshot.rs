@@ -172,6 +172,18 @@ impl Snapshot {
             || self.empty_folders.iter().any(|folder| folder.is_within(path))
     }
 
+    /// The file of this name in the folder, or else one whose name differs only in letter case.
+    /// macOS and Windows open that one under the usual name.
+    pub fn named(&self, folder: &RepoPath, name: &'static str) -> RepoPath {
+        let exact = folder.join(name);
+        if self.files.contains_key(&exact) {
+            return exact;
+        }
+        let mut paths = self.below(folder).map(|(path, _)| path);
+        let twin = paths.find(|path| path.as_str().eq_ignore_ascii_case(exact.as_str()));
+        twin.cloned().unwrap_or(exact)
+    }
+
     /// A file or folder whose path differs from this one only in letter case.
     pub fn twin_in_case(&self, path: &RepoPath) -> Option<&RepoPath> {
         let folded = || {

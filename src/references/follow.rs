@@ -137,7 +137,7 @@ impl<'a> Search<'a> {
             }
         }
         if file.is_markdown() && self.moves.destination(file).parent() != file.parent() {
-            for link in document.outline().link_targets() {
+            for link in document.places().link_targets() {
                 paths.entry(link.start).or_insert_with(|| {
                     let written = WrittenPath::at(text, link.clone());
                     let verdict = self.of_own_link(file, &written);

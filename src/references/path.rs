@@ -85,7 +85,7 @@ impl<'a> WrittenPath<'a> {
             after.chars().take(MAX_PATH).take_while(|c| is_in_path(*c)).map(char::len_utf8).sum();
         let mut end = name.end + after[..length].trim_end_matches(['.', '/', '\\']).len();
         if let Some(link) =
-            file.is_markdown().then(|| document.outline().link_target_at(name.start)).flatten()
+            file.is_markdown().then(|| document.places().link_target_at(name.start)).flatten()
         {
             let target = document.source()[link.clone()].trim_end_matches('/');
             (start, end) = (link.start, name.end.max(link.start + target.len()));
@@ -145,7 +145,7 @@ impl<'a> WrittenPath<'a> {
     }
 
     fn code_span(&self) -> Option<Span> {
-        self.document.outline().code_span_at(self.span.start)
+        self.document.places().code_span_at(self.span.start)
     }
 
     /// Quotes, an `@` and a line number or fragment after it do not count.

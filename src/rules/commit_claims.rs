@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::base::regex;
 use crate::model::commits::{Commit, CommitNo, Commits};
 use crate::model::history::Branch;
 
@@ -19,9 +20,9 @@ pub fn claims(message: &str, is_merge: bool) -> Vec<(&str, &str)> {
                 r"\AMerge (?:pull request #[0-9]+ from|branch|remote-tracking branch) '?(?:[!-&(-~]*/)?({ID})\b"
             ),
         ];
-        wordings.iter().filter_map(|wording| Regex::new(&format!("(?i-u){wording}")).ok()).collect()
+        wordings.iter().map(|wording| regex(&format!("(?i-u){wording}"))).collect()
     });
-    static ONE: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(&format!("(?i-u){ID}")).ok());
+    static ONE: LazyLock<Regex> = LazyLock::new(|| regex(&format!("(?i-u){ID}")));
     let found = WORDINGS
         .iter()
         .flat_map(|wording| wording.captures_iter(message))
@@ -35,8 +36,7 @@ pub fn claims(message: &str, is_merge: bool) -> Vec<(&str, &str)> {
         if is_longer || is_hedged(&message[start..ids.start()], line) {
             continue;
         }
-        let each = ONE.iter().flat_map(|one| one.find_iter(ids.as_str()));
-        claims.extend(each.map(|id| (id.as_str(), line)));
+        claims.extend(ONE.find_iter(ids.as_str()).map(|id| (id.as_str(), line)));
     }
     claims
 }
@@ -52,21 +52,19 @@ pub fn is_sideways(commit: &Commit, main: &[Branch]) -> bool {
 
 /// As in "does not close TASK-1" and "TASK-3: WIP". `before` is what the line has before the id.
 fn is_hedged(before: &str, line: &str) -> bool {
-    static DOUBT: LazyLock<Option<Regex>> = LazyLock::new(|| {
+    static DOUBT: LazyLock<Regex> = LazyLock::new(|| {
         let doubts = "not|n't|never|will|would|should|may|might|could|partially|partly";
-        Regex::new(&format!(r"(?i)(?:(?:{doubts})(?: \w+)?|\bto) (?:close|fix|resolve)\w*:? +#?$"))
-            .ok()
+        regex(&format!(r"(?i)(?:(?:{doubts})(?: \w+)?|\bto) (?:close|fix|resolve)\w*:? +#?$"))
     });
-    static UNFINISHED: LazyLock<Option<Regex>> = LazyLock::new(|| {
+    static UNFINISHED: LazyLock<Regex> = LazyLock::new(|| {
         let signs = [
             r"\b(?:wip|partial)\s*(?:$|[):\]]|- )",
             r"\b(?:partially|partial impl\w*|work in progress|groundwork|part [0-9])\b|[:\]-] wip\b",
             r"\b(?:add|write)\w* (?:a |the )?failing test",
         ];
-        Regex::new(&format!("(?i){}", signs.join("|"))).ok()
+        regex(&format!("(?i){}", signs.join("|")))
     });
-    DOUBT.as_ref().is_some_and(|doubt| doubt.is_match(before))
-        || UNFINISHED.as_ref().is_some_and(|sign| sign.is_match(line))
+    DOUBT.is_match(before) || UNFINISHED.is_match(line)
 }
 
 /// Whether the last commit that quotes its title takes it back. A forge's revert names no hash.

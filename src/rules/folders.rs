@@ -83,7 +83,8 @@ fn is_only_for_finished(collection: &Collection, folder: &str) -> bool {
 /// A row that calls it unfinished too outweighs the folder.
 fn may_lag(collection: &Collection, item: &Item) -> bool {
     let mut listings = collection.group(&item.id).into_iter().flat_map(|group| group.listings());
-    item.is_open() && listings.all(|listing| listing.status.is_none_or(Status::is_finished))
+    item.is_open()
+        && listings.all(|listing| listing.says().status().is_none_or(Status::is_finished))
 }
 
 fn was_filed_last(env: &Environment<'_>, item: &Item, folder: &str) -> Result<bool, Unknown> {

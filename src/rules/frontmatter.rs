@@ -10,7 +10,7 @@ use crate::model::proof::Proof;
 use crate::syntax::fields::Value;
 use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::yaml::YamlError;
-use crate::syntax::{Document, Splice, apply_splices, markdown, quoting};
+use crate::syntax::{Document, Splice, apply_splices, heading_depth, markdown, quoting};
 
 pub const MALFORMED_FRONTMATTER: Rule = Rule {
     info: RuleInfo {
@@ -95,7 +95,7 @@ fn spaces_for_tabs(document: &Document) -> Option<Vec<Splice>> {
 /// Where the keys end at a heading, with no `---` before it.
 fn closing_fence(document: &Document) -> Option<Splice> {
     let lines = markdown::lines(document.source(), 0).skip_while(|line| line.is_blank()).skip(1);
-    let block = lines.take_while(|line| line.heading().is_none() || line.number <= 2);
+    let block = lines.take_while(|line| heading_depth(line.text).is_none() || line.number <= 2);
     let block: Vec<_> = block.filter(|line| !line.is_blank()).collect();
     if block.iter().any(|line| line.text.starts_with("---")) {
         return None;
@@ -115,7 +115,7 @@ fn begin(
     let mut text = "---\n".to_owned();
     let opened = document.revised(format!("{text}{}", document.source()));
     if !opened.fields().is_some_and(|fields| fields.has("id")) {
-        let has_key = |line: markdown::Line<'_>| line.text.trim_start().starts_with("id:");
+        let has_key = |line: crate::syntax::Line<'_>| line.text.trim_start().starts_with("id:");
         if suggested.is_empty() || document.prose().any(has_key) {
             return Err("its keys have to be moved to the top, between `---` lines".into());
         }

@@ -5,7 +5,6 @@
 mod commit_claims;
 pub mod cycles;
 pub mod dependencies;
-pub mod direction;
 mod environment;
 pub mod fields;
 pub mod files;
@@ -17,6 +16,7 @@ pub mod ids;
 pub mod names;
 mod outcome;
 pub mod paths;
+pub mod restatements;
 mod rule;
 pub mod shipped;
 pub mod statuses;
@@ -45,7 +45,11 @@ pub const NEUTRAL: &[&dyn AnyRule] = &[
     &ids::ID_MISMATCH,
     &names::UNPORTABLE_NAME,
     &shipped::SHIPPED_BUT_OPEN,
+    &restatements::CONFLICTING_ROWS,
+    &restatements::DUPLICATE_ROW,
+    &restatements::STATUS_MISMATCH,
     &folders::WRONG_FOLDER,
+    &restatements::ORPHAN,
     &ids::ID_GAP,
     &dependencies::MISSING_DEPENDENCY,
     &dependencies::MISSING_PARENT,

@@ -1,16 +1,25 @@
-//! Tells the lines of Markdown that are text from those that are code or a comment.
+//! Tells which kind of block each line of Markdown is in.
 //!
 //! It follows CommonMark, except where that would hide real content:
 //! - A fence or comment that never closes is text.
 //! - A fence in a list item goes on to its closing fence, however its lines are indented.
 //! - Lines between custom tags such as `<task>` are text at any indentation.
 
-use super::markdown::{self, Line, Lines};
+use super::Line;
+use super::markdown::{self, Lines};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Block {
     Text,
-    Code,
+    /// It goes on with a paragraph.
+    Wrapped,
+    /// With its depth. One in a quote, a list or a custom tag opens no section, and is text.
+    Heading(u8),
+    /// `===` or `---` under a paragraph, with the depth that it gives.
+    Underline(u8),
+    Fence,
+    FencedCode,
+    IndentedCode,
     Comment,
 }
 
@@ -127,7 +136,11 @@ impl<'a> Iterator for Scanner<'a> {
     fn next(&mut self) -> Option<Self::Item> {
         let line = self.lines.next()?;
         let (end, block) = self.block_end;
-        Some((line, if line.start < end { block } else { self.classify(line) }))
+        if line.start >= end {
+            return Some((line, self.classify(line)));
+        }
+        let closes_fence = block == Block::FencedCode && line.next == end && is_fence(line.text);
+        Some((line, if closes_fence { Block::Fence } else { block }))
     }
 }
 
@@ -159,12 +172,24 @@ impl<'a> Scanner<'a> {
         let mut block = Block::Text;
         if text.is_empty() {
         } else if cursor.indent() >= CODE_INDENT && allows_code && !continues {
-            block = Block::Code;
+            block = Block::IndentedCode;
         } else if let Some(opened) = self.open_block(cursor, matched) {
             block = opened;
         } else {
-            let is_underline = continues && matched == self.containers.len() && is_underline(text);
-            self.in_paragraph = !(is_underline || is_heading(text) || is_rule(text));
+            let is_outermost = matched == 0 && (cursor.column == 0 || allows_code);
+            let may_open = cursor.indent() < CODE_INDENT;
+            if let Some(depth) = heading_depth(text).filter(|_| may_open) {
+                block = if is_outermost { Block::Heading(depth) } else { Block::Text };
+            } else if let Some(depth) = underline_depth(text)
+                && continues
+                && may_open
+                && matched == self.containers.len()
+            {
+                block = if is_outermost { Block::Underline(depth) } else { Block::Text };
+            } else if !(may_open && is_rule(text)) {
+                self.in_paragraph = true;
+                block = if continues { Block::Wrapped } else { Block::Text };
+            }
         }
         // A paragraph goes on in its containers, even on a line that lacks their markers.
         if !(continues && self.in_paragraph) {
@@ -188,14 +213,14 @@ impl<'a> Scanner<'a> {
             return None;
         };
         self.block_end = match opening {
-            Opening::Fence { .. } => (end, Block::Code),
+            Opening::Fence { .. } => (end, Block::FencedCode),
             Opening::Comment => (end, Block::Comment),
             Opening::Tag(_) => {
                 self.tag_end = end;
                 return None;
             }
         };
-        Some(self.block_end.1)
+        Some(if opening == Opening::Comment { Block::Comment } else { Block::Fence })
     }
 
     fn end_of(&self, opening: Opening<'_>, depth: usize) -> Option<usize> {
@@ -256,23 +281,30 @@ impl<'a> Opening<'a> {
     }
 }
 
-fn is_heading(text: &str) -> bool {
+/// Whether the line looks like one that opens or closes fenced code, in any quote.
+pub fn is_fence(line: &str) -> bool {
+    let text = line.trim_start_matches([' ', '\t', '>']);
+    text.starts_with("```") || text.starts_with("~~~")
+}
+
+/// Of a line that starts with `#` signs and a space. macOS types a no-break space there with ease.
+pub fn heading_depth(text: &str) -> Option<u8> {
     let title = text.trim_start_matches('#');
-    (1..=6).contains(&(text.len() - title.len()))
-        && (title.is_empty() || title.starts_with([' ', '\t']))
+    let depth = u8::try_from(text.len() - title.len()).ok()?;
+    ((1..=6).contains(&depth) && title.chars().next().is_none_or(char::is_whitespace))
+        .then_some(depth)
 }
 
 /// A thematic break, such as `---` or `* * *`.
-fn is_rule(text: &str) -> bool {
+pub fn is_rule(text: &str) -> bool {
     let Some(mark @ (b'-' | b'*' | b'_')) = text.bytes().next() else { return false };
     text.bytes().all(|byte| byte == mark || byte == b' ' || byte == b'\t')
         && text.bytes().filter(|byte| *byte == mark).count() >= 3
 }
 
-/// The line under a setext heading.
-fn is_underline(text: &str) -> bool {
-    let text = text.trim_end();
-    text.bytes().all(|byte| byte == b'=') || text.bytes().all(|byte| byte == b'-')
+fn underline_depth(text: &str) -> Option<u8> {
+    let is_all = |mark| text.trim_end().bytes().all(|byte| byte == mark);
+    if is_all(b'=') { Some(1) } else { is_all(b'-').then_some(2) }
 }
 
 #[cfg(test)]
@@ -280,8 +312,8 @@ mod tests {
     use super::*;
 
     fn text(source: &str) -> String {
-        let lines =
-            scan(source, 0).filter(|(line, block)| *block == Block::Text && !line.is_blank());
+        let is_text = |block| matches!(block, Block::Text | Block::Wrapped);
+        let lines = scan(source, 0).filter(|(line, block)| is_text(*block) && !line.is_blank());
         Vec::from_iter(lines.map(|(line, _)| line.text.trim())).join(" ")
     }
 

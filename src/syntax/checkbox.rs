@@ -1,6 +1,6 @@
 //! The box of a checklist's item.
 
-use super::markdown::{Line, Piece};
+use super::{Line, Piece};
 use super::{Span, Splice};
 
 /// What stands between a checkbox's brackets.

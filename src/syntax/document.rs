@@ -1,11 +1,11 @@
-//! A decoded file that parses its frontmatter once, on first use.
+//! A decoded file. Its frontmatter and its outline are read once, on first use.
 
 use std::sync::OnceLock;
 
 use super::frontmatter::{Fields, Frontmatter};
-use super::markdown::{self, Line};
+use super::outline::Outline;
 use super::yaml::{Entry, Node, Scalar};
-use super::{Encoding, Outline, Place, Span, Text};
+use super::{Encoding, Line, Piece, Place, Places, Role, Row, Span, Table, Text, markdown};
 
 /// How a board's own tool reads frontmatter, where that differs from YAML.
 pub type Dialect = fn(&str) -> Frontmatter;
@@ -17,12 +17,13 @@ pub struct Document {
     frontmatter: OnceLock<Frontmatter>,
     conflict_line: OnceLock<Option<usize>>,
     outline: OnceLock<Box<Outline>>,
+    places: OnceLock<Box<Places>>,
 }
 
 impl Document {
     pub fn new(text: Text) -> Self {
-        let (frontmatter, conflict_line, outline) = Default::default();
-        Self { text, dialect: None, frontmatter, conflict_line, outline }
+        let (frontmatter, conflict_line, outline, places) = Default::default();
+        Self { text, dialect: None, frontmatter, conflict_line, outline, places }
     }
 
     pub fn in_dialect(&self, dialect: Dialect) -> Self {
@@ -76,28 +77,84 @@ impl Document {
         }
     }
 
-    pub fn outline(&self) -> &Outline {
-        self.outline.get_or_init(|| Outline::read(self.source(), self.body_start()).into())
-    }
-
-    pub fn place_at(&self, offset: usize) -> Place {
-        let is_in_frontmatter = self.body_start() > 0 && offset <= self.body_start();
-        if is_in_frontmatter { Place::Frontmatter } else { self.outline().place_at(offset) }
-    }
-
-    /// The body's lines, without code and comment blocks.
-    pub fn prose(&self) -> impl Iterator<Item = Line<'_>> {
+    fn outline(&self) -> &Outline {
+        // What only looks like frontmatter may be text between two rules.
         let start = match self.frontmatter() {
             Frontmatter::Parsed(fields) => fields.block.end,
             _ => 0,
         };
-        markdown::prose(self.source(), start)
+        self.outline.get_or_init(|| Outline::read(self.source(), start).into())
+    }
+
+    pub fn places(&self) -> &Places {
+        self.places.get_or_init(|| Places::read(self).into())
+    }
+
+    pub fn place_at(&self, offset: usize) -> Place {
+        let is_in_frontmatter = self.body_start() > 0 && offset <= self.body_start();
+        if is_in_frontmatter { Place::Frontmatter } else { self.places().at(offset) }
+    }
+
+    pub fn piece(&self, span: &Span) -> Piece<'_> {
+        Piece::of(self.source(), span)
+    }
+
+    /// Every line, with its role.
+    pub fn lines(&self) -> impl Iterator<Item = Line<'_>> {
+        self.outline().lines(self.source())
+    }
+
+    /// The body's lines, without code and comment blocks.
+    pub fn prose(&self) -> impl Iterator<Item = Line<'_>> {
+        self.lines().filter(|line| line.is_prose())
+    }
+
+    /// The prose, with each wrapped paragraph or list item as one line.
+    pub fn paragraphs(&self) -> impl Iterator<Item = Line<'_>> {
+        let mut lines = self.prose().peekable();
+        std::iter::from_fn(move || {
+            let mut paragraph = lines.next()?;
+            while let Some(line) = lines.next_if(|line| matches!(line.role, Role::Wrapped)) {
+                paragraph = paragraph.through(line, self.source());
+            }
+            Some(paragraph)
+        })
+    }
+
+    /// Each heading's depth and title.
+    pub fn headings(&self) -> impl Iterator<Item = (usize, Piece<'_>)> {
+        self.lines().filter_map(Line::heading)
+    }
+
+    pub fn tables(&self) -> &[Table] {
+        self.outline().tables()
+    }
+
+    /// The rows of all tables, each with its line.
+    pub fn rows(&self) -> impl Iterator<Item = (Line<'_>, Row<'_>)> {
+        self.lines().filter_map(|line| Some((line, line.row()?)))
     }
 
     /// The prose under each heading whose title `is_wanted`, with that of deeper headings.
     pub fn section(&self, is_wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = Line<'_>> {
-        let mut inside = markdown::Section::default();
-        self.prose().filter(move |line| inside.holds(*line, &is_wanted))
+        self.split(is_wanted).filter_map(|(line, is_inside)| is_inside.then_some(line))
+    }
+
+    /// The rest of the prose.
+    pub fn outside(&self, is_left_out: impl Fn(&str) -> bool) -> impl Iterator<Item = Line<'_>> {
+        self.split(is_left_out).filter_map(|(line, is_inside)| (!is_inside).then_some(line))
+    }
+
+    fn split(&self, is_named: impl Fn(&str) -> bool) -> impl Iterator<Item = (Line<'_>, bool)> {
+        let mut open = None;
+        self.prose().map(move |line| {
+            if let Some((depth, title)) = line.heading()
+                && open.is_none_or(|outer| depth <= outer)
+            {
+                open = is_named(title.text).then_some(depth);
+            }
+            (line, open.is_some())
+        })
     }
 
     /// The number of the line that holds a frontmatter key, or else 1.

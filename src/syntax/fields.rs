@@ -125,22 +125,22 @@ pub fn extent(source: &str, entry: &Entry) -> Span {
         markdown::lines(source, start).filter(|line| !line.is_blank()),
     );
     let first = lines.next();
-    let belongs = |line: &markdown::Line<'_>| {
+    let belongs = |line: &crate::syntax::Line<'_>| {
         line.indent() > indent
             || (line.indent() == indent
                 && (line.list_item().is_some() || line.text.trim_start().starts_with([']', '}'])))
     };
-    start..lines.take_while(belongs).last().or(first).map_or(start, markdown::Line::end)
+    start..lines.take_while(belongs).last().or(first).map_or(start, super::Line::end)
 }
 
 /// The rest of the key's line.
-pub fn after_colon<'a>(source: &'a str, entry: &Entry) -> Option<markdown::Piece<'a>> {
+pub fn after_colon<'a>(source: &'a str, entry: &Entry) -> Option<crate::syntax::Piece<'a>> {
     let text = source.get(entry.key_span.end..)?.split(['\n', '\r']).next()?;
-    markdown::Piece { text, start: entry.key_span.end }.skip(&[' ']).strip(":")
+    crate::syntax::Piece { text, start: entry.key_span.end }.skip(&[' ']).strip(":")
 }
 
 /// The text of a one-line `{…}` value.
-pub fn flow_map<'a>(source: &'a str, entry: &Entry) -> Option<markdown::Piece<'a>> {
+pub fn flow_map<'a>(source: &'a str, entry: &Entry) -> Option<crate::syntax::Piece<'a>> {
     let rest = after_colon(source, entry)?.trim();
     let end = rest.text.find('}').filter(|_| rest.text.starts_with('{'))?;
     Some(rest.prefix(&rest.text[..=end]))

@@ -2,9 +2,12 @@
 
 use percent_encoding::percent_decode_str;
 
-use super::markdown::{Line, Piece};
 use super::{Document, Span, Splice};
+use super::{Line, Piece};
 use crate::base::path::RepoPath;
+
+/// No target is read further, so that a line of many `](` takes no longer than its length.
+const MAX_TARGET: usize = 1000;
 
 /// The frontmatter keys whose values the splices reach into.
 pub fn keys_under<'a>(document: &'a Document, splices: &[Splice]) -> Vec<&'a str> {
@@ -23,38 +26,42 @@ pub fn targets(document: &Document, folder: &RepoPath) -> Vec<Option<RepoPath>> 
         let link = percent_decode_str(&document.source()[span]).decode_utf8().ok()?;
         if link.starts_with('/') { RepoPath::root().resolve(&link) } else { folder.resolve(&link) }
     };
-    document.outline().link_targets().iter().cloned().map(resolve).collect()
+    document.places().link_targets().iter().cloned().map(resolve).collect()
 }
 
 /// Those of `[text](target)`, `[name]: target`, `src="target"` and `href="target"`, without their `#fragment`.
-pub fn relative_targets(line: Line<'_>) -> Vec<Span> {
-    let parts = line.plain_parts();
-    let is_plain = |at: usize| {
-        let after = parts.partition_point(|part| part.start <= line.start + at);
-        line.start + at < parts[after - 1].end()
-    };
-    let is_definition = line.text.trim_start().starts_with('[') && !line.text.contains("[^");
-    let definition = line
-        .text
-        .match_indices("]: ")
-        .take(1)
-        .filter(|(at, _)| is_definition && !line.text[..*at].contains(']'));
-    let attributes =
-        [" src=\"", " href=\""].into_iter().flat_map(|name| line.text.match_indices(name));
-    let openings = line
-        .text
-        .match_indices("](")
-        .chain(attributes)
-        .chain(definition)
-        .filter(|(at, _)| is_plain(*at));
-    let targets = openings.filter_map(|(at, opening)| {
-        let rest: Piece<'_> = line.piece().suffix(&line.text[at + opening.len()..]).skip(&[' ']);
-        let (rest, ends): (_, &[char]) =
-            rest.strip("<").map_or((rest, &[')', ' ', '#', '?', '"']), |rest| (rest, &['>', '#']));
-        let target = rest.prefix(rest.text.split(ends).next()?);
-        // `[Note]: see below` is a sentence.
-        let is_path = opening != "]: " || target.text.contains(['/', '.']);
-        (is_path && !target.text.is_empty() && !target.text.contains(':')).then(|| target.span())
-    });
-    targets.collect()
+pub(super) fn relative_targets(line: Line<'_>) -> Vec<Span> {
+    let mut starts = Vec::new();
+    for opening in ["](", " src=\"", " href=\""] {
+        starts.extend(line.text.match_indices(opening).map(|(at, _)| at + opening.len()));
+    }
+    let mut targets =
+        Vec::from_iter(starts.into_iter().map(|at| target(line.piece().from(line.start + at))));
+    // `[Note]: see below` is a sentence, and `[^1]:` a footnote.
+    if let Some((name, rest)) = line.piece().trim().strip("[").and_then(|text| text.split_once(']'))
+        && let Some(rest) = rest.strip(": ")
+        && !name.text.starts_with('^')
+    {
+        targets.extend(Some(target(rest)).filter(|target| target.text.contains(['/', '.'])));
+    }
+    targets.retain(|target| !target.text.is_empty() && !target.text.contains(':'));
+    targets.into_iter().map(Piece::span).collect()
+}
+
+/// The target that opens the text. It may have brackets in pairs, as in `plan_(v2).md`.
+fn target(text: Piece<'_>) -> Piece<'_> {
+    let text = text.trim();
+    if let Some(rest) = text.strip("<") {
+        return rest.prefix(rest.text.split(['>', '#']).next().unwrap_or_default());
+    }
+    let mut depth = 0;
+    for (at, c) in text.text.char_indices().take(MAX_TARGET) {
+        match c {
+            '(' => depth += 1,
+            ')' if depth > 0 => depth -= 1,
+            ')' | ' ' | '#' | '?' | '"' => return text.until(text.start + at),
+            _ => {}
+        }
+    }
+    text
 }

@@ -9,23 +9,33 @@ mod document;
 pub mod fields;
 pub mod frontmatter;
 pub mod json;
+mod line;
 pub mod line_changes;
 pub mod links;
 pub mod markdown;
 mod outline;
+mod piece;
+mod places;
 pub mod quoting;
 mod splice;
+mod table;
 mod text;
 pub mod wording;
 pub mod yaml;
 
 #[cfg(test)]
+mod differential;
+#[cfg(test)]
 mod properties;
 
+pub use blocks::{heading_depth, is_fence};
 pub use checkbox::Checkbox;
 pub use document::Document;
-pub use outline::{Outline, Place};
+pub use line::{Field, Line, Role};
+pub use piece::Piece;
+pub use places::{Place, Places};
 pub use splice::{Splice, apply_splices};
+pub use table::{Row, Table, cells};
 pub use text::{Encoding, Text};
 
 /// A range of bytes in a decoded [`Text`].

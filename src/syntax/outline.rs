@@ -1,127 +1,210 @@
-//! What kind of place each part of a Markdown document is.
+//! The structure of a Markdown document: its headings, tables, paragraphs, code and comments.
+//!
+//! It differs from CommonMark in these ways, so that nothing a person meant is hidden:
+//! - A table goes on after a blank line or a comment, and a row needs no header.
+//! - An underline makes a heading only of a single line that is not a bold field.
+//! - A line that opens with a bold label or a tag starts a new paragraph.
 
 use super::blocks::{self, Block};
-use super::markdown::Line;
-use super::{Span, links};
-
-/// Where in a Markdown document something stands.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Place {
-    Frontmatter,
-    /// The mark that opens a list item, such as the `x` of `- [x]`.
-    Box,
-    Cell,
-    /// What follows a label, as in `**Status**: open`.
-    Field,
-    LinkTarget,
-    Prose,
-    Comment,
-    CodeBlock,
-}
-
-/// A longer run of words before a colon is a sentence.
-const MAX_LABEL_WORDS: usize = 3;
+use super::table::{self, Table};
+use super::{Field, Line, Role, Span, markdown};
 
 #[derive(Debug, Default)]
 pub struct Outline {
-    /// Each place by where it starts. It goes on to the next.
-    places: Vec<(usize, Place)>,
-    /// In order, and without their backticks.
-    code_spans: Vec<Span>,
-    /// The comments within a line, in order.
-    comments: Vec<Span>,
-    /// Where relative links lead, in order, and without their `#fragment`.
-    link_targets: Vec<Span>,
+    /// The runs of lines that are not plain text, in order.
+    runs: Vec<Run>,
+    tables: Vec<Table>,
+}
+
+#[derive(Debug)]
+struct Run {
+    /// Up to the start of the next line.
+    span: Span,
+    kind: Kind,
+}
+
+/// A [`Role`] that has its table by position.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Wrapped,
+    Heading(u8),
+    Header(u32),
+    Row(u32),
+    Frontmatter,
+    Fence,
+    FencedCode,
+    IndentedCode,
+    Comment,
 }
 
 impl Outline {
     /// The body begins at `start`.
     pub fn read(source: &str, start: usize) -> Self {
-        let mut outline = Self::default();
-        for (line, block) in blocks::scan(source, start) {
-            match block {
-                Block::Code => outline.begin(line.start, Place::CodeBlock),
-                Block::Comment => outline.begin(line.start, Place::Comment),
-                Block::Text => outline.read_line(line),
+        let mut reader = Reader::default();
+        reader.push(0..start, Kind::Frontmatter);
+        let mut lines = blocks::scan(source, start).peekable();
+        while let Some((line, block)) = lines.next() {
+            if reader.read(line, block, lines.peek().copied()) {
+                lines.next();
             }
         }
-        outline.link_targets.sort_by_key(|span| span.start);
-        outline
+        reader.outline.runs.shrink_to_fit();
+        reader.outline
     }
 
-    fn begin(&mut self, start: usize, place: Place) {
-        if self.places.last().is_none_or(|(_, last)| *last != place) {
-            self.places.push((start, place));
-        }
+    pub fn tables(&self) -> &[Table] {
+        &self.tables
     }
 
-    fn read_line(&mut self, line: Line<'_>) {
-        let mut text = line.piece();
-        if let Some(item) = line.list_item() {
-            self.begin(line.start, Place::Box);
-            text = item.suffix(after_marks(item.text));
+    /// Each line of the source that this was read from, with its role.
+    pub fn lines<'a>(&'a self, source: &'a str) -> impl Iterator<Item = Line<'a>> {
+        let (mut lines, mut runs) = (markdown::lines(source, 0), self.runs.iter().peekable());
+        std::iter::from_fn(move || {
+            let line = lines.next()?;
+            while runs.next_if(|run| run.span.end <= line.start).is_some() {}
+            let Some(run) = runs.peek().filter(|run| run.span.start <= line.start) else {
+                return Some(line);
+            };
+            let line = Line { role: self.role(run.kind), ..line };
+            if matches!(run.kind, Kind::Heading(_) | Kind::Header(_)) && line.next < run.span.end {
+                return Some(line.through(lines.next()?, source));
+            }
+            Some(line)
+        })
+    }
+
+    fn role(&self, kind: Kind) -> Role<'_> {
+        match kind {
+            Kind::Wrapped => Role::Wrapped,
+            Kind::Heading(depth) => Role::Heading { depth: depth.into() },
+            Kind::Header(table) => Role::Header(&self.tables[table as usize]),
+            Kind::Row(table) => Role::Row(&self.tables[table as usize]),
+            Kind::Frontmatter => Role::Frontmatter,
+            Kind::Fence => Role::Fence,
+            Kind::FencedCode => Role::FencedCode,
+            Kind::IndentedCode => Role::IndentedCode,
+            Kind::Comment => Role::Comment,
         }
-        if line.text.trim_start().starts_with('|') {
-            self.begin(line.start, Place::Cell);
-        } else {
-            self.begin(text.start, Place::Prose);
-            if let Some((label, value)) = text.split_once(':')
-                && label.text.split_whitespace().count() <= MAX_LABEL_WORDS
-                && value.text.starts_with([' ', '*'])
+    }
+}
+
+#[derive(Default)]
+struct Reader {
+    outline: Outline,
+    /// The table to which a row here would belong.
+    table: Option<u32>,
+    /// Where a row would start that goes on with that table without a gap.
+    next_row: usize,
+}
+
+impl Reader {
+    /// `below` is the next line. Returns whether that has been read too.
+    fn read(&mut self, line: Line<'_>, block: Block, below: Option<(Line<'_>, Block)>) -> bool {
+        let kind = match block {
+            Block::Fence => Kind::Fence,
+            Block::FencedCode => Kind::FencedCode,
+            Block::IndentedCode => Kind::IndentedCode,
+            Block::Comment => Kind::Comment,
+            Block::Heading(depth) => Kind::Heading(depth),
+            Block::Text | Block::Wrapped | Block::Underline(_) => {
+                let is_pair = below.is_some_and(|below| self.read_pair(line, block, below));
+                if !is_pair {
+                    self.read_text(line, block);
+                }
+                return is_pair;
+            }
+        };
+        if kind != Kind::Comment {
+            self.table = None;
+        }
+        self.push(line.start..line.next, kind);
+        false
+    }
+
+    /// A title and its underline, or a header and its rule.
+    fn read_pair(
+        &mut self,
+        line: Line<'_>,
+        block: Block,
+        (below, under): (Line<'_>, Block),
+    ) -> bool {
+        let kind = match under {
+            Block::Underline(depth) if block == Block::Text && may_be_title(line) => {
+                self.table = None;
+                Kind::Heading(depth)
+            }
+            Block::Text | Block::Wrapped
+                if let Some(table) = Table::under(line.piece(), below.piece())
+                    && line.list_item().is_none() =>
             {
-                self.begin(value.start, Place::Field);
+                Kind::Header(self.open(table, below.next))
             }
+            _ => return false,
+        };
+        self.push(line.start..below.next, kind);
+        true
+    }
+
+    fn read_text(&mut self, line: Line<'_>, block: Block) {
+        let text = line.text.trim_start();
+        if text.is_empty() || text.starts_with("<!--") {
+            return;
         }
-        let parts = line.plain_parts();
-        for (part, next) in parts.iter().zip(&parts[1..]) {
-            let gap = &line.text[part.end() - line.start..next.start - line.start];
-            if gap.starts_with("<!--") {
-                self.comments.push(part.end()..next.start);
-            } else if gap.starts_with('`') {
-                let start = next.start - gap.trim_start_matches('`').len();
-                self.code_spans.push(start..start + gap.trim_matches('`').len());
+        if self.is_row(line, block) {
+            let table = self.table.unwrap_or_else(|| self.open(Table::default(), line.start));
+            if line.start == self.next_row {
+                self.outline.tables[table as usize].end = line.end();
+                self.next_row = line.next;
             }
+            return self.push(line.start..line.next, Kind::Row(table));
         }
-        self.link_targets.extend(links::relative_targets(line));
-    }
-
-    pub fn place_at(&self, offset: usize) -> Place {
-        if around(&self.comments, offset).is_some() {
-            return Place::Comment;
+        let follows_row = self.table.take().is_some();
+        if block == Block::Wrapped && !follows_row && !stands_apart(line) {
+            self.push(line.start..line.next, Kind::Wrapped);
         }
-        if self.link_target_at(offset).is_some() {
-            return Place::LinkTarget;
+    }
+
+    fn is_row(&self, line: Line<'_>, block: Block) -> bool {
+        if table::has_outer_pipe(line.text) {
+            return true;
         }
-        let after = self.places.partition_point(|(start, _)| *start <= offset);
-        after.checked_sub(1).map_or(Place::Prose, |n| self.places[n].1)
+        let Some(table) = self.table.map(|n| &self.outline.tables[n as usize]) else {
+            return false;
+        };
+        let width = table::cells(line.piece()).len();
+        width > 1
+            && line.list_item().is_none()
+            && !line.text.trim_start().starts_with('>')
+            && (block == Block::Wrapped || width == table.columns.len())
     }
 
-    pub fn code_span_at(&self, offset: usize) -> Option<Span> {
-        around(&self.code_spans, offset)
+    fn open(&mut self, table: Table, next_row: usize) -> u32 {
+        self.next_row = next_row;
+        self.outline.tables.push(table);
+        *self.table.insert(self.outline.tables.len() as u32 - 1)
     }
 
-    pub fn link_target_at(&self, offset: usize) -> Option<Span> {
-        around(&self.link_targets, offset)
-    }
-
-    pub fn link_targets(&self) -> &[Span] {
-        &self.link_targets
+    fn push(&mut self, span: Span, kind: Kind) {
+        let runs = &mut self.outline.runs;
+        match runs.last_mut() {
+            _ if span.is_empty() => {}
+            Some(last)
+                if (last.kind, last.span.end) == (kind, span.start)
+                    && !matches!(kind, Kind::Heading(_)) =>
+            {
+                last.span.end = span.end;
+            }
+            _ => runs.push(Run { span, kind }),
+        }
     }
 }
 
-/// The one of these ordered spans that holds the offset.
-fn around(spans: &[Span], offset: usize) -> Option<Span> {
-    let after = spans.partition_point(|span| span.start <= offset);
-    spans[..after].last().filter(|span| offset < span.end).cloned()
+fn may_be_title(line: Line<'_>) -> bool {
+    !stands_apart(line) && line.list_item().is_none() && !table::has_outer_pipe(line.text)
 }
 
-/// What follows the boxes, tags and signs that open a list item.
-fn after_marks(mut item: &str) -> &str {
-    loop {
-        item = item.trim_start_matches(|c: char| !c.is_alphanumeric() && !"[/.".contains(c));
-        match item.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
-            Some((_, rest)) if !rest.starts_with('(') => item = rest,
-            _ => return item,
-        }
-    }
+/// Whether it is a tag or a bold field, which people write as a line of its own.
+fn stands_apart(line: Line<'_>) -> bool {
+    let text = line.piece().trim();
+    text.text.starts_with('<') || Field::opening(text).is_some_and(|field| field.is_bold)
 }

@@ -5,7 +5,7 @@ use serde_yaml::Mapping;
 
 use super::fields::{self, Value};
 use super::frontmatter::Frontmatter;
-use super::{Document, Splice, Text, apply_splices, markdown, quoting};
+use super::{Document, Splice, Text, apply_splices, quoting};
 
 const CASES: u64 = 2000;
 const FRAGMENTS: &[&str] = &[
@@ -150,11 +150,20 @@ fn every_piece_stands_where_it_says() {
         let rng = &mut Rng::with_seed(seed);
         let source: String = (0..6)
             .map(|_| {
-                pick(rng, &["\n", "\r\n", "\n| ", "\n- ", "\n## "]).to_owned() + &sentence(rng)
+                pick(
+                    rng,
+                    &["\n", "\r\n", "\n| ", "\n- ", "\n## ", "\n---\n", "\n|-|\n", "\n**a**: "],
+                )
+                .to_owned()
+                    + &sentence(rng)
             })
             .collect();
-        for line in markdown::prose(&source, 0) {
-            let pieces = line.cells().into_iter().flatten().chain(line.plain_parts());
+        let document = Document::new(Text::plain(source.clone()));
+        document.places();
+        for line in document.lines().chain(document.paragraphs()) {
+            let cells = line.row().into_iter().flat_map(|row| row.cells);
+            let values = line.fields().into_iter().map(|field| field.value);
+            let pieces = cells.chain(values).chain(line.plain_parts());
             for piece in pieces.chain(line.list_item()).chain(line.heading().map(|(_, text)| text))
             {
                 assert_eq!(&source[piece.span()], piece.text);

@@ -3,9 +3,9 @@
 
 use super::fields::{double_quoted, single_quoted};
 use super::frontmatter::Frontmatter;
-use super::markdown::{self, Line, Piece};
 use super::yaml::Node;
 use super::{Document, Span, Splice, apply_splices};
+use super::{Line, Piece, markdown};
 
 #[derive(Debug)]
 pub struct Unquoted<'a> {

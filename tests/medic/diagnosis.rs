@@ -62,10 +62,8 @@ pub fn skill(repo: &Repo, name: &str, text: &str) {
 pub const CASES: &[Case] = &[
     Case {
         rule: "incomplete-milestone",
-        fires: |repo| plan(repo, "| M-01: Light | complete | 1-3 |\n"),
-        quiet: |repo| {
-            plan(repo, "| M-01: Light | complete | 1, `Task 3` |\n| M-02 | incomplete | 2 |\n")
-        },
+        fires: |repo| plan(repo, "| M-01: Light | complete | 1, `Task 3` |\n"),
+        quiet: |repo| plan(repo, "| M-01: Light | complete | 1 |\n| M-02 | incomplete | 2 |\n"),
     },
     Case {
         rule: "empty-milestone",

@@ -10,9 +10,8 @@ use crate::model::edit::{Edit, Withheld};
 use crate::syntax::dates::Moment;
 use crate::syntax::fields::{self, Value};
 use crate::syntax::frontmatter::Frontmatter;
-use crate::syntax::markdown::{self, Line};
 use crate::syntax::yaml::Node;
-use crate::syntax::{Document, Span, Splice, Text, apply_splices};
+use crate::syntax::{Document, Line, Span, Splice, Text, apply_splices, markdown};
 
 pub const CATEGORIES: [&str; 6] =
     ["discovery", "decision", "gotcha", "pattern", "warning", "question"];
@@ -86,11 +85,8 @@ impl<'a> Entry<'a> {
 
     /// The value of a line such as `**Relevance:** HIGH`.
     pub fn field(&self, name: &str) -> Option<&'a str> {
-        self.text
-            .lines()
-            .skip(1)
-            .find_map(|line| line.split_once(':').filter(|(key, _)| fold(key) == fold(name)))
-            .map(|(_, value)| value.trim_matches(['*', ' ']))
+        let value = markdown::lines(self.text, 0).skip(1).find_map(|line| line.field(name))?;
+        Some(value.text.trim_matches(['*', ' ']))
     }
 
     /// Its own words, on one line.

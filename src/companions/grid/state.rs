@@ -5,8 +5,7 @@ use chrono::{DateTime, Utc};
 use super::summary::Block;
 use crate::base::words::fold;
 use crate::syntax::fields::{self, Value};
-use crate::syntax::markdown::{Line, Piece};
-use crate::syntax::{Document, Splice};
+use crate::syntax::{Document, Line, Piece, Splice};
 
 #[derive(Clone, Copy)]
 pub struct State<'a>(pub &'a Document);
@@ -27,10 +26,7 @@ impl<'a> State<'a> {
 
     /// What follows `Name:` in the body.
     fn line(self, name: &str) -> Option<(Line<'a>, Piece<'a>)> {
-        self.0.prose().find_map(|line| {
-            let (key, value) = line.list_item().unwrap_or(line.piece()).split_once(':')?;
-            (fold(key.text) == fold(name)).then(|| (line, value.skip(&['*', ' ']).trim()))
-        })
+        self.0.prose().find_map(|line| Some((line, line.field(name)?)))
     }
 
     /// `03` and `8` from either shape of "block 3 of 8".

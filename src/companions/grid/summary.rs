@@ -7,9 +7,8 @@ use serde::Serialize;
 
 use crate::base::path::RepoPath;
 use crate::base::words::fold;
-use crate::syntax::Document;
-use crate::syntax::markdown::{self, Line};
 use crate::syntax::yaml::Node;
+use crate::syntax::{Document, Row, markdown};
 
 /// A block's name as written. `4`, `04` and `block-04` are equal.
 #[derive(Debug, Clone, Serialize)]
@@ -111,11 +110,9 @@ impl<'a> Summary<'a> {
 
     /// The answer in the self-assessment table, such as `YES`.
     pub fn claim(&self, factor: &str) -> Option<&'a str> {
-        let mut rows = self.document?.prose().filter_map(Line::cells);
-        rows.find_map(|cells| {
-            Some(markdown::label(cells.get(1)?.text))
-                .filter(|_| fold(cells[0].text) == fold(factor))
-        })
+        let mut rows = self.document?.rows().map(|(_, row)| row.cells);
+        let cells = rows.find(|cells| cells.len() > 1 && fold(cells[0].text) == fold(factor))?;
+        Some(markdown::label(cells[1].text))
     }
 }
 
@@ -144,19 +141,10 @@ pub fn hashes(text: &str) -> Vec<String> {
 }
 
 fn table_threads(document: &Document) -> Vec<Thread> {
-    let mut columns = Vec::new();
-    let threads = document.prose().filter(|line| !line.is_table_rule()).filter_map(|line| {
-        let cells = line.cells().unwrap_or_default();
-        let folded: Vec<_> = cells.iter().map(|cell| fold(cell.text)).collect();
-        if cells.is_empty()
-            || (folded.iter().any(|cell| cell.starts_with("commit"))
-                && ["thread", "task"].contains(&&*folded[0]))
-        {
-            columns = folded;
-            return None;
-        }
+    let threads = document.rows().filter_map(|(line, Row { table, cells })| {
+        table.column(&["thread", "task"]).filter(|at| *at == 0)?;
         let cell = |name: &str| {
-            Some(cells.get(columns.iter().position(|column| column.starts_with(name))?)?.text)
+            Some(cells.get(table.columns.iter().position(|column| column.starts_with(name))?)?.text)
         };
         Some(Thread {
             commits: hashes(cell("commit")?),

@@ -8,15 +8,13 @@ use serde::Serialize;
 use super::rules::{LOOSE_SURFACE, MISSING_SKILL, UNCLEAR_SURFACES, UNCLEAR_VERIFICATION};
 use super::surfaces::Surface;
 use super::task_text::{
-    commands, forbids, is_fence, is_none, leading_code, opens_prohibitions, sections, specs,
-    split_banned,
+    commands, forbids, is_none, leading_code, opens_prohibitions, sections, specs, split_banned,
 };
 use crate::base::path::RepoPath;
 use crate::base::words::{fold, quote};
 use crate::model::Location;
 use crate::model::finding::{Fault, Observations};
-use crate::syntax::Document;
-use crate::syntax::markdown::{self, Line};
+use crate::syntax::{Document, Line, Role, markdown};
 
 #[derive(Default)]
 pub struct Contract {
@@ -94,10 +92,9 @@ impl Contract {
 
     /// Returns the commands, and notes each line that gives none.
     fn read_verification(&mut self, lines: &[Line<'_>]) -> Vec<String> {
-        let (found, mut is_fenced) = (commands(lines, false), false);
+        let found = commands(lines, false);
         for &line in lines {
-            is_fenced ^= is_fence(line);
-            if is_fenced || is_fence(line) || line.heading().is_some() {
+            if line.is_fenced() || line.heading().is_some() {
                 continue;
             }
             let text = line.list_item().unwrap_or(line.piece()).text.trim();
@@ -177,7 +174,7 @@ impl Contract {
             written.clear();
         }
         if written.is_empty()
-            && !is_fence(line)
+            && !matches!(line.role, Role::Fence)
             && !text.starts_with("<!--")
             && !line.is_thematic_break()
         {

@@ -3,8 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::base::words::fold;
-use crate::syntax::markdown::{self, Line};
-use crate::syntax::{Document, Text, wording};
+use crate::syntax::{Document, Line, Role, Text, wording};
 
 pub fn is_none(text: &str) -> bool {
     ["", "none", "tbd", "na"].contains(&&*fold(text))
@@ -46,10 +45,10 @@ fn may_ban(text: &str) -> bool {
 
 /// The lines of a Verification section that may be run, and those that the task may forbid.
 pub fn split_banned<'a>(lines: &[Line<'a>]) -> (Vec<Line<'a>>, Vec<Line<'a>>) {
-    let (mut permitted, mut banned, mut is_fenced) = (Vec::new(), Vec::new(), false);
+    let (mut permitted, mut banned) = (Vec::new(), Vec::new());
     let (mut in_banned_list, mut in_banned_bullet) = (false, false);
     for (n, &line) in lines.iter().enumerate() {
-        if !is_fenced && !is_fence(line) {
+        if !line.is_fenced() {
             let (text, is_item) = (line.text.trim(), line.list_item().is_some());
             let bans = may_ban(text);
             let is_label = line.heading().is_some()
@@ -64,33 +63,29 @@ pub fn split_banned<'a>(lines: &[Line<'a>]) -> (Vec<Line<'a>>, Vec<Line<'a>>) {
                 in_banned_list = bans;
             }
             in_banned_bullet = bans || (in_banned_bullet && line.indent() > 0);
-        } else if line.indent() == 0 && !is_fenced {
+        } else if line.indent() == 0 && matches!(line.role, Role::Fence) {
             in_banned_bullet = false;
         }
-        is_fenced ^= is_fence(line);
         if in_banned_list || in_banned_bullet { banned.push(line) } else { permitted.push(line) }
     }
     (permitted, banned)
 }
 
-pub fn is_fence(line: Line<'_>) -> bool {
-    ["```", "~~~"].iter().any(|mark| line.text.trim_start().starts_with(mark))
-}
-
 /// The lines under each heading with this folded title, which a remark in brackets may follow.
 pub fn sections<'a>(task: &'a Document, title: &str, has_subsections: bool) -> Vec<Vec<Line<'a>>> {
-    let headings: Vec<_> = task.prose().filter_map(|line| Some((line, line.heading()?))).collect();
-    let wanted = headings.iter().enumerate().filter(|(_, (_, (_, text)))| {
-        text.text.split('(').next().map(fold).as_deref() == Some(title)
-    });
-    let bodies = wanted.map(|(n, (heading, (depth, _)))| {
-        let end = headings[n + 1..]
-            .iter()
-            .find(|(_, (next, _))| !has_subsections || next <= depth)
-            .map_or(usize::MAX, |(next, _)| next.start);
-        markdown::lines(task.source(), heading.next).take_while(|line| line.start < end).collect()
-    });
-    bodies.collect()
+    let (mut sections, mut open) = (Vec::new(), None);
+    for line in task.lines() {
+        if let Some((depth, text)) = line.heading()
+            && open.is_none_or(|outer| depth <= outer || !has_subsections)
+        {
+            let is_wanted = text.text.split('(').next().is_some_and(|name| fold(name) == title);
+            open = is_wanted.then_some(depth);
+            sections.extend(open.map(|_| Vec::new()));
+        } else if let (Some(_), Some(section)) = (open, sections.last_mut()) {
+            section.push(line);
+        }
+    }
+    sections
 }
 
 /// The code spans that open a text, with nothing but commas and "and" between them.
@@ -112,18 +107,16 @@ pub fn leading_code(mut text: &str) -> Vec<&str> {
 
 /// Each line of a fence, and the code span that opens a bullet. Prose is a command only to be compared, never run.
 pub fn commands(lines: &[Line<'_>], takes_prose: bool) -> Vec<String> {
-    let (mut found, mut is_fenced, mut goes_on) = (Vec::<String>::new(), false, false);
+    let (mut found, mut goes_on) = (Vec::<String>::new(), false);
     for &line in lines {
         let (text, item) = (line.text.trim(), line.list_item().map(|item| item.text));
-        if is_fence(line) {
-            is_fenced = !is_fenced;
-        } else if is_fenced && !text.is_empty() && !text.starts_with('#') {
+        if matches!(line.role, Role::FencedCode) && !text.is_empty() && !text.starts_with('#') {
             match found.last_mut().filter(|_| goes_on) {
                 Some(last) => *last = format!("{} {text}", last.trim_end_matches(['\\', ' '])),
                 None => found.push(text.trim_start_matches("$ ").into()),
             }
             goes_on = text.ends_with('\\');
-        } else if !is_fenced {
+        } else if !line.is_fenced() && !matches!(line.role, Role::Comment) {
             let quoted = leading_code(item.unwrap_or(text)).first().copied();
             let other = if takes_prose { item } else { item.and_then(after_label) };
             found.extend(quoted.or(other).map(Into::into));

@@ -5,9 +5,8 @@
 use crate::base::path::RepoPath;
 use crate::model::Readable;
 use crate::model::snapshot::Snapshot;
-use crate::syntax::markdown::{self, Line, Piece};
 use crate::syntax::yaml::{self, Node};
-use crate::syntax::{Document, Span};
+use crate::syntax::{Document, Line, Piece, Span, markdown};
 
 pub const FOLDERS: [&str; 2] = ["backlog", ".backlog"];
 pub const CONFIGS: [&str; 2] = ["config.yml", "config.yaml"];

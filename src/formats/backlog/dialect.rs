@@ -4,11 +4,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::syntax::Encoding;
+use crate::base::regex;
 use crate::syntax::frontmatter::Frontmatter;
-use crate::syntax::markdown::{self, Line};
 use crate::syntax::yaml::Node;
-use crate::syntax::{Document, Span, quoting};
+use crate::syntax::{Document, Encoding, Line, Span, markdown, quoting};
 
 /// The tool puts quotes around the values of these before it parses.
 pub const PEOPLE: [&str; 2] = ["assignee", "reporter"];
@@ -74,11 +73,11 @@ fn mask(line: Line<'_>) -> Option<(Span, String)> {
 
 /// What the tool makes of a value without quotes, where that is another text. It follows YAML 1.1.
 pub fn retyped(text: &str) -> Option<String> {
-    static OTHER: LazyLock<Option<Regex>> = LazyLock::new(|| {
+    static OTHER: LazyLock<Regex> = LazyLock::new(|| {
         let number =
             r"[-+]?(0b[01_]+|0x[[:xdigit:]_]+|[1-9][0-9_]*(:[0-5]?[0-9])+|[1-9][0-9]*(_[0-9]+)+)";
         let date = r"[0-9]{4}-[0-9]{2}-[0-9]{2}([Tt ][0-9]{1,2}:[0-9]{2}:[0-9]{2}\S*)?";
-        Regex::new(&format!("^({number}|{date})$")).ok()
+        regex(&format!("^({number}|{date})$"))
     });
     let digits = text.trim_start_matches(['+', '-']);
     let read = if ["false", "False", "FALSE", "0"].contains(&text) {
@@ -92,7 +91,7 @@ pub fn retyped(text: &str) -> Option<String> {
     } else if let Ok(number) = text.parse::<f64>() {
         number.to_string()
     } else {
-        OTHER.as_ref()?.is_match(text).then(|| "a number or a date".into())?
+        OTHER.is_match(text).then(|| "a number or a date".into())?
     };
     (read != text).then_some(read)
 }

@@ -2,7 +2,7 @@
 
 use crate::model::ItemId;
 use crate::model::ids::{Spelled, unpadded, word};
-use crate::syntax::markdown::Piece;
+use crate::syntax::Piece;
 
 /// Reads `BACK-007.1` or `task-epic-11`, up to a word boundary.
 pub fn leading(text: Piece<'_>) -> Option<Spelled<'_>> {

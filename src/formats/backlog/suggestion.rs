@@ -6,7 +6,7 @@ use crate::base::words::fold;
 use crate::model::ids::prefix;
 use crate::model::{Item, Status};
 use crate::syntax::fields::Value;
-use crate::syntax::markdown::{self, Line};
+use crate::syntax::{Line, markdown};
 
 pub fn frontmatter(board: &Board, task: &Item) -> Option<Vec<(&'static str, Value)>> {
     let (stem, lines) = (task.path.file_stem(), Vec::from_iter(task.document()?.prose()));

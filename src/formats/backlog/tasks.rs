@@ -9,16 +9,15 @@ use super::config::{Config, DEFAULT_PREFIX};
 use super::{ids, others, statuses};
 use crate::base::path::RepoPath;
 use crate::base::words::fold;
-use crate::formats::common::checklist::words;
+use crate::base::words::words;
 use crate::formats::common::records;
 use crate::model::ids::{Spelled, numbers, prefix};
 use crate::model::numbering::{IdScheme, Record};
 use crate::model::snapshot::{File, Snapshot};
 use crate::model::{Collection, DifferentIds, Item, ItemId, Kind, Reference, Vocabulary};
 use crate::references::mentions::{self, Form, Grammar};
-use crate::syntax::markdown::Piece;
 use crate::syntax::yaml::Node;
-use crate::syntax::{Document, strip_prefix_ignoring_case};
+use crate::syntax::{Document, Piece, strip_prefix_ignoring_case};
 
 pub const TASK: Kind = Kind("task");
 pub const PARENT_KEY: &str = "parent_task_id";

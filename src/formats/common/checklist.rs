@@ -1,6 +1,5 @@
-//! The status of a checklist's item, and the words of a title.
+//! The status of a checklist's item.
 
-use std::collections::HashSet;
 use std::sync::{Arc, LazyLock};
 
 use crate::model::{Located, Status, Term};
@@ -15,10 +14,4 @@ pub fn status(is_done: bool, span: Span) -> (Option<Located<Box<str>>>, Option<A
     });
     let term = &TERMS[usize::from(is_done)];
     (Some(Located { value: term.word().into(), span }), Some(term.clone()))
-}
-
-/// In lower case.
-pub fn words(text: &str) -> HashSet<String> {
-    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    words.map(str::to_lowercase).collect()
 }

@@ -161,6 +161,10 @@ impl model::AnyBoard for Board {
         records::edit(self, item, change)
     }
 
+    fn indexing(&self) -> Option<&dyn model::Indexing> {
+        Some(self)
+    }
+
     fn field_rules(&self) -> Option<&dyn FieldRules> {
         Some(self)
     }

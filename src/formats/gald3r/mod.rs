@@ -5,6 +5,7 @@ pub mod commands;
 mod curate;
 mod heal;
 mod index;
+mod indexing;
 mod init;
 mod layout;
 mod merge;

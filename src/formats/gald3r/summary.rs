@@ -3,7 +3,6 @@
 use serde::Serialize;
 
 use super::Board;
-use super::index::Says;
 use super::layout::BACKLOG;
 use super::project::links::NOT_LINKED;
 use super::project::mcp;
@@ -12,6 +11,7 @@ use super::rules::ecosystem::score::{self, Ecosystem};
 use super::rules::{Context, penalties, triage};
 use crate::base::words::{count, list};
 use crate::formats::{BoardSummary, Counts, FormatBoard, Mode, Section};
+use crate::model::Says;
 use crate::model::Status;
 use crate::rules::{AnyRule, Environment};
 

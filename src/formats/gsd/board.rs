@@ -17,6 +17,7 @@ use super::{ids, items, numbering, unlisted, verification};
 use crate::base::path::RepoPath;
 use crate::formats::common::{folders, records};
 use crate::formats::{BoardSummary, FormatBoard};
+use crate::model::Indexing;
 use crate::model::edit::{Edit, Withheld};
 use crate::model::finding::Subject;
 use crate::model::numbering::{IdScheme, Numbering};
@@ -68,7 +69,7 @@ impl Board {
         let read =
             |(path, files): &(RepoPath, _)| Phase::read(path, files).filter(|_| scheme.is_ok());
         let trusted = |name| {
-            let path = folder.join(name);
+            let path = snapshot.named(folder, name);
             snapshot.file(&path).map(|_| {
                 scheme.clone().and(snapshot.trusted(&path)).map(|text| (path.clone(), text))
             })
@@ -184,6 +185,18 @@ impl Deref for Board {
     }
 }
 
+impl Indexing for Board {
+    fn needs_no_listing(&self, phase: &Item) -> Readable<bool> {
+        let is_mentioned = ids::is_parked(&phase.id)
+            || self.legible_roadmap().is_some_and(|roadmap| roadmap.mentioned.has(&phase.id))
+            || self.history.phases.has(&phase.id);
+        match &self.history.gap {
+            Some(reason) if !is_mentioned => Err(reason.clone()),
+            _ => Ok(is_mentioned),
+        }
+    }
+}
+
 impl model::AnyBoard for Board {
     fn edit(&self, item: &Item, change: ItemChange<'_>) -> Result<Vec<Edit>, Withheld> {
         let mut edits = Vec::new();
@@ -199,6 +212,10 @@ impl model::AnyBoard for Board {
         }
         edits.extend(records::edit(self, item, change)?);
         Ok(edits)
+    }
+
+    fn indexing(&self) -> Option<&dyn Indexing> {
+        Some(self)
     }
 
     fn numbering(&self, kind: Kind) -> Option<&dyn Numbering> {

@@ -1,7 +1,6 @@
 //! The `status` of a plan, a summary or a verification, whose YAML is often invalid elsewhere.
 
 use crate::syntax::frontmatter::Frontmatter;
-use crate::syntax::markdown::Line;
 use crate::syntax::{Document, markdown, quoting};
 
 /// In lower case. It is empty where the key is there without one plain value.
@@ -22,11 +21,4 @@ pub fn status(document: &Document) -> Option<String> {
         }
     };
     Some(written.unwrap_or_default().to_lowercase())
-}
-
-/// The value in a line of the body such as `Status: Done` or `**Status:** Done`.
-pub fn labelled<'a>(line: Line<'a>, label: &str) -> Option<&'a str> {
-    let (name, value) = line.text.split_once(':')?;
-    let is_wanted = name.trim_matches(['*', '-', '#', '>', ' ']).eq_ignore_ascii_case(label);
-    is_wanted.then(|| value.trim_matches(['*', ' ']))
 }

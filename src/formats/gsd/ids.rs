@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use crate::model::ItemId;
 use crate::model::ids::{unpadded, word};
 use crate::model::numbering::NameParts;
-use crate::syntax::Span;
-use crate::syntax::markdown::Piece;
+use crate::references::lists::{self, Found};
+use crate::syntax::{Piece, Span};
 
 /// A phase's number, and where a text writes it.
 #[derive(Debug, Clone)]
@@ -107,47 +107,18 @@ impl PlanName {
     }
 }
 
-/// A run of phases in prose: one, or a range.
-pub struct Run {
-    pub first: Number,
-    pub last: Option<Number>,
+pub type Run = lists::Run<Number>;
+
+/// `Phase 3` or `3`.
+pub fn in_list(text: Piece<'_>) -> Option<Found<'_, Number>> {
+    let named = after_word(text);
+    let (value, rest) = number(named.unwrap_or(text))?;
+    Some(Found { order: value.id.clone(), value, is_bare: named.is_none(), rest })
 }
 
 /// The phases of a list such as `Phase 3 (the API), Phases 5-7 and 9`, and the text after it.
-pub fn list(mut text: Piece<'_>) -> (Vec<Run>, Piece<'_>) {
-    let mut runs = Vec::new();
-    loop {
-        let named = after_word(text);
-        let Some((first, mut rest)) = named.or((!runs.is_empty()).then_some(text)).and_then(number)
-        else {
-            return (runs, text);
-        };
-        let onward = ["-", "–", "—", "..", "through ", "to "]
-            .into_iter()
-            .find_map(|sign| rest.skip(&[' ']).strip(sign));
-        let end = onward
-            .map(|text| text.skip(&[' ']))
-            .and_then(|text| number(after_word(text).unwrap_or(text)));
-        let end = end.filter(|(last, _)| last.id > first.id);
-        // Without the word, a number that goes on in any other way counts something else.
-        let after = end.as_ref().map_or(rest, |(_, after)| *after).text.trim_start();
-        let ends_well = after.is_empty()
-            || after.starts_with([',', ';', '.', '(', ')', '*', '+', '&', ']', '|'])
-            || after.starts_with("and ");
-        if named.is_none() && !ends_well {
-            return (runs, text);
-        }
-        rest = end.as_ref().map_or(rest, |(_, rest)| *rest).skip(&[' ', '*']);
-        runs.push(Run { first, last: end.map(|(last, _)| last) });
-        if let Some((_, after)) = rest.strip("(").and_then(|inner| inner.split_once(')')) {
-            rest = after;
-        }
-        text = rest.skip(&[' ', ',', '+', '&', '*', ';']);
-        text = text.strip("and ").unwrap_or(text);
-        if !rest.text[..text.start - rest.start].contains([',', '+', '&', ';', 'a']) {
-            return (runs, text);
-        }
-    }
+pub fn list(text: Piece<'_>) -> (Vec<Run>, Piece<'_>) {
+    if after_word(text).is_some() { lists::list(text, in_list) } else { (Vec::new(), text) }
 }
 
 /// What follows `Phase` or `Phases`, if the text starts so.
@@ -158,7 +129,7 @@ pub fn after_word(text: Piece<'_>) -> Option<Piece<'_>> {
         .filter(|word| word.eq_ignore_ascii_case("phase"))
         .map(|_| text.suffix(&text.text[5..]))?;
     let rest = rest.strip("s").unwrap_or(rest);
-    Some(rest.strip(" completed").unwrap_or(rest).skip(&[' ', '\u{a0}', ':', '*', '#']))
+    Some(rest.strip(" completed").unwrap_or(rest).skip(&[' ', ':', '*', '#']))
 }
 
 /// Each list of phases in the text.

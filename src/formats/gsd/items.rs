@@ -13,7 +13,9 @@ use super::roadmap::{Entry, Roadmap};
 use super::{PHASES, ROADMAP};
 use crate::formats::common::{checklist, folders};
 use crate::model::snapshot::File;
-use crate::model::{Collection, Folder, Index, Item, ItemId, Listing, Reference, Vocabulary};
+use crate::model::{
+    Collection, Folder, Index, Item, ItemId, Listing, Located, Reference, Says, Vocabulary,
+};
 use crate::syntax::Span;
 
 /// A wider range of phases is read as its two ends.
@@ -259,7 +261,13 @@ fn index(board: &Board) -> Index {
         id: entry.number.id.clone(),
         line: entry.line,
         span: entry.number.span.clone(),
-        status: None,
+        is_one_line: false,
+        title: 0..0,
+        // A heading declares a phase, and a box or a row only repeats that.
+        status: entry
+            .fields()
+            .filter(|fields| fields.has_colon)
+            .map(|_| Located { value: Says::Unknown, span: 0..0 }),
         link: None,
     };
     let listings = match &board.roadmap {
@@ -270,7 +278,7 @@ fn index(board: &Board) -> Index {
         None => Ok(Vec::new()),
     };
     Index {
-        path: board.id.folder.join(ROADMAP),
+        path: board.file(ROADMAP),
         exists: board.roadmap.is_some(),
         listings,
         mentioned: HashSet::new(),

@@ -9,8 +9,7 @@ use super::roadmap::Roadmap;
 use super::{items, requirements};
 use crate::base::path::RepoPath;
 use crate::model::numbering::{Certainty, Mention, Mentions};
-use crate::syntax::markdown::{self, Line, Piece};
-use crate::syntax::{Document, Place, Span, links};
+use crate::syntax::{Document, Line, Piece, Place, Span, links, markdown};
 
 struct Search<'a> {
     board: &'a Board,
@@ -27,7 +26,7 @@ pub fn in_document(board: &Board, path: &RepoPath, document: &Document) -> Menti
         let own = board.phase_at(path);
         search.structured(own);
         let sections = board.legible_roadmap().filter(|roadmap| roadmap.path == *path);
-        for line in markdown::lines(document.source(), 0) {
+        for line in document.paragraphs().chain(document.lines().filter(|line| !line.is_prose())) {
             search.prose(line, own.or_else(|| section_at(board, sections?, line.number)));
         }
     }
@@ -114,8 +113,7 @@ impl Search<'_> {
         let Some(n) = own else { return };
         let (phase, source) = (&board.phases[n], self.document.source());
         let number_at = |span: Span| {
-            ids::number(Piece { text: &source[span.clone()], start: span.start }.skip(&['"', '\'']))
-                .map(|(number, _)| number)
+            ids::number(Piece::of(source, &span).skip(&['"', '\''])).map(|(number, _)| number)
         };
         if let Some(number) = self
             .document

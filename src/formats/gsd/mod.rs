@@ -81,7 +81,7 @@ fn interest(folder: &RepoPath, path: &RepoPath) -> Interest {
 }
 
 fn claim(folder: &RepoPath, snapshot: &Snapshot) -> Option<Claim> {
-    let has = |name| snapshot.exists(&folder.join(name));
+    let has = |name| snapshot.exists(&snapshot.named(folder, name));
     let signs = [ROADMAP, STATE, PHASES, MILESTONES, WORKSTREAMS]
         .into_iter()
         .filter(|name| has(name))
@@ -89,6 +89,7 @@ fn claim(folder: &RepoPath, snapshot: &Snapshot) -> Option<Claim> {
     if outermost(folder).file_name() == FOLDER {
         (signs > 0 || (has("PROJECT.md") && has(CONFIG))).then_some(Claim::Certain)
     } else {
-        (has(ROADMAP) && (has(STATE) || has(PHASES)) && !has("TASKS.md")).then_some(Claim::Likely)
+        (has(ROADMAP) && (has(STATE) || has(PHASES)) && !snapshot.exists(&folder.join("TASKS.md")))
+            .then_some(Claim::Likely)
     }
 }

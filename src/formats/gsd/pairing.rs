@@ -10,7 +10,7 @@ use super::milestones::History;
 use super::phases::Phase;
 use super::roadmap::{Entry, Roadmap};
 use crate::base::words::fold;
-use crate::formats::common::checklist::words;
+use crate::base::words::words;
 use crate::model::ItemId;
 use crate::syntax::wording;
 

@@ -168,7 +168,7 @@ fn status(file: &File) -> Option<String> {
 fn stops_short(summary: &File) -> bool {
     let mut lines =
         summary.document().into_iter().flat_map(|text| text.prose().take(OPENING_LINES));
-    let status = lines.find_map(|line| frontmatter::labelled(line, "status"));
+    let status = lines.find_map(|line| Some(line.field("status")?.text.trim_matches('*')));
     status.is_some_and(|status| {
         matches!(Progress::of_summary(&status.to_lowercase()), Progress::Open | Progress::Halted)
     })

@@ -1,7 +1,6 @@
 //! Tables with a status column: the roadmap's progress, and the requirements' traceability.
 
-use crate::syntax::Span;
-use crate::syntax::markdown::{self, Line, Piece};
+use crate::syntax::{self, Line, Piece, Span};
 
 /// What a status cell says.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -52,7 +51,7 @@ impl Stage {
 }
 
 /// Where a table has each column.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy)]
 pub struct Columns {
     pub width: usize,
     pub phase: Option<usize>,
@@ -63,50 +62,9 @@ pub struct Columns {
     pub completed: Option<usize>,
 }
 
-impl Columns {
-    fn of(header: &[Piece<'_>]) -> Self {
-        let mut columns = Self { width: header.len(), ..Self::default() };
-        for (n, cell) in header.iter().enumerate() {
-            let column = match &*markdown::label(cell.text).to_lowercase() {
-                "phase" | "phases" | "phase(s)" => &mut columns.phase,
-                "name" => &mut columns.name,
-                "milestone" => &mut columns.milestone,
-                "plans" | "plans complete" | "plans completed" | "plans done" => &mut columns.plans,
-                "status" => &mut columns.status,
-                "completed" => &mut columns.completed,
-                _ => continue,
-            };
-            column.get_or_insert(n);
-        }
-        columns
-    }
-}
-
-/// Follows the lines of a document in and out of tables. A blank line does not end one.
-#[derive(Default)]
-pub struct Tables<'a> {
-    previous: Option<Line<'a>>,
-    columns: Option<Columns>,
-}
-
 pub struct Row {
     pub columns: Columns,
     pub cells: Vec<Span>,
-}
-
-impl<'a> Tables<'a> {
-    pub fn row(&mut self, line: Line<'a>) -> Option<Row> {
-        let previous = self.previous.replace(line);
-        if line.is_table_rule() {
-            self.columns = previous.and_then(Line::cells).map(|header| Columns::of(&header));
-            return None;
-        }
-        let Some(cells) = line.cells() else {
-            self.columns = self.columns.filter(|_| line.is_blank());
-            return None;
-        };
-        Some(Row { columns: self.columns?, cells: cells.iter().map(|cell| cell.span()).collect() })
-    }
 }
 
 /// The `2/3` of a row.
@@ -142,9 +100,24 @@ pub fn is_date(cell: &str) -> bool {
 }
 
 impl Row {
+    /// `None` unless the line is a row under a header.
+    pub fn of(line: Line<'_>) -> Option<Self> {
+        let syntax::Row { table, cells } =
+            line.row().filter(|row| !row.table.columns.is_empty())?;
+        let columns = Columns {
+            width: table.columns.len(),
+            phase: table.column(&["phase", "phases"]),
+            name: table.column(&["name"]),
+            milestone: table.column(&["milestone"]),
+            plans: table.column(&["plans", "planscomplete", "planscompleted", "plansdone"]),
+            status: table.column(&["status"]),
+            completed: table.column(&["completed"]),
+        };
+        Some(Self { columns, cells: cells.iter().map(|cell| cell.span()).collect() })
+    }
+
     pub fn cell<'s>(&self, source: &'s str, column: Option<usize>) -> Option<Piece<'s>> {
-        let span = self.cells.get(column?)?;
-        Some(Piece { text: &source[span.clone()], start: span.start })
+        Some(Piece::of(source, self.cells.get(column?)?))
     }
 
     pub fn stage(&self, source: &str) -> Option<Stage> {

@@ -6,13 +6,13 @@ use std::sync::{Arc, LazyLock};
 use regex::Regex;
 
 use super::ids::{self, Run};
-use super::progress::{Row, Tables};
+use super::progress::Row;
 use crate::base::path::RepoPath;
+use crate::base::regex;
 use crate::model::ItemId;
-use crate::model::ids::unpadded;
-use crate::syntax::Checkbox;
-use crate::syntax::markdown::Piece;
-use crate::syntax::{Document, Span};
+use crate::model::ids::{leading_number, unpadded};
+use crate::references::lists;
+use crate::syntax::{Checkbox, Document, Piece, Span, strip_prefix_ignoring_case};
 
 pub struct Requirements {
     pub path: RepoPath,
@@ -37,10 +37,9 @@ pub struct Trace {
 
 /// Each id such as `AUTH-01` in the text, as `auth-1`.
 pub fn ids_in(text: Piece<'_>) -> impl Iterator<Item = (ItemId, Span)> {
-    static ID: LazyLock<Option<Regex>> = LazyLock::new(|| {
-        Regex::new(r"(?-u)\b[A-Z][A-Z0-9]*(?:-[A-Z][A-Z0-9]*)*-[0-9]+[a-z]?\b").ok()
-    });
-    ID.iter().flat_map(move |id| id.find_iter(text.text)).filter_map(move |found| {
+    static ID: LazyLock<Regex> =
+        LazyLock::new(|| regex(r"(?-u)\b[A-Z][A-Z0-9]*(?:-[A-Z][A-Z0-9]*)*-[0-9]+[a-z]?\b"));
+    ID.find_iter(text.text).filter_map(move |found| {
         let (category, number) = found.as_str().rsplit_once('-')?;
         let id = format!(
             "{}-{}",
@@ -53,30 +52,28 @@ pub fn ids_in(text: Piece<'_>) -> impl Iterator<Item = (ItemId, Span)> {
 
 /// Whether the text has the id, alone or within a range such as `AUTH-01 to AUTH-05` or `AUTH-01..05`.
 pub fn names(text: &str, wanted: &ItemId) -> bool {
-    static RANGE: LazyLock<Option<Regex>> = LazyLock::new(|| {
-        Regex::new(r"^(?: (?:to|through) | ?(?:[-–…]|\.\.\.?) ?)([A-Z][A-Z0-9-]*-)?([0-9]+)").ok()
-    });
-    fn parts(id: &ItemId) -> Option<(&str, u32)> {
-        let (category, number) = id.as_str().rsplit_once('-')?;
-        Some((category, number.parse().ok()?))
-    }
+    let text = Piece { text, start: 0 };
     let opens_range = |first: &ItemId, span: Span| {
         let ((category, first), (own, number)) = parts(first).zip(parts(wanted))?;
-        let end = RANGE.as_ref()?.captures(&text[span.end..])?;
-        let is_alike = end.get(1).is_none_or(|prefix| text[span].starts_with(prefix.as_str()));
-        Some(category == own && is_alike && (first..=end[2].parse().ok()?).contains(&number))
+        let end = lists::after_range_sign(text.from(span.end))?.text;
+        let end = strip_prefix_ignoring_case(end, &format!("{category}-")).unwrap_or(end);
+        Some(category == own && (first..=leading_number(end)?).contains(&number))
     };
-    let mut ids = ids_in(Piece { text, start: 0 });
-    ids.any(|(id, span)| id == *wanted || opens_range(&id, span) == Some(true))
+    ids_in(text).any(|(id, span)| id == *wanted || opens_range(&id, span) == Some(true))
+}
+
+fn parts(id: &ItemId) -> Option<(&str, u64)> {
+    let (category, number) = id.as_str().rsplit_once('-')?;
+    Some((category, number.parse().ok()?))
 }
 
 impl Requirements {
     pub fn read(path: &RepoPath, document: &Arc<Document>) -> Self {
-        let (mut by_id, mut tables) = (BTreeMap::<_, Requirement>::new(), Tables::default());
+        let mut by_id = BTreeMap::<_, Requirement>::new();
         let source = document.source();
         let mut unknown_row = None;
         for line in document.prose() {
-            if let Some(row) = tables.row(line) {
+            if let Some(row) = Row::of(line) {
                 let Some(first) = row.cell(source, Some(0)) else { continue };
                 let phase = row.columns.status.and(row.cell(source, row.columns.phase));
                 let Some(phase) = phase else {
@@ -110,7 +107,7 @@ impl Requirements {
 
 /// The id that opens the text, and what follows it.
 fn opening(text: Piece<'_>) -> Option<(ItemId, &str)> {
-    let text = text.skip(&['*', '`', '[']);
+    let text = text.past_ornaments();
     let (id, span) = ids_in(text).next().filter(|(_, span)| span.start == text.start)?;
     Some((id, &text.text[span.len()..]))
 }

@@ -4,12 +4,11 @@ use std::sync::Arc;
 
 use super::ids::{self, Number, Phases, PlanName, Run};
 use super::phases::is_plan_name;
-use super::progress::{Count, Row, Stage, Tables};
+use super::progress::{Count, Row, Stage};
 use crate::base::path::RepoPath;
 use crate::model::Location;
-use crate::syntax::Checkbox;
-use crate::syntax::markdown::{Line, Piece};
-use crate::syntax::{Document, Span};
+use crate::references::lists;
+use crate::syntax::{Checkbox, Document, Line, Piece, Span};
 
 pub struct Roadmap {
     pub path: RepoPath,
@@ -81,14 +80,14 @@ enum Naming {
 impl Roadmap {
     pub fn read(path: &RepoPath, document: &Arc<Document>) -> Self {
         let (mut entries, mut mentioned) = (Vec::<Entry>::new(), Phases::default());
-        let (mut tables, mut folds, mut section) = (Tables::default(), 0_usize, None::<usize>);
+        let (mut folds, mut section) = (0_usize, None::<usize>);
         let mut unknown_row = None;
-        for line in document.prose() {
+        for line in document.paragraphs() {
             if line.text.contains("details") {
                 folds = (folds + line.text.matches("<details>").count())
                     .saturating_sub(line.text.matches("</details>").count());
             }
-            let found = match tables.row(line) {
+            let found = match Row::of(line) {
                 Some(row) => {
                     let mut cells =
                         (0..row.cells.len()).filter_map(|n| row.cell(document.source(), Some(n)));
@@ -102,8 +101,13 @@ impl Roadmap {
                 None => in_heading(line).or_else(|| in_box(line)),
             };
             let dependency = field(line, "depends on");
-            if dependency.is_none() {
-                ids::runs_in(line.piece()).iter().for_each(|run| mentioned.add(run));
+            for run in ids::runs_in(line.piece()) {
+                if dependency
+                    .as_ref()
+                    .is_none_or(|field| !field.value.contains(&run.first.span.start))
+                {
+                    mentioned.add(&run);
+                }
             }
             if section.is_some_and(|n| !entries[n].goes_on_in(line)) {
                 section = None;
@@ -117,19 +121,18 @@ impl Roadmap {
                     section = Some(entries.len());
                 }
                 mentioned.single.insert(number.id.clone());
-                let (line, is_folded) = (line.number, folds > 0);
                 entries.push(Entry {
                     number,
                     title: title.into(),
-                    line,
-                    last_line: line,
+                    line: line.number,
+                    last_line: line.number_at(line.end()),
                     form,
-                    is_folded,
+                    is_folded: folds > 0,
                     plans: Vec::new(),
                     doubtful_plans: Vec::new(),
                 });
             } else if let Some(entry) = section.map(|n| &mut entries[n]) {
-                entry.last_line = line.number;
+                entry.last_line = line.number_at(line.end());
                 if let Some(plan) = plan_box(line, &entry.number) {
                     entry.add(plan);
                 }
@@ -149,7 +152,7 @@ impl Roadmap {
     }
 
     pub fn piece(&self, span: &Span) -> Piece<'_> {
-        Piece { text: &self.source()[span.clone()], start: span.start }
+        self.document.piece(span)
     }
 
     pub fn location(&self, span: &Span, line: usize) -> Location {
@@ -159,7 +162,7 @@ impl Roadmap {
     /// The phases that open an entry's `Depends on`, its line, and the rest of that text.
     pub fn dependencies(&self, entry: &Entry) -> Option<(Vec<Run>, usize, Piece<'_>)> {
         let Field { value, line } = entry.fields()?.depends_on.as_ref()?;
-        let (runs, rest) = ids::list(self.piece(value).skip(&['*', '[']));
+        let (runs, rest) = ids::list(self.piece(value).past_ornaments());
         Some((runs, *line, rest))
     }
 }
@@ -180,7 +183,7 @@ impl Entry {
         }
         let value = &source[self.fields()?.plans.as_ref()?.value.clone()];
         // `3`, `TBD (3 plans)`, `2/3 complete` and `2-3` all expect three. `10-01` is a plan.
-        let words = value.split([' ', '/', '(', ')', '~', ',', '+']);
+        let words = value.split(|c: char| c.is_whitespace() || "/()~,+".contains(c));
         let counts = words.filter(|word| !["", "of", "TBD"].contains(word)).map_while(|word| {
             let most = word.split_once(['-', '–']).map_or(word, |(_, most)| most);
             most.parse().ok().filter(|_| most.len() == 1 || !most.starts_with('0'))
@@ -223,15 +226,15 @@ impl Entry {
     }
 }
 
-type Found<'a> = (Number, &'a str, Form);
+/// With its title.
+type Found = (Number, String, Form);
 
 /// `Phase 5: Export`, with its title and whether it has the colon.
-fn named(text: Piece<'_>) -> Option<(Number, &str, bool)> {
-    let text =
-        text.suffix(text.text.trim_start_matches(|c: char| !c.is_alphanumeric() && c != '~'));
+fn named(text: Piece<'_>) -> Option<(Number, String, bool)> {
+    let text = text.past_ornaments().skip_while(|c| !c.is_alphanumeric() && c != '~');
     let (number, rest) =
         ids::number(ids::after_word(text).filter(|_| !text.text[5..].starts_with('s'))?)?;
-    let mut rest = rest.text.trim_start_matches(['*', ' ', '\u{a0}']);
+    let mut rest = rest.skip(&['*', ' ']).text;
     if rest.starts_with('(') {
         rest = rest.split_once(')')?.1.trim_start_matches(['*', ' ']);
     }
@@ -243,35 +246,33 @@ fn named(text: Piece<'_>) -> Option<(Number, &str, bool)> {
 }
 
 /// Without the description, count or date that may follow it.
-fn title(text: &str) -> &str {
-    let text = text.trim_start_matches(['*', ' ', '\u{a0}']);
+fn title(text: &str) -> String {
+    let unwrapped = Vec::from_iter(text.split_whitespace()).join(" ");
+    let text = unwrapped.trim_start_matches(['*', ' ']);
     let ends = ["**", " - ", " -- ", " — ", " – ", " (", "]("]
         .into_iter()
         .filter_map(|sign| text.find(sign));
-    text[..ends.min().unwrap_or(text.len())].trim()
+    text[..ends.min().unwrap_or(text.len())].trim().into()
 }
 
-fn in_heading(line: Line<'_>) -> Option<Found<'_>> {
+fn in_heading(line: Line<'_>) -> Option<Found> {
     let (depth, text) = line.heading().filter(|(depth, _)| (2..=4).contains(depth))?;
     let (number, title, has_colon) = named(text)?;
     Some((number, title, Form::Heading(Fields { depth, has_colon, ..Fields::default() })))
 }
 
-fn in_box(line: Line<'_>) -> Option<Found<'_>> {
+fn in_box(line: Line<'_>) -> Option<Found> {
     let (checkbox, text) = Checkbox::of(line)?;
     let (number, title, _) = named(text)?;
     Some((number, title, Form::Box(checkbox)))
 }
 
 /// Any table may mention a phase. One with the progress table's columns lists it.
-fn in_row<'a>(source: &'a str, row: Row, mentioned: &mut Phases) -> Option<Found<'a>> {
-    let cell = row.cell(source, row.columns.phase)?.skip(&['*', '[', '`']);
-    let (first, rest) = ids::number(ids::after_word(cell).unwrap_or(cell))?;
-    let last = rest.skip(&['-', '–', '—', ' ']);
-    let last = ids::number(last)
-        .filter(|_| rest.text.trim_start().starts_with(['-', '–', '—']))
-        .map(|(last, _)| last);
-    let run = Run { first, last };
+fn in_row(source: &str, row: Row, mentioned: &mut Phases) -> Option<Found> {
+    let cell = row.cell(source, row.columns.phase)?.past_ornaments();
+    let first = ids::in_list(cell)?;
+    let last = lists::range_end(&first, ids::in_list).map(|last| last.value);
+    let (run, rest) = (Run { first: first.value, last }, first.rest);
     mentioned.add(&run);
     let is_progress =
         row.columns.plans.is_some() || row.columns.status.and(row.columns.completed).is_some();
@@ -286,17 +287,16 @@ fn in_row<'a>(source: &'a str, row: Row, mentioned: &mut Phases) -> Option<Found
     ))
 }
 
-/// The value of a bold field, whose colon may be inside or outside the bold.
-fn field(line: Line<'_>, wanted: &str) -> Option<Field> {
-    let (name, value) = line.list_item().unwrap_or(line.piece()).strip("**")?.split_once(':')?;
-    let is_wanted = name.text.trim_end_matches(['*', ' ']).eq_ignore_ascii_case(wanted);
-    is_wanted.then(|| Field { value: value.skip(&['*']).trim().span(), line: line.number })
+/// A plain `Depends on:` may be a plan's, so only a bold label counts.
+fn field(line: Line<'_>, label: &str) -> Option<Field> {
+    let value = line.fields().into_iter().find(|field| field.is_bold && field.is(label))?.value;
+    Some(Field { value: value.span(), line: line.number_at(value.start) })
 }
 
 /// A box that opens with the file name or the id of one of this phase's plans.
 fn plan_box(line: Line<'_>, phase: &Number) -> Option<PlanBox> {
     let (checkbox, text) = Checkbox::of(line)?;
-    let text = text.skip(&['*', '`', '[']);
+    let text = text.past_ornaments();
     let (text, is_called_plan) = text.strip("Plan ").map_or((text, false), |rest| (rest, true));
     let word = text
         .text

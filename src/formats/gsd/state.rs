@@ -2,8 +2,7 @@
 
 use super::{frontmatter, ids};
 use crate::model::ItemId;
-use crate::syntax::Document;
-use crate::syntax::markdown::Line;
+use crate::syntax::{Document, Line};
 
 /// The current phase, unless the status calls it complete. GSD's health check wants its box open.
 pub fn phase_in_hand(state: &Document) -> Option<ItemId> {
@@ -12,7 +11,8 @@ pub fn phase_in_hand(state: &Document) -> Option<ItemId> {
     if lines.is_empty() {
         lines.extend(state.prose());
     }
-    let stated = |label| lines.iter().find_map(|line| frontmatter::labelled(*line, label));
+    let stated =
+        |label| lines.iter().find_map(|line| Some(line.field(label)?.text.trim_matches('*')));
     let phase = state.fields().and_then(|fields| fields.text("current_phase"));
     let phase = phase.or_else(|| stated("current phase")).or_else(|| stated("phase"))?;
     let status = frontmatter::status(state).filter(|status| !status.is_empty());

@@ -27,8 +27,10 @@ pub struct Board {
 impl Board {
     pub fn read(folder: &RepoPath, snapshot: Snapshot) -> Self {
         let subfolders = folders::subfolders(&snapshot, folder);
-        let features: Vec<_> =
-            subfolders.par_iter().filter_map(|(path, files)| Feature::read(path, files)).collect();
+        let features: Vec<_> = subfolders
+            .par_iter()
+            .filter_map(|(path, files)| Feature::read(&snapshot, path, files))
+            .collect();
         let mut holders = HashMap::<_, usize>::new();
         for feature in &features {
             *holders.entry(&feature.item.id).or_default() += 1;
@@ -48,6 +50,7 @@ impl Board {
         all.blind_spot = folders::blind_spot(&snapshot, folder);
         let common = model::Board {
             collections: vec![tasks.into(), all.into()],
+            signposts: super::SIGNPOSTS,
             data_files: vec![folder.parent().join(super::POINTER)],
             ..model::Board::new(super::SPEC_KIT.name, folder, snapshot)
         };

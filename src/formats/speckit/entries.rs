@@ -3,10 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use super::ids::{LocalId, Written};
-use crate::formats::common::checklist::words;
-use crate::syntax::Checkbox;
-use crate::syntax::markdown::{Line, Piece};
-use crate::syntax::{Document, Span};
+use crate::base::words::words;
+use crate::syntax::{Checkbox, Document, Line, Piece, Span};
 
 /// A heading of these words, and perhaps some of the next, opens a list that repeats others.
 const RECAPS: [&str; 16] = [
@@ -90,7 +88,7 @@ pub fn read<'a>(
     let (mut entries, mut outer, mut section) =
         (Vec::<Entry>::new(), Section::default(), Section::default());
     let mut continued = None;
-    for line in document.prose() {
+    for line in document.paragraphs() {
         if let Some((depth, title)) = line.heading() {
             let is_numbered = title
                 .text
@@ -120,13 +118,13 @@ pub fn read<'a>(
                 role: Role::Defines,
                 section,
             });
-            continued = Some(line.number + 1);
+            continued = Some(line.next);
         } else if let Some(last) = entries
             .last_mut()
-            .filter(|_| continued == Some(line.number) && line.indent() > 0 && !line.is_blank())
+            .filter(|_| continued == Some(line.start) && line.indent() > 0 && !line.is_blank())
         {
             last.text.end = line.end();
-            continued = Some(line.number + 1);
+            continued = Some(line.next);
         }
     }
     settle_roles(&mut entries, document.source());

@@ -8,15 +8,14 @@ use super::entries::{self, Entry, Opening};
 use super::ids::{self, LocalId, Series, Written};
 use super::tasks::Tasks;
 use crate::base::path::RepoPath;
+use crate::base::regex;
 use crate::formats::common::checklist;
 use crate::formats::common::folders::Files;
 use crate::model::finding::{Fault, Subject};
 use crate::model::ids::unpadded;
-use crate::model::snapshot::File;
+use crate::model::snapshot::{File, Snapshot};
 use crate::model::{Folder, Item, ItemId, Kind, Location, Reference};
-use crate::syntax::Checkbox;
-use crate::syntax::Document;
-use crate::syntax::markdown::Line;
+use crate::syntax::{Checkbox, Document, Line};
 
 pub const FEATURE: Kind = Kind("feature");
 pub const TASK: Kind = Kind("task");
@@ -47,8 +46,11 @@ pub struct Part<T> {
 
 impl Feature {
     /// `None` for a folder of something else.
-    pub fn read(folder: &RepoPath, files: &Files<'_>) -> Option<Self> {
-        let named = |name| files.iter().copied().find(|(path, _)| path.below(folder) == Some(name));
+    pub fn read(snapshot: &Snapshot, folder: &RepoPath, files: &Files<'_>) -> Option<Self> {
+        let named = |name| {
+            let wanted = snapshot.named(folder, name);
+            files.iter().copied().find(|(path, _)| **path == wanted)
+        };
         let name = folder.file_name();
         let any = || {
             files
@@ -112,12 +114,12 @@ impl Feature {
         location: Location,
         message: String,
     ) -> Fault {
-        let local = id.map(LocalId::to_string).unwrap_or_default();
-        let subject = id.map_or_else(|| self.subject(), |id| self.subject_of(id));
-        let fault = Fault::new(location, message)
-            .about(subject)
-            .aspect(format!("{} {aspect}", self.slug()));
-        Fault { parts: vec![format!("{} {local} {aspect}", self.slug())], ..fault }
+        let fault = self.item.folder_fault(aspect, location, message);
+        let Some(id) = id else { return fault };
+        Fault {
+            parts: vec![format!("{} {id} {aspect}", self.slug())],
+            ..fault.about(self.subject_of(id))
+        }
     }
 
     /// Its tasks as items, with ids that start with `scope`.
@@ -199,16 +201,20 @@ impl<T> Part<T> {
 
 /// Where any are bold, the others only refer to them.
 fn requirements(spec: &Document) -> Vec<Entry> {
-    let bold = entries::read(spec, |line| requirement(line, "**"));
-    if bold.is_empty() { entries::read(spec, |line| requirement(line, "")) } else { bold }
+    let bold = entries::read(spec, |line| requirement(line, true));
+    if bold.is_empty() { entries::read(spec, |line| requirement(line, false)) } else { bold }
 }
 
-/// A bullet that opens with `mark`, an id, perhaps a name, and a colon.
-fn requirement<'a>(line: Line<'a>, mark: &str) -> Option<Opening<'a>> {
-    let text =
-        Checkbox::of(line).map(|(_, rest)| rest).or_else(|| line.list_item())?.strip(mark)?;
+/// A bullet that opens with an id, perhaps a name, and a colon.
+fn requirement(line: Line<'_>, is_bold: bool) -> Option<Opening<'_>> {
+    let text = Checkbox::of(line).map(|(_, rest)| rest).or_else(|| line.list_item())?;
+    let (ornaments, text) = (text, text.past_ornaments());
+    let ornaments = ornaments.until(text.start).text;
+    if (ornaments.contains("**") || ornaments.contains("__")) != is_bold {
+        return None;
+    }
     let written = Written::opening(text).filter(|written| written.id.series != Series::Task)?;
-    let mut rest = text.suffix(&text.text[written.span.len()..]).skip(&['*', '_', ' ']);
+    let mut rest = text.from(written.span.end).skip(&['*', '_', '`', ' ']);
     if rest.text.starts_with('(') {
         rest = rest.split_once(')')?.1.skip(&['*', '_', ' ']);
     }
@@ -218,8 +224,8 @@ fn requirement<'a>(line: Line<'a>, mark: &str) -> Option<Opening<'a>> {
 
 /// Some teams number a feature after its issue.
 fn cites_issue(spec: &Document, number: &ItemId) -> bool {
-    static ISSUE: LazyLock<Option<Regex>> =
-        LazyLock::new(|| Regex::new(r"(?i-u)(?:#|issues?[/ :*-]{1,5})([0-9]+)\b").ok());
+    static ISSUE: LazyLock<Regex> =
+        LazyLock::new(|| regex(r"(?i-u)(?:#|issues?[/ :*-]{1,5})([0-9]+)\b"));
     let opening = spec
         .source()
         .split(['\n', '\r'])
@@ -227,7 +233,7 @@ fn cites_issue(spec: &Document, number: &ItemId) -> bool {
         .take(OPENING_LINES);
     let mut cited = opening
         .filter(|line| line.contains(number.as_str()))
-        .flat_map(|line| ISSUE.iter().flat_map(move |issue| issue.captures_iter(line)));
+        .flat_map(|line| ISSUE.captures_iter(line));
     // `#002` is the feature's own number.
     cited.any(|found| unpadded(&found[1]) == Some(&found[1]) && found[1] == *number.as_str())
 }

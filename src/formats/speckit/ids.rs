@@ -5,8 +5,7 @@ use std::fmt;
 use crate::model::ItemId;
 use crate::model::ids::unpadded;
 use crate::model::numbering::NameParts;
-use crate::syntax::Span;
-use crate::syntax::markdown::Piece;
+use crate::syntax::{Piece, Span};
 
 fn leading_digits(text: &str) -> &str {
     &text[..text.bytes().take_while(u8::is_ascii_digit).count()]

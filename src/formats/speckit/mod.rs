@@ -65,7 +65,7 @@ fn claim(folder: &RepoPath, snapshot: &Snapshot) -> Option<Claim> {
     let is_installed = snapshot.exists(&folder.parent().join(MARKER));
     let is_feature = |(feature, _): &(RepoPath, _)| {
         let [spec, plan, tasks] =
-            [SPEC, PLAN, TASKS].map(|name| snapshot.file(&feature.join(name)).is_some());
+            [SPEC, PLAN, TASKS].map(|name| snapshot.file(&snapshot.named(feature, name)).is_some());
         if is_installed {
             spec || plan || tasks
         } else {

@@ -7,23 +7,21 @@ use regex::Regex;
 use super::board::Board;
 use super::ids;
 use crate::base::path::RepoPath;
+use crate::base::regex;
 use crate::model::ids::unpadded;
 use crate::model::numbering::{Certainty, IdScheme, Mention, Mentions, Numbering, Record};
 use crate::model::{self, Collection, ItemId};
 use crate::syntax::{Document, Span, markdown};
 
 /// `spec 044`, `Feature #44`, `specs/044`, or the first cell of an index's row.
-static BARE: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    Regex::new(
-        r"(?i-u)(?:\b(?:spec|feature)(?:s|ification)?[ #:/*`\[_-]{1,5}|^\| *[*\[`]*)([0-9]+)\b",
-    )
-    .ok()
+static BARE: LazyLock<Regex> = LazyLock::new(|| {
+    regex(r"(?i-u)(?:\b(?:spec|feature)(?:s|ification)?[ #:/*`\[_-]{1,5}|^\| *[*\[`]*)([0-9]+)\b")
 });
 
 /// The bare numbers in a line, with their offsets. A folder's whole name is not one.
 fn bare_numbers(text: &str) -> Vec<(ItemId, Span)> {
     let mut numbers = Vec::new();
-    for found in BARE.iter().flat_map(|bare| bare.captures_iter(text)) {
+    for found in BARE.captures_iter(text) {
         let Some(digits) = found.get(1) else { continue };
         let rest = &text[digits.end()..];
         let is_name = rest.strip_prefix('-').is_some_and(|slug| {

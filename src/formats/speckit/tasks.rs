@@ -8,9 +8,10 @@ use regex::Regex;
 
 use super::entries::{self, Entry, Opening};
 use super::ids::{LocalId, Series, Written};
-use crate::syntax::Checkbox;
-use crate::syntax::Document;
-use crate::syntax::markdown::{Line, Piece};
+use crate::base::regex;
+use crate::model::ItemId;
+use crate::references::lists::{self, Found, Run};
+use crate::syntax::{Checkbox, Document, Line, Piece};
 
 #[derive(Default)]
 pub struct Tasks {
@@ -49,9 +50,9 @@ fn entry_at(entries: &[Entry], offset: usize) -> Option<&Entry> {
 
 fn opening(line: Line<'_>) -> Option<Opening<'_>> {
     let (checkbox, text) = Checkbox::of(line)?;
-    let text = text.strip("[P]").map_or(text, Piece::trim).skip(&['*', '[', '`', '~', '_']);
+    let text = text.strip("[P]").unwrap_or(text).past_ornaments().skip(&['~', '*', '[', '`']);
     let written = Written::opening(text).filter(|written| written.id.series == Series::Task)?;
-    let rest = text.suffix(&text.text[written.span.len()..]).skip(&['*', ']', '`', '~', '_']);
+    let rest = text.from(written.span.end).skip(&['*', ']', '`', '~', '_']);
     (!names_several(rest)).then(|| (Some(checkbox), written, rest.skip(&[':', '.']).trim()))
 }
 
@@ -59,7 +60,7 @@ fn unread(document: &Document, entries: &[Entry]) -> Option<usize> {
     let known = LazyCell::new(|| {
         entries.iter().map(|entry| entry.written.id.base()).collect::<HashSet<_>>()
     });
-    let mut lines = document.prose().filter(|line| line.text.starts_with(['#', '|']));
+    let mut lines = document.prose().filter(|line| line.heading().is_some() || line.is_in_table());
     let line = lines.find(|line| {
         let text = line.piece().skip(&[' ', '#', '|', '-', '*', '[', ']', 'x', 'X', '`']);
         Written::opening(text)
@@ -70,62 +71,74 @@ fn unread(document: &Document, entries: &[Entry]) -> Option<usize> {
 
 /// Whether another id follows, as in `T001-T005` or `T001, T002`.
 fn names_several(rest: Piece<'_>) -> bool {
-    let next = rest.skip(&[' ', '-', '–', '—', '/', ',', '+', '&', '.', '~']);
-    let between = &rest.text[..next.start - rest.start];
-    let is_range =
-        matches!(between, "-" | "–" | "/") && next.text.starts_with(|c: char| c.is_ascii_digit());
-    is_range
-        || (!between.trim().is_empty()
-            && Written::opening(next).is_some_and(|next| next.id.series == Series::Task))
+    let is_task = |text| Written::opening(text).is_some_and(|next| next.id.series == Series::Task);
+    let Some(next) = lists::after_range_sign(rest).or_else(|| lists::after_separator(rest)) else {
+        return false;
+    };
+    let is_joined = matches!(rest.until(next.start).text, "-" | "–" | "/");
+    is_task(next) || (is_joined && next.text.starts_with(|c: char| c.is_ascii_digit()))
 }
 
 /// Whether the text names a feature by its number, so that its ids may be that feature's.
 pub fn names_feature(text: &str) -> bool {
-    static NUMBER: LazyLock<Option<Regex>> = LazyLock::new(|| {
-        Regex::new(r"(?i-u)\b(?:spec|feature)s?[ #-]{0,3}[0-9]{2,}|(?:^|[ (\[`*/])(?:0[0-9]{2}\b|[0-9]{3,}(?:'s|[ /:-](?:FR|SC|T)-?[0-9]))").ok()
+    static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
+        regex(
+            r"(?i-u)\b(?:spec|feature)s?[ #-]{0,3}[0-9]{2,}|(?:^|[ (\[`*/])(?:0[0-9]{2}\b|[0-9]{3,}(?:'s|[ /:-](?:FR|SC|T)-?[0-9]))",
+        )
     });
-    NUMBER.as_ref().is_some_and(|number| number.is_match(text))
+    NUMBER.is_match(text)
 }
 
 fn dependencies(document: &Document, entries: &[Entry]) -> Vec<Dependency> {
-    static PHRASE: LazyLock<Option<Regex>> = LazyLock::new(|| {
-        Regex::new(r"(?i-u)depend(?:s|ent|ing)?(?: up)? ?(?:on)?[*: ]+(?:tasks? )?[*\[]*T-?[0-9]")
-            .ok()
+    static PHRASE: LazyLock<Regex> = LazyLock::new(|| {
+        let space = r"(?:\s|(?u:\xA0))";
+        regex(&format!(
+            r"(?i-u)depend(?:s|ent|ing)?(?:{space}+up)?{space}*(?:on)?(?:[*:]|{space})+(?:tasks?{space}+)?[*\[\\]*T-?[0-9]"
+        ))
     });
-    let (source, mut found) = (document.source(), Vec::new());
-    let Some(phrase) = PHRASE.as_ref().filter(|phrase| phrase.is_match(source)) else {
+    let mut found = Vec::new();
+    if !PHRASE.is_match(document.source()) {
         return found;
-    };
-    for line in document.prose().filter(|line| phrase.is_match(line.text)) {
-        for part in line.plain_parts() {
-            for hit in phrase.find_iter(part.text) {
-                let before = &line.text[..part.start + hit.start() - line.start];
-                let first = hit.start() + hit.as_str().rfind('T').unwrap_or_default();
-                let targets = list(part.suffix(&part.text[first..]));
-                let Some((last, _)) = targets.last() else { continue };
-                if is_denied(before)
-                    || names_feature(
-                        source[last.span.end..line.end()]
-                            .split([')', ';'])
-                            .next()
-                            .unwrap_or_default(),
-                    )
-                {
+    }
+    for paragraph in document.paragraphs().filter(|line| PHRASE.is_match(line.text)) {
+        for part in paragraph.plain_parts() {
+            for hit in PHRASE.find_iter(part.text) {
+                let start = part.start + hit.start();
+                let first = start + hit.as_str().rfind('T').unwrap_or_default();
+                let (mut runs, rest) = lists::list(part.from(first), task_in_list);
+                // In `T2 depends on T1, T3 depends on T2`, T3 opens the next statement.
+                if runs.len() > 1 && rest.text.starts_with("depend") {
+                    runs.pop();
+                }
+                let remark = paragraph.piece().from(rest.start).text.split([')', ';', '\n']).next();
+                let before = paragraph.piece().until(start);
+                if is_denied(before.text) || remark.is_some_and(names_feature) {
                     continue;
                 }
-                let waiting = subject(line, before, entry_at(entries, part.start + hit.start()));
-                for (target, range_start) in targets {
-                    found.push(Dependency {
-                        waiting: waiting.clone(),
-                        target,
-                        range_start,
-                        line: line.number,
-                    });
+                // Outside a task's own text, each line of a paragraph may be about another task.
+                let line = before.suffix(before.text.rsplit('\n').next().unwrap_or_default());
+                let waiting = subject(line, entry_at(entries, start));
+                let dependency = |target: Written, range_start| Dependency {
+                    waiting: waiting.clone(),
+                    line: paragraph.number_at(target.span.start),
+                    target,
+                    range_start,
+                };
+                for Run { first, last } in runs {
+                    let range_start = Some(first.id.number);
+                    found.push(dependency(first, None));
+                    found.extend(last.map(|last| dependency(last, range_start)));
                 }
             }
         }
     }
     found
+}
+
+fn task_in_list(text: Piece<'_>) -> Option<Found<'_, Written>> {
+    let value = Written::opening(text).filter(|written| written.id.series == Series::Task)?;
+    let (order, rest) = (ItemId::new(&value.id.to_string()), text.from(value.span.end));
+    Some(Found { value, order, is_bare: false, rest })
 }
 
 fn is_denied(before: &str) -> bool {
@@ -135,13 +148,11 @@ fn is_denied(before: &str) -> bool {
 }
 
 /// The task that is said to wait: the one named just before, or else the one that the line is about.
-fn subject(line: Line<'_>, before: &str, entry: Option<&Entry>) -> Option<LocalId> {
-    let mut named =
-        Written::all_in(line.piece().prefix(before)).filter(|one| one.id.series == Series::Task);
+fn subject(before: Piece<'_>, entry: Option<&Entry>) -> Option<LocalId> {
+    let mut named = Written::all_in(before).filter(|one| one.id.series == Series::Task);
     let is_adjacent =
-        |one: &Written| !before[one.span.end - line.start..].contains(char::is_alphanumeric);
-    let opens =
-        |one: &Written| !before[..one.span.start - line.start].contains(char::is_alphabetic);
+        |one: &Written| !before.from(one.span.end).text.contains(char::is_alphanumeric);
+    let opens = |one: &Written| !before.until(one.span.start).text.contains(char::is_alphabetic);
     let first = named.next();
     match (named.last(), first, entry) {
         (Some(last), ..) if is_adjacent(&last) => Some(last.id),
@@ -149,23 +160,4 @@ fn subject(line: Line<'_>, before: &str, entry: Option<&Entry>) -> Option<LocalI
         (None, Some(only), None) if is_adjacent(&only) || opens(&only) => Some(only.id),
         _ => None,
     }
-}
-
-/// The ids of a list such as `T001, T003-T005 and T009`, each with the start of the range that it ends.
-fn list(mut text: Piece<'_>) -> Vec<(Written, Option<u32>)> {
-    let (mut ids, mut range_start) = (Vec::new(), None);
-    while let Some(written) = Written::opening(text) {
-        let rest = text.suffix(&text.text[written.span.len()..]);
-        text = rest.skip(&[' ', ',', '*', '[', ']', '+', '&', '/', '-', '–', '.']);
-        let between = rest.text[..text.start - rest.start].trim();
-        let number = written.id.number;
-        ids.push((written, range_start.take()));
-        if between.contains('.') && between != ".." {
-            break;
-        }
-        range_start = matches!(between, "-" | "–" | "..").then_some(number);
-        text = text.strip("and ").unwrap_or(text);
-    }
-    ids.retain(|(written, _)| written.id.series == Series::Task);
-    ids
 }

@@ -8,9 +8,8 @@ use crate::base::path::RepoPath;
 use crate::base::words::fold;
 use crate::model::Kind;
 use crate::model::numbering::{Certainty, Mention};
-use crate::syntax::Document;
-use crate::syntax::markdown::{Line, Piece};
 use crate::syntax::yaml::Node;
+use crate::syntax::{Document, Piece, Row};
 
 /// Folded keys and columns that name other records of the same kind.
 const RELATIONS: [&str; 20] = [
@@ -130,21 +129,13 @@ pub fn in_cell(grammar: &impl Grammar, cell: Piece<'_>, column: &str) -> Vec<Men
 
 /// `is_index` says that the file is another kind's index, which may list this kind's ids. Any other
 /// table may number its lines in its own way.
-pub fn in_tables(grammar: &impl Grammar, prose: &[Line<'_>], is_index: bool) -> Vec<Mention> {
+pub fn in_tables(grammar: &impl Grammar, document: &Document, is_index: bool) -> Vec<Mention> {
     let kind = grammar.collection().kind.name();
-    let (mut mentions, mut columns) = (Vec::new(), Vec::new());
-    for (n, line) in prose.iter().enumerate() {
-        let Some(cells) = line.cells() else {
-            columns.clear();
-            continue;
-        };
-        if prose.get(n + 1).is_some_and(|next| next.is_table_rule()) {
-            columns = cells.iter().map(|cell| fold(cell.text)).collect();
-            continue;
-        }
+    let mut mentions = Vec::new();
+    for (_, Row { table, cells }) in document.rows() {
         // As in an activity log: `| TASK | 002 |`.
         let names_kind = cells.iter().any(|cell| cell.trim().text.eq_ignore_ascii_case(kind));
-        for (cell, column) in cells.into_iter().zip(&columns) {
+        for (cell, column) in cells.into_iter().zip(&table.columns) {
             for mut mention in in_cell(grammar, cell, column) {
                 let is_padded = cell.text[mention.span.start - cell.start..].starts_with('0');
                 mention.certainty = match mention.certainty {

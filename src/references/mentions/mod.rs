@@ -14,8 +14,7 @@ use crate::base::words::fold;
 use crate::model::ids::Spelled;
 use crate::model::numbering::{Certainty, IdScheme, Mention, Mentions, Numbering};
 use crate::model::{AnyBoard, Collection, ItemId};
-use crate::syntax::markdown::{self, Line, Piece};
-use crate::syntax::{Document, Place};
+use crate::syntax::{Document, Line, Piece, Place, markdown};
 
 /// How a format spells one kind's numbered ids.
 pub trait Grammar: Sync {
@@ -149,12 +148,11 @@ fn inside(
     lines: &[Line<'_>],
 ) -> Vec<Mention> {
     let mut mentions = fields::in_frontmatter(grammar, path, document);
-    let prose: Vec<_> = document.prose().collect();
     let is_index = board.collections.iter().any(|other| {
         other.kind != Grammar::collection(grammar).kind
             && other.index.as_ref().is_some_and(|index| index.path == *path)
     });
-    mentions.extend(fields::in_tables(grammar, &prose, is_index));
+    mentions.extend(fields::in_tables(grammar, document, is_index));
     let body = document.fields().map_or(0, |fields| fields.block.end);
     for line in lines.iter().filter(|line| line.start >= body) {
         for mut mention in sentences::in_sentence(grammar, line.piece()) {

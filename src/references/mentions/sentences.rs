@@ -3,10 +3,9 @@
 use super::{Form, Grammar};
 use crate::model::ids::{self, Spelled};
 use crate::model::numbering::{Certainty, Mention};
-use crate::syntax::markdown::Piece;
+use crate::references::lists;
+use crate::syntax::Piece;
 
-const RANGE_SIGNS: [&str; 9] = ["-", "–", "...", "..", "…", "~", " to ", " through ", " thru "];
-const LIST_SIGNS: [&str; 8] = [", and ", ", or ", ", ", ",", " and ", " or ", " & ", "/"];
 /// Of a wider range, only the ends are listed.
 const MAX_RANGE: u64 = 100;
 
@@ -104,9 +103,11 @@ fn range(grammar: &impl Grammar, spelled: &Spelled<'_>) -> Option<(u64, u64, usi
     {
         return Some((first, ids::leading_number(last)?.max(first), spelled.digits.end()));
     }
-    let rest = RANGE_SIGNS.iter().find_map(|sign| spelled.rest.strip(sign))?;
+    let rest = lists::after_range_sign(spelled.rest)?;
     let digits = match grammar.opening(rest).first() {
         Some((last, _)) => last.digits,
+        // In `task-5 - 12 tests`, a title follows.
+        None if spelled.rest.text.starts_with(" - ") => return None,
         None => rest.prefix(ids::word(rest.text).0),
     };
     let last = ids::leading_number(digits.text).filter(|last| *last >= first)?;
@@ -116,7 +117,7 @@ fn range(grammar: &impl Grammar, spelled: &Spelled<'_>) -> Option<(u64, u64, usi
 /// The bare numbers in `Task 4 or 3`, which may be ids too.
 fn continuation(grammar: &impl Grammar, mut rest: Piece<'_>) -> Vec<Mention> {
     let mut mentions = Vec::new();
-    while let Some(next) = LIST_SIGNS.iter().find_map(|sign| rest.strip(sign)) {
+    while let Some(next) = lists::after_separator(rest) {
         let next = next.skip(&['#']);
         let (digits, after) = ids::word(next.text);
         let id = ids::unpadded(digits).and_then(|digits| grammar.parse(digits));

@@ -12,8 +12,7 @@ use crate::model::history::Log;
 use crate::model::proof::Proof;
 use crate::model::{AnyBoard, Collection, IdGroup, Item, ItemChange, Status};
 use crate::rules::Context;
-use crate::syntax::markdown::Line;
-use crate::syntax::{Document, line_changes};
+use crate::syntax::{Document, Line, line_changes};
 
 const MAX_LINES_SHOWN: usize = 30;
 /// A title that more records share says nothing.

@@ -1,7 +1,5 @@
 //! What kind of source a path is, by its name alone.
 
-use regex::Regex;
-
 use crate::base::path::RepoPath;
 
 pub const SCRIPTS: [&str; 11] =
@@ -77,28 +75,6 @@ pub fn loads_itself(path: &RepoPath, source: &str) -> bool {
             .any(|end| path.as_str().rsplit_once('.').is_some_and(|(name, _)| name.ends_with(end)))
         || source.starts_with("#!")
         || source.contains("__name__ ==")
-}
-
-/// A pattern that the program spells out, so that only a test can find it invalid.
-pub struct Pattern(Option<Regex>);
-
-impl Pattern {
-    pub fn new(source: &str) -> Self {
-        debug_assert!(Regex::new(source).is_ok(), "{source}");
-        Self(Regex::new(source).ok())
-    }
-
-    pub fn is_in(&self, text: &str) -> bool {
-        self.0.as_ref().is_some_and(|regex| regex.is_match(text))
-    }
-
-    pub fn removed_from(&self, text: &str) -> String {
-        self.0.as_ref().map_or(text.into(), |regex| regex.replace_all(text, "").into())
-    }
-
-    pub fn captures<'a>(&'a self, text: &'a str) -> impl Iterator<Item = regex::Captures<'a>> {
-        self.0.iter().flat_map(move |regex| regex.captures_iter(text))
-    }
 }
 
 /// How often `word` stands in `text` as a whole identifier.

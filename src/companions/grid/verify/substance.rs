@@ -1,8 +1,9 @@
 //! Whether the lines that a block added are real work or stubs.
 
 use super::Work;
-use super::sources::{Pattern, is_test, language, uses};
+use super::sources::{is_test, language, uses};
 use crate::base::path::RepoPath;
+use crate::base::regex;
 use crate::base::words::quote;
 use crate::companions::grid::rules::{GRID_HOLLOW_TEST, GRID_STUB, GRID_TODO, GRID_UNMET_ARTIFACT};
 use crate::model::Location;
@@ -30,7 +31,7 @@ const HOLLOW: [&str; 4] = [
 
 pub(super) fn judge(work: &Work<'_>, out: &mut Observations) {
     let [todo, stub, hollow] = [&[TODO][..], &STUBS, &HOLLOW]
-        .map(|parts| Pattern::new(&format!("(?mR)(?:{})", parts.join(")|(?:"))));
+        .map(|parts| regex(&format!("(?mR)(?:{})", parts.join(")|(?:"))));
     for (path, document) in work
         .changed
         .iter()
@@ -49,7 +50,7 @@ pub(super) fn judge(work: &Work<'_>, out: &mut Observations) {
             (&GRID_HOLLOW_TEST, &hollow, is_test(path) || path.has_extension("rs")),
         ];
         for (rule, pattern, _) in kinds.into_iter().filter(|(.., applies)| *applies) {
-            for found in pattern.captures(source).map(|found| found.get_match()) {
+            for found in pattern.captures_iter(source).map(|found| found.get_match()) {
                 let start = source[..found.end()]
                     .trim_end()
                     .rfind('\n')

@@ -3,8 +3,11 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use regex::Regex;
+
 use super::Work;
-use super::sources::{Language, Pattern, is_test, language};
+use super::sources::{Language, is_test, language};
+use crate::base::regex;
 use crate::base::words::quote;
 use crate::companions::grid::rules::GRID_MISSING_TEST;
 use crate::model::Location;
@@ -39,7 +42,7 @@ pub(super) fn judge(work: &Work<'_>, out: &mut Observations) {
         })
         .map(|(path, source)| (path, source.lines().collect(), source.lines().map(stems).collect()))
         .collect();
-    let reader = Reader([OPENING, SKIPPED, ASSERTION, TAUTOLOGY, TITLE].map(Pattern::new));
+    let reader = Reader([OPENING, SKIPPED, ASSERTION, TAUTOLOGY, TITLE].map(regex));
     for required in plan.tagged("test") {
         let wanted = stems(required);
         // Only the closest lines count, or a neighbour with a like name would stand in for it.
@@ -86,7 +89,7 @@ pub(super) fn judge(work: &Work<'_>, out: &mut Observations) {
     }
 }
 
-struct Reader([Pattern; 5]);
+struct Reader([Regex; 5]);
 
 impl Reader {
     /// The test that line `n` opens or lies in, with its lines.
@@ -98,7 +101,7 @@ impl Reader {
                 around.push(above);
             }
         }
-        let start = around.iter().copied().find(|line| opening.is_in(lines[*line]))?;
+        let start = around.iter().copied().find(|line| opening.is_match(lines[*line]))?;
         if start != n && lines[start].contains("describe") {
             return None;
         }
@@ -121,24 +124,27 @@ impl Reader {
             let above = lines[..line].iter().rev().filter(move |text| !is_argument(text));
             above.take_while(|mark| mark.trim().starts_with(['@', '#'])).chain([&lines[line]])
         };
-        let skips_file = |line: &&str| line.starts_with("pytest") && skipped.is_in(line);
+        let skips_file = |line: &&str| line.starts_with("pytest") && skipped.is_match(line);
         let asserts = |line: &&str| {
-            let code = if opening.is_in(line) { title.removed_from(line) } else { (*line).into() };
-            assertion.is_in(&tautology.removed_from(&code))
+            let code =
+                if opening.is_match(line) { title.replace_all(line, "") } else { (*line).into() };
+            assertion.is_match(&tautology.replace_all(&code, ""))
         };
         let first = code.get(1).map_or("", |line| line.trim());
-        let worth = if around.iter().flat_map(|line| marks(*line)).any(|mark| skipped.is_in(mark))
-            || SKIPS.iter().any(|skip| first.starts_with(skip))
-            || lines.iter().any(skips_file)
-        {
-            Worth::Skipped
-        } else if code.iter().any(asserts)
-            || marks(start).any(|mark| mark.contains("should_panic") || mark.contains("(expected"))
-        {
-            Worth::Real
-        } else {
-            Worth::Hollow
-        };
+        let worth =
+            if around.iter().flat_map(|line| marks(*line)).any(|mark| skipped.is_match(mark))
+                || SKIPS.iter().any(|skip| first.starts_with(skip))
+                || lines.iter().any(skips_file)
+            {
+                Worth::Skipped
+            } else if code.iter().any(asserts)
+                || marks(start)
+                    .any(|mark| mark.contains("should_panic") || mark.contains("(expected"))
+            {
+                Worth::Real
+            } else {
+                Worth::Hollow
+            };
         Some((worth, body))
     }
 }

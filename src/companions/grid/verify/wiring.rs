@@ -1,10 +1,13 @@
 //! Whether each new file is imported and used, judged by matching text.
 
+use regex::Regex;
+
 use super::Work;
 use super::sources::{
-    Language, Pattern, SCRIPTS, identifiers, is_test, language, loads_itself, may_import, uses,
+    Language, SCRIPTS, identifiers, is_test, language, loads_itself, may_import, uses,
 };
 use crate::base::path::RepoPath;
+use crate::base::regex;
 use crate::base::words::{list, quote};
 use crate::companions::grid::rules::GRID_UNWIRED;
 use crate::model::Location;
@@ -20,18 +23,18 @@ enum Wiring {
 
 /// Each language's way to import.
 struct Imports {
-    script: Pattern,
-    python: Pattern,
-    rust_items: Pattern,
+    script: Regex,
+    python: Regex,
+    rust_items: Regex,
 }
 
 pub(super) fn judge(work: &Work<'_>, out: &mut Observations) {
     let imports = Imports {
-        script: Pattern::new(
+        script: regex(
             r#"(?:\bimport\s+([^'"`;()]*?)\s*from|\b(?:const|let|var)\s+([^=;]*?)=\s*require\s*\(|\bfrom|\b(?:import|require|URL|Worker)\s*\(?|\bsrc=)\s*['"]([^'"\n]+)['"]"#,
         ),
-        python: Pattern::new(r"(?m)^[ \t]*(?:from\s+([\w.]+)\s+)?import\s+(\([^)]*\)|[^\n#]+)"),
-        rust_items: Pattern::new(
+        python: regex(r"(?m)^[ \t]*(?:from\s+([\w.]+)\s+)?import\s+(\([^)]*\)|[^\n#]+)"),
+        rust_items: regex(
             r"\bpub(?:\([^)]*\))?\s+(?:async\s+|const\s+|unsafe\s+)*(?:fn|struct|enum|trait|const|static|type|mod)\s+(\w+)",
         ),
     };
@@ -157,7 +160,7 @@ impl Imports {
         };
         let own = self
             .script
-            .captures(text)
+            .captures_iter(text)
             .filter(|found| leads_here(&found[3]) && !is_comment(found.get_match().start()));
         own.map(|found| {
             usage(
@@ -180,7 +183,7 @@ impl Imports {
             name.contains(char::is_alphanumeric)
                 && own.ends_with(&format!(".{}", name.trim_start_matches('.')))
         };
-        let wirings = self.python.captures(text).filter_map(|found| {
+        let wirings = self.python.captures_iter(text).filter_map(|found| {
             let from = found.get(1).map_or("", |from| from.as_str());
             let items = found[2].trim_matches(['(', ')']).split(',').filter_map(|item| {
                 Some((item.split_whitespace().next()?, item.split_whitespace().last()?))
@@ -211,7 +214,7 @@ impl Imports {
     fn rust(&self, path: &RepoPath, source: &str, others: &[&str]) -> Wiring {
         let name = module(path).rsplit('/').next().unwrap_or_default();
         let has = |needle: String| others.iter().any(|text| text.contains(&needle));
-        let mut items = self.rust_items.captures(source).peekable();
+        let mut items = self.rust_items.captures_iter(source).peekable();
         match () {
             () if !has(format!("mod {name};")) && !has(format!("{}\"", path.file_name())) => {
                 Wiring::Orphaned
@@ -242,7 +245,7 @@ fn key_link(work: &Work<'_>, link: &Node) -> Result<Option<String>, String> {
     let source = |name: &str| Some(work.tree.document(&RepoPath::new(name).ok()?)?.source());
     let holds = match link.text_at("pattern") {
         Some(pattern) => {
-            let pattern = regex::Regex::new(pattern)
+            let pattern = Regex::new(pattern)
                 .map_err(|_| format!("the plan's pattern {} cannot be used", quote(pattern)))?;
             [from, to].into_iter().filter_map(source).any(|text| pattern.is_match(text))
         }

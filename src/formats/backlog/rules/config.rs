@@ -11,9 +11,8 @@ use crate::model::edit::{Edit, Withheld};
 use crate::model::finding::{Fault, Repair, RuleInfo, Severity};
 use crate::model::proof::Proof;
 use crate::rules::Outcome;
-use crate::syntax::Encoding;
 use crate::syntax::yaml::{Node, Style};
-use crate::syntax::{Document, Splice, quoting};
+use crate::syntax::{Document, Encoding, Splice, quoting};
 
 /// The last may be one name instead.
 const LISTS: [&str; 6] =

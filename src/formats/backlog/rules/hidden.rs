@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use super::{Context, Rule};
 use crate::base::path::RepoPath;
+use crate::base::words::words;
 use crate::base::words::{count, list, quote};
 use crate::formats::backlog::board::Board;
 use crate::formats::backlog::config::Setting;
 use crate::formats::backlog::tasks::{LIVE_FOLDERS, TASK, is_sample};
 use crate::formats::backlog::{ids, others, statuses};
-use crate::formats::common::checklist::words;
 use crate::model::edit::{Edit, Withheld};
 use crate::model::finding::{Fault, Repair, RuleInfo, Severity};
 use crate::model::ids::prefix as prefix_of;

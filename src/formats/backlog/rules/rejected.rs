@@ -11,11 +11,10 @@ use crate::model::edit::Edit;
 use crate::model::finding::{Fault, Repair, RuleInfo, Severity};
 use crate::model::proof::Proof;
 use crate::rules::Outcome;
-use crate::syntax::Encoding;
 use crate::syntax::dates::Moment;
 use crate::syntax::frontmatter::{Fields, Frontmatter};
 use crate::syntax::yaml::Entry;
-use crate::syntax::{Document, Span, Splice, fields, markdown, quoting};
+use crate::syntax::{Document, Encoding, Span, Splice, fields, markdown, quoting};
 
 pub const REJECTED_FRONTMATTER: Rule = Rule {
     info: RuleInfo {

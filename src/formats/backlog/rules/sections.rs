@@ -6,8 +6,7 @@ use crate::model::edit::Edit;
 use crate::model::finding::{Fault, Repair, RuleInfo, Severity};
 use crate::model::proof::Proof;
 use crate::rules::Outcome;
-use crate::syntax::markdown::{self, Line};
-use crate::syntax::{Document, Span, Splice};
+use crate::syntax::{Document, Line, Span, Splice, markdown};
 
 /// The `X` of each `<!-- X:BEGIN -->` that needs its `<!-- X:END -->`, and the heading above it.
 const SECTIONS: [(&str, &str); 7] = [
@@ -228,8 +227,7 @@ fn mend(document: &Document, markers: &[Marker<'_>], name: &str) -> Option<Vec<S
                 .iter()
                 .any(|gone| gone.span.start == line.start && gone.span.end == line.next)
     };
-    let lines =
-        markdown::lines(document.source(), heading.start).take_while(|line| line.start < end);
+    let lines = document.lines().filter(|line| (heading.start..end).contains(&line.start));
     let kept: Vec<_> = lines.filter(is_kept).collect();
     if !first.is_begin {
         splices.push(match kept.get(1) {

@@ -6,8 +6,8 @@ use crate::formats::gald3r::Layout;
 use crate::formats::gald3r::project::subsystems::Subsystems;
 use crate::model::edit::{Edit, Withheld};
 use crate::model::snapshot::Snapshot;
-use crate::syntax::markdown::{self, mermaid_label};
-use crate::syntax::{Splice, Text};
+use crate::syntax::markdown::mermaid_label;
+use crate::syntax::{Role, Splice, Text};
 
 pub fn edit(
     layout: &Layout,
@@ -25,11 +25,9 @@ pub fn edit(
         );
         return Edit::create(snapshot, path, Text::plain(text)).map(Some);
     };
-    let mut lines = markdown::lines(old.source(), 0);
-    let open = lines.find(|line| line.text.trim() == "```mermaid");
-    let splice = match open.zip(lines.find(|line| {
-        line.text.trim().strip_prefix("```").is_some_and(|rest| rest.bytes().all(|b| b == b'`'))
-    })) {
+    let mut fences = old.lines().filter(|line| matches!(line.role, Role::Fence));
+    let open = fences.find(|line| line.text.trim() == "```mermaid");
+    let splice = match open.zip(fences.next()) {
         Some((open, close)) => Splice::replace(
             open.next..close.start,
             drawing.replace('\n', old.line_end_at(open.start)),

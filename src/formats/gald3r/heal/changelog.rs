@@ -15,9 +15,7 @@ pub struct Release {
 
 /// In the order of the file, which has the latest first.
 pub fn releases(board: &Board) -> Result<Vec<Release>, Finding> {
-    let headings = super::input(board, &board.layout.project.join(FILE))?
-        .prose()
-        .filter_map(|line| line.heading());
+    let headings = super::input(board, &board.layout.project.join(FILE))?.headings();
     let releases = headings.filter(|(depth, _)| *depth == 2).filter_map(|(_, title)| {
         let (version, rest) = title.text.strip_prefix('[')?.split_once(']')?;
         let date = rest.split([' ', '(', ')']).find_map(|word| word.parse().ok());
@@ -29,8 +27,7 @@ pub fn releases(board: &Board) -> Result<Vec<Release>, Finding> {
 /// The headings that seem to name a version, in a form that is not read.
 pub fn passed_over(board: &Board) -> Result<Vec<&str>, Finding> {
     let changelog = super::input(board, &board.layout.project.join(FILE))?;
-    let titles =
-        changelog.prose().filter_map(|line| line.heading()).filter(|(depth, _)| *depth == 2);
+    let titles = changelog.headings().filter(|(depth, _)| *depth == 2);
     let unread = titles.filter_map(|(_, title)| {
         let word = title.text.trim_start_matches('[').split([']', ' ']).next()?;
         let is_read = title.text.starts_with('[') && parse_version(word).is_some();

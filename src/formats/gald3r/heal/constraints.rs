@@ -60,13 +60,8 @@ fn inheritable(framework: &Document) -> BTreeSet<u32> {
         if let Some((..=3, title)) = line.heading() {
             current = number(title.text);
         }
-        let (key, value) = line.text.split_once(':')?;
-        current.filter(|_| {
-            fold(key) == "scope"
-                && ["inheritable", "ecosystemwide"]
-                    .iter()
-                    .any(|scope| fold(value).starts_with(scope))
-        })
+        let scope = fold(line.field("scope")?.text);
+        current.filter(|_| scope.starts_with("inheritable") || scope.starts_with("ecosystemwide"))
     });
     scoped.collect()
 }
@@ -74,7 +69,7 @@ fn inheritable(framework: &Document) -> BTreeSet<u32> {
 /// An archived constraint counts too: it was adopted once, and then given up.
 fn listed(local: &Document) -> BTreeSet<u32> {
     let openings = local.prose().filter_map(|line| {
-        line.heading().map(|(_, title)| title).or_else(|| line.cells()?.first().copied())
+        line.heading().map(|(_, title)| title).or_else(|| line.row()?.cells.first().copied())
     });
     openings.filter_map(|opening| number(opening.text)).collect()
 }

@@ -1,9 +1,10 @@
 //! Reads the status that a piece of a row gives.
 
-use super::{Mark, Notation, Says};
+use super::{Mark, Notation};
 use crate::formats::gald3r::records::Kind;
+use crate::model::Says;
 use crate::model::Vocabulary;
-use crate::syntax::markdown::Piece;
+use crate::syntax::Piece;
 
 const DECORATION: [char; 3] = ['*', '`', '~'];
 
@@ -66,8 +67,8 @@ impl Marks<'_> {
         let marked = self.vocabulary.by_marker(text);
         let (notation, says) = match self.vocabulary.by_word(text) {
             _ if text.is_empty() => (Notation::Marker, Says::NoFileYet),
-            Some(term) => (Notation::Word, Says::OneOf(vec![term.clone()])),
-            None if !marked.is_empty() => (Notation::Marker, Says::OneOf(marked)),
+            Some(term) => (Notation::Word, Says::OneOf([term.clone()].into())),
+            None if !marked.is_empty() => (Notation::Marker, Says::OneOf(marked.into())),
             None if text.chars().filter(|c| c.is_alphabetic()).count() > 1 => {
                 (Notation::Word, Says::Unknown)
             }

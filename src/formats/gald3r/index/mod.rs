@@ -14,8 +14,8 @@ pub use self::parse::{parse, read};
 use crate::base::path::RepoPath;
 use crate::formats::gald3r::records::Record;
 use crate::formats::gald3r::records::vocabulary::SEVERITY_MARKERS;
-use crate::model::{ItemId, Listing, Location, Status, Term};
-use crate::syntax::{Document, Span, Splice};
+use crate::model::{ItemId, Listing, Located, Location, Says, Status, Term};
+use crate::syntax::{Document, Piece, Span, Splice, cells};
 
 #[derive(Debug)]
 pub struct Index {
@@ -88,14 +88,6 @@ pub enum Notation {
     Section,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Says {
-    /// `[ ]`: planned, and no file is expected.
-    NoFileYet,
-    OneOf(Vec<Arc<Term>>),
-    Unknown,
-}
-
 #[derive(Debug)]
 pub struct Section {
     pub title: String,
@@ -116,57 +108,27 @@ pub struct Table {
     pub section: usize,
 }
 
-impl Says {
-    pub fn fits(&self, term: &Arc<Term>) -> bool {
-        match self {
-            Self::NoFileYet => term.status == Status::Pending,
-            Self::OneOf(terms) => terms.contains(term),
-            Self::Unknown => true,
-        }
-    }
-
-    pub fn agrees_with(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::OneOf(terms), other) | (other, Self::OneOf(terms)) => {
-                terms.iter().any(|term| other.fits(term))
-            }
-            _ => true,
-        }
-    }
-
-    /// The likeliest meaning.
-    pub fn term(&self) -> Option<&Arc<Term>> {
-        match self {
-            Self::OneOf(terms) => terms.first(),
-            _ => None,
-        }
-    }
-
-    pub fn status(&self) -> Option<Status> {
-        if *self == Self::NoFileYet {
-            Some(Status::Pending)
-        } else {
-            self.term().map(|term| term.status)
-        }
-    }
-}
-
 impl Row {
     pub fn says(&self) -> &Says {
         self.mark.as_ref().map_or(&Says::Unknown, |mark| &mark.says)
     }
-
-    /// Whether changing this row to `term` would take back work that it calls finished.
-    pub fn is_reopened_by(&self, term: &Term) -> bool {
-        match self.says().status() {
-            Some(Status::Completed) => term.status != Status::Completed,
-            Some(status) => status.is_finished() && !term.status.is_finished(),
-            None => false,
-        }
-    }
 }
 
 impl Index {
+    /// None for a row that is no table's.
+    pub fn cells(&self, row: &Row) -> Vec<Piece<'_>> {
+        match row.shape {
+            Shape::Table(_) => cells(self.document.piece(&row.span)),
+            Shape::Bullet | Shape::Inline => Vec::new(),
+        }
+    }
+
+    /// Each cell of a row with its folded header.
+    pub fn named_cells(&self, row: &Row) -> Vec<(&String, Piece<'_>)> {
+        let Shape::Table(Some(table)) = row.shape else { return Vec::new() };
+        self.tables[table].columns.iter().zip(self.cells(row)).collect()
+    }
+
     pub fn text(&self, span: &Span) -> &str {
         self.document.source().get(span.clone()).unwrap_or_default()
     }
@@ -190,7 +152,13 @@ impl Index {
                 id: row.id.clone(),
                 line: row.line,
                 span: row.span.clone(),
-                status: if is_outranked { None } else { row.says().status() },
+                is_one_line: row.end == row.span.end,
+                title: row.title.clone(),
+                status: row
+                    .mark
+                    .as_ref()
+                    .filter(|_| !is_outranked)
+                    .map(|mark| Located { value: self.meaning(row), span: mark.span.clone() }),
                 link: self.link(row),
             }
         });
@@ -204,27 +172,16 @@ impl Index {
         self.path.parent().child(target.trim_start_matches("./")).ok()
     }
 
-    /// The one status that the row means. ❌ is both failed and cancelled, and its words may say which.
-    pub fn meaning<'r>(&self, row: &'r Row) -> Option<&'r Arc<Term>> {
-        let Says::OneOf(terms) = row.says() else { return None };
-        let says_cancelled = self.text(&row.span).to_lowercase().contains("cancel");
-        terms
-            .iter()
-            .find(|term| says_cancelled && term.status == Status::Cancelled)
-            .or(terms.first())
-    }
-
-    /// The row's status as a message shows it: `[✅]`, `Resolved`.
-    pub fn shown(&self, row: &Row) -> String {
-        match &row.mark {
-            Some(Mark { span, notation: Notation::Marker, .. }) => format!("[{}]", self.text(span)),
-            Some(Mark { span, notation: Notation::Word | Notation::Phrase, .. }) => {
-                crate::base::words::quote(self.text(span))
+    /// What the row says, with its likeliest status first. ❌ is both failed and cancelled, and its words may say which.
+    pub fn meaning(&self, row: &Row) -> Says {
+        match row.says() {
+            Says::OneOf(terms) if terms.len() > 1 => {
+                let says_cancelled = self.text(&row.span).to_lowercase().contains("cancel");
+                let mut terms = terms.to_vec();
+                terms.sort_by_key(|term| !(says_cancelled && term.status == Status::Cancelled));
+                Says::OneOf(terms.into())
             }
-            Some(Mark { says, .. }) => {
-                format!("under `{}`", says.term().map_or("", |term| term.word()))
-            }
-            None => "without a status".into(),
+            says => says.clone(),
         }
     }
 

@@ -9,8 +9,7 @@ use super::{Index, Notation, Row, Section, Shape, Table};
 use crate::formats::gald3r::records::{Kind, Ledger, Record};
 use crate::model::ids;
 use crate::model::{Status, Term};
-use crate::syntax::markdown::{self, Piece};
-use crate::syntax::{Span, Splice, apply_splices};
+use crate::syntax::{Piece, Span, Splice, apply_splices, markdown};
 
 const NOTHING: &str = "—";
 
@@ -279,13 +278,9 @@ impl NewRow<'_> {
         let columns = table.map_or(&[][..], |table| &table.columns);
         let cells = match model {
             Some(model) => {
-                let cells = markdown::lines(self.index.text(&model.span), 0).next()?.cells()?;
-                let spans = cells
-                    .iter()
-                    .map(|cell| model.span.start + cell.start..model.span.start + cell.end());
-                spans
-                    .enumerate()
-                    .map(|(n, cell)| self.cell_like(cell, model, columns.get(n)))
+                let cells = self.index.cells(model).into_iter().enumerate();
+                cells
+                    .map(|(n, cell)| self.cell_like(cell.span(), model, columns.get(n)))
                     .collect::<Option<Vec<_>>>()?
             }
             None => columns.iter().map(|column| self.cell_under(column)).collect(),

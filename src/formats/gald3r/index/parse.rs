@@ -7,16 +7,15 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::marks::Marks;
-use super::{Index, Mark, Notation, Quoted, Row, Says, Section, Shape, Table};
+use super::{Index, Mark, Notation, Quoted, Row, Section, Shape, Table};
 use crate::base::path::RepoPath;
 use crate::base::words::fold;
 use crate::formats::gald3r::Layout;
 use crate::formats::gald3r::records::{Kind, vocabulary};
 use crate::model::ids::Spelled;
 use crate::model::snapshot::Snapshot;
-use crate::model::{ItemId, Term, Vocabulary};
-use crate::syntax::markdown::{self, Line, Piece};
-use crate::syntax::{Document, strip_prefix_ignoring_case};
+use crate::model::{ItemId, Says, Term, Vocabulary};
+use crate::syntax::{Document, Line, Piece, Role, is_fence, markdown};
 
 const DECORATION: [char; 5] = ['*', '_', '~', '[', ' '];
 /// Folded headers under which a bare number is an id, and not a count.
@@ -100,7 +99,7 @@ impl Parser<'_> {
             return;
         }
         // It is never closed, so those before it may have paired up wrongly.
-        if is_fence(line) {
+        if is_fence(line.text) {
             self.index.quoted.iter_mut().for_each(|quoted| quoted.is_suspect = true);
         }
         if line.is_thematic_break() {
@@ -109,11 +108,16 @@ impl Parser<'_> {
         }
         let row = if let Some((depth, title)) = line.heading() {
             self.heading(line, depth, title)
-        } else if line.is_table_rule() {
-            self.header(line, previous);
+        } else if let Role::Header(table) = line.role {
+            self.table = Some(self.index.tables.len());
+            self.index.tables.push(Table {
+                columns: table.columns.clone(),
+                header: table.header.clone(),
+                section: self.index.sections.len() - 1,
+            });
             None
-        } else if let Some(cells) = line.cells() {
-            self.table_row(line, &cells)
+        } else if let Some(row) = line.row() {
+            self.table_row(line, &row.cells)
         } else {
             line.list_item().and_then(|item| self.bullet(line, item))
         };
@@ -145,7 +149,7 @@ impl Parser<'_> {
                 .for_each(|section| section.end = block.end());
             self.continue_row(block, Some(previous));
             let lines = markdown::lines(block.text, 0);
-            let is_suspect = lines.clone().filter(|line| is_fence(*line)).count() > 2
+            let is_suspect = lines.clone().filter(|line| is_fence(line.text)).count() > 2
                 || block.text.matches("<!--").count() > 1;
             for line in lines {
                 let span = block.start + line.start..block.start + line.end();
@@ -187,19 +191,6 @@ impl Parser<'_> {
             .to_lowercase();
         let word = name.strip_suffix(&format!(" {}s", self.kind.name())).unwrap_or(&name);
         self.vocabulary.by_word(word).cloned()
-    }
-
-    fn header(&mut self, rule: Line<'_>, header: Option<Line<'_>>) {
-        let Some((header, cells)) = header.and_then(|line| Some((line, line.cells()?))) else {
-            return;
-        };
-        let columns = cells.iter().map(|cell| fold(cell.text)).collect();
-        self.table = Some(self.index.tables.len());
-        self.index.tables.push(Table {
-            columns,
-            header: header.start..rule.end(),
-            section: self.index.sections.len() - 1,
-        });
     }
 
     fn table_row(&mut self, line: Line<'_>, cells: &[Piece<'_>]) -> Option<Row> {
@@ -324,7 +315,7 @@ impl Parser<'_> {
             span: line.start..line.start,
             echo: None,
             notation: Notation::Section,
-            says: Says::OneOf(vec![term]),
+            says: Says::OneOf([term].into()),
         });
         Row {
             id: spelled.id.clone(),
@@ -342,11 +333,8 @@ impl Parser<'_> {
 
     /// Adds a line to the row above: an indented note, or the body of an inline record.
     fn continue_row(&mut self, line: Line<'_>, previous: Option<Line<'_>>) {
-        let status = line.list_item().unwrap_or(line.piece()).skip(&['*']);
-        let status =
-            strip_prefix_ignoring_case(status.text, "status").map(|rest| status.suffix(rest));
-        let status = status.filter(|rest| rest.text.starts_with(['*', ':']));
-        let mark = status.and_then(|rest| self.marks.in_cell(rest.skip(&['*', ':', ' ']), false));
+        let mark =
+            line.field("status").and_then(|status| self.marks.in_cell(status.skip(&['*']), false));
         let (Some(indent), Some(row)) = (self.open, self.index.rows.last_mut()) else { return };
         let is_wrapped = |row: &Row| {
             previous.is_some_and(|previous| previous.end() == row.end)
@@ -385,14 +373,11 @@ impl Parser<'_> {
     }
 }
 
-fn is_fence(line: Line<'_>) -> bool {
-    ["```", "~~~"].iter().any(|mark| line.text.trim_start().starts_with(mark))
-}
-
 /// The id that opens a line which is no row, unless it is quoted as code.
 fn mention(kind: Kind, line: Line<'_>) -> Option<ItemId> {
-    let is_structured =
-        line.text.trim_start().starts_with(['|', '>', '#']) || line.list_item().is_some();
+    let is_structured = line.is_in_table()
+        || line.text.trim_start().starts_with(['|', '>', '#'])
+        || line.list_item().is_some();
     let start = line.list_item().unwrap_or(line.piece());
     let rest = start.text.trim_start_matches(|c: char| !c.is_ascii_alphanumeric());
     let opening = &start.text[..start.text.len() - rest.len()];

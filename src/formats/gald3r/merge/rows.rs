@@ -6,8 +6,7 @@ use super::lines::Three;
 use crate::base::words::fold;
 use crate::formats::gald3r::index::{Index, Row, Shape};
 use crate::model::ItemId;
-use crate::syntax::markdown::{self, Line};
-use crate::syntax::{Splice, apply_splices};
+use crate::syntax::{Line, Splice, apply_splices, markdown};
 
 /// No index has this, since it is a noncharacter.
 pub const TOKEN: char = '\u{fdd0}';

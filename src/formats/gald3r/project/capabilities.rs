@@ -10,7 +10,7 @@ use crate::formats::gald3r::layout::LINKING;
 use crate::formats::gald3r::records::Record;
 use crate::model::{Location, Readable};
 use crate::syntax::wording::{self, Phrase};
-use crate::syntax::{Document, Splice, markdown};
+use crate::syntax::{Document, Splice, Table, markdown};
 
 pub const THIS_PROJECT: &str = "this project";
 const NEED_KEYS: [&str; 4] =
@@ -22,8 +22,6 @@ pub struct Sheet<'a> {
     pub path: &'a RepoPath,
     pub document: &'a Document,
     pub rows: Vec<Capability<'a>>,
-    /// The folded header of the table that takes new rows, and the end of its last line.
-    table: Option<(Vec<String>, usize)>,
 }
 
 pub struct Capability<'a> {
@@ -76,30 +74,22 @@ pub fn owners(board: &Board) -> Readable<HashMap<String, BTreeSet<&str>>> {
     if has_peers { Ok(owners) } else { Err("no peer's capabilities are on file".into()) }
 }
 
+fn lists_capabilities(table: &Table) -> bool {
+    table.column(&["name", "capability", "responsibility", "subsystem"]) == Some(0)
+        && table.column(&["status"]).is_some()
+}
+
 impl<'a> Sheet<'a> {
     fn parse(owner: &'a str, path: &'a RepoPath, document: &'a Document) -> Self {
-        let mut sheet = Self { owner, path, document, rows: Vec::new(), table: None };
-        let mut status_column = None;
-        for line in document.prose() {
-            let cells = line.cells().unwrap_or_default();
-            let columns: Vec<_> = cells.iter().map(|cell| fold(cell.text)).collect();
-            if line.heading().is_some() {
-                status_column = None;
-            } else if let Some(at) = columns.iter().position(|column| column == "status") {
-                let names = ["name", "capability", "responsibility", "subsystem"];
-                status_column = names.contains(&columns[0].as_str()).then_some(at);
-                sheet.table = status_column.map(|_| (columns, line.end())).or(sheet.table);
-            } else if let Some((name, status)) =
-                cells.first().zip(status_column.and_then(|at| cells.get(at)))
-            {
-                sheet.table.iter_mut().for_each(|(_, end)| *end = line.end());
-                let (name, status) = (markdown::label(name.text), markdown::label(status.text));
-                if !is_placeholder(name) {
-                    sheet.rows.push(Capability { name, status, line: line.number });
-                }
+        let mut rows = Vec::new();
+        for (line, row) in document.rows().filter(|(_, row)| lists_capabilities(row.table)) {
+            let Some(status) = row.cell("status") else { continue };
+            let (name, status) = (markdown::label(row.cells[0].text), markdown::label(status.text));
+            if !is_placeholder(name) {
+                rows.push(Capability { name, status, line: line.number });
             }
         }
-        sheet
+        Self { owner, path, document, rows }
     }
 
     pub fn is_own(&self) -> bool {
@@ -114,8 +104,9 @@ impl<'a> Sheet<'a> {
 
     /// A row at the end of the last table. It says `planned`: only a person can call it ready.
     pub fn insertion(&self, name: &str, today: chrono::NaiveDate) -> Result<Splice, String> {
-        let (columns, end) =
-            self.table.as_ref().ok_or("capabilities.md has no table to add a row to")?;
+        let table = self.document.tables().iter().rfind(|table| lists_capabilities(table));
+        let Table { columns, end, .. } =
+            table.ok_or("capabilities.md has no table to add a row to")?;
         let cells = columns.iter().enumerate().map(|(n, column)| match column.as_str() {
             _ if n == 0 => markdown::inline(name, true),
             "status" => "planned".into(),

@@ -5,9 +5,8 @@ use std::collections::BTreeMap;
 use globset::{GlobBuilder, GlobMatcher};
 
 use crate::base::words::fold;
-use crate::syntax::Document;
-use crate::syntax::markdown::{self, Line};
 use crate::syntax::wording::{self, Gist, Phrase};
+use crate::syntax::{Document, Field, Line, markdown};
 
 /// Fields of a block that state the constraint, and do not explain it.
 const STATEMENTS: [&str; 6] =
@@ -112,11 +111,9 @@ pub fn active(document: &Document) -> Vec<Constraint<'_>> {
             .iter()
             .any(|word| fold(title).starts_with(word))
     };
-    let mut past = markdown::Section::default();
     let mut found = BTreeMap::<u32, Constraint<'_>>::new();
-    let (mut block, mut columns) = (None, Vec::new());
-    for line in document.prose().filter(|line| !past.holds(*line, is_past)) {
-        let cells = line.cells().unwrap_or_default();
+    let mut block = None;
+    for line in document.outside(is_past) {
         if let Some((depth, title)) = line.heading() {
             let opened = leading_id(title.text);
             block = opened
@@ -129,18 +126,16 @@ pub fn active(document: &Document) -> Vec<Constraint<'_>> {
             }
         } else if let Some((number, _)) = block {
             entry(&mut found, number, line).read(line);
-        } else if let Some((number, _)) = cells.first().and_then(|cell| leading_id(cell.text)) {
+        } else if let Some(row) = line.row()
+            && let Some((number, _)) = row.cells.first().and_then(|cell| leading_id(cell.text))
+        {
             let constraint = entry(&mut found, number, line);
-            let cell = |name: &str, usual| {
-                cells
-                    .get(columns.iter().position(|column| column == name).unwrap_or(usual))
-                    .map(|cell| cell.text)
-            };
-            constraint.status = cell("status", usize::MAX).map(fold).or(constraint.status.take());
-            constraint.name = cell("name", 2).or(cell("constraint", 1)).unwrap_or_default();
-            constraint.wording.extend(cells.iter().skip(1).map(|cell| cell.text));
-        } else if !cells.is_empty() && !line.is_table_rule() {
-            columns = cells.iter().map(|cell| fold(cell.text)).collect();
+            let cell = |name, usual| row.cell(name).or(row.cells.get(usual).copied());
+            let status = row.cell("status").map(|cell| fold(cell.text));
+            constraint.status = status.or(constraint.status.take());
+            constraint.name =
+                cell("name", 2).or(cell("constraint", 1)).map_or("", |cell| cell.text);
+            constraint.wording.extend(row.cells.iter().skip(1).map(|cell| cell.text));
         } else if let Some((number, text)) = line.list_item().and_then(|item| leading_id(item.text))
         {
             let constraint = entry(&mut found, number, line);
@@ -185,10 +180,9 @@ fn entry<'m, 'a>(
 impl<'a> Constraint<'a> {
     fn read(&mut self, line: Line<'a>) {
         let text = line.list_item().unwrap_or(line.piece()).text;
-        let field =
-            text.split_once(':').filter(|(key, _)| key.starts_with("**") || !key.contains(' '));
-        let field =
-            field.map(|(key, value)| (fold(key), value.strip_prefix("** ").unwrap_or(value)));
+        let field = Field::opening(line.content())
+            .filter(|field| field.is_bold || !field.label.contains(' '))
+            .map(|field| (fold(field.label), field.value.text));
         if self.is_in_examples
             && (line.is_blank() || (line.list_item().is_some() && !text.starts_with("**")))
         {

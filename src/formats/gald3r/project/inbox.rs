@@ -8,8 +8,7 @@ use crate::base::words::fold;
 use crate::formats::gald3r::Layout;
 use crate::model::Readable;
 use crate::model::snapshot::Snapshot;
-use crate::syntax::Document;
-use crate::syntax::markdown::Line;
+use crate::syntax::{Document, Row};
 
 const KINDS: [&str; 5] = ["conflict", "request", "broadcast", "sync", "info"];
 const CLOSED: [&str; 3] = ["done", "resolved", "closed"];
@@ -50,7 +49,6 @@ fn items(path: &RepoPath, inbox: &Document) -> Vec<Item> {
     // The depth of a heading under which everything is settled.
     let mut settled_below = None;
     let mut is_in_entry = false;
-    let mut columns = Vec::new();
     for line in inbox.prose() {
         let item = |kind: &str, text: &str| Item {
             path: path.clone(),
@@ -77,12 +75,7 @@ fn items(path: &RepoPath, inbox: &Document) -> Vec<Item> {
                 None => section.filter(|(outer, _)| *outer < depth && settled_below.is_none()),
             };
             items.extend(kind.filter(|_| is_in_entry).map(|kind| item(kind, rest)));
-        } else if is_in_entry
-            && line
-                .text
-                .split_once(':')
-                .is_some_and(|(key, value)| fold(key) == "status" && is_closed(value))
-        {
+        } else if is_in_entry && line.field("status").is_some_and(|status| is_closed(status.text)) {
             items.pop();
             is_in_entry = false;
         } else if let Some(((_, kind), text)) =
@@ -93,7 +86,7 @@ fn items(path: &RepoPath, inbox: &Document) -> Vec<Item> {
                     .then(|| item(kind, text.text)),
             );
         } else if let Some((kind, text)) =
-            table_item(line, &mut columns).filter(|_| settled_below.is_none())
+            line.row().and_then(|row| table_item(&row)).filter(|_| settled_below.is_none())
         {
             items.push(item(kind, &text));
         }
@@ -114,20 +107,11 @@ fn is_entry(after_tag: &str) -> bool {
             .is_some_and(|id| id.contains(|c: char| c.is_ascii_digit()) && !id.starts_with('('))
 }
 
-fn table_item(line: Line<'_>, columns: &mut Vec<String>) -> Option<(&'static str, String)> {
-    let cells = line.cells()?;
-    let folded: Vec<_> = cells.iter().map(|cell| fold(cell.text)).collect();
-    if folded.iter().any(|cell| cell == "status") {
-        *columns = folded;
-        return None;
-    }
-    let at = |name: &str, usual: usize| {
-        columns.iter().position(|column| column == name).unwrap_or(usual)
-    };
-    let (status, kind) = (folded.get(at("status", 0))?, folded.get(at("type", 2))?);
-    let kind = KINDS.into_iter().find(|known| {
-        known == status || (known == kind && !is_closed(cells[at("status", 0)].text))
-    })?;
-    let text = [at("id", 1), at("subject", 4)].map(|n| cells.get(n).map_or("", |cell| cell.text));
-    Some((kind, text.join(" ")))
+fn table_item(row: &Row<'_>) -> Option<(&'static str, String)> {
+    let cell = |name, usual| Some(row.cell(name).or(row.cells.get(usual).copied())?.text);
+    let (status, kind) = (cell("status", 0)?, cell("type", 2)?);
+    let kind = KINDS
+        .into_iter()
+        .find(|known| *known == fold(status) || (*known == fold(kind) && !is_closed(status)))?;
+    Some((kind, [cell("id", 1), cell("subject", 4)].map(Option::unwrap_or_default).join(" ")))
 }

@@ -10,7 +10,7 @@ use crate::model::Readable;
 use crate::model::snapshot::Snapshot;
 use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::yaml::Node;
-use crate::syntax::{Document, markdown};
+use crate::syntax::{Document, Field, markdown};
 
 pub const NOT_LINKED: &str = "no other project is linked";
 const TOPOLOGIES: [&str; 3] =
@@ -91,8 +91,8 @@ fn named_in_prose(project: &Document) -> Vec<String> {
     let lines = project
         .section(|title| ["linking", "pcac", "wpac"].iter().any(|word| fold(title).contains(word)));
     let values = lines.filter_map(|line| {
-        let (key, value) = line.text.split_once(':')?;
-        let key = fold(key);
+        let Field { label, value, .. } = Field::opening(line.content())?;
+        let (key, value) = (fold(label), value.text);
         let key = key.trim_end_matches("projects").trim_end_matches("project");
         (["parent", "child", "children", "sibling", "siblings"].contains(&key) && is_a_name(value))
             .then_some(value)

@@ -6,7 +6,7 @@ use crate::base::path::RepoPath;
 use crate::base::words::fold;
 use crate::formats::gald3r::Board;
 use crate::model::{ItemId, Readable};
-use crate::syntax::markdown::{self, Line};
+use crate::syntax::{Line, markdown};
 
 pub struct Plan {
     pub path: RepoPath,
@@ -32,7 +32,6 @@ pub fn read(board: &Board) -> Readable<Plan> {
     // The depth of the milestone's heading that this line stands under, and its position.
     let mut section = None::<(usize, usize)>;
     let mut under_completed = None;
-    let mut columns = Vec::new();
     for line in board.trusted(&plan.path)?.prose() {
         let mut current = section.map(|(_, n)| n);
         if let Some((depth, title)) = line.heading() {
@@ -42,7 +41,6 @@ pub fn read(board: &Board) -> Readable<Plan> {
             let opened = plan.entry(title.text, line).map(|n| (depth, n));
             section = opened.or(section.filter(|(outer, _)| *outer < depth));
             current = section.map(|(_, n)| n);
-            columns.clear();
             if let Some((_, n)) = opened {
                 let remark = title
                     .text
@@ -54,22 +52,18 @@ pub fn read(board: &Board) -> Readable<Plan> {
                     || title.text.ends_with('✅')
                     || remark.is_some_and(says_complete);
             }
-        } else if let Some(cells) = line.cells() {
-            if let Some(n) = cells.first().and_then(|cell| plan.entry(cell.text, line)) {
-                let under = |name: &str| {
-                    columns.iter().position(|column| column == name).and_then(|at| cells.get(at))
-                };
-                plan.milestones[n].is_complete |=
-                    under("status").is_some_and(|cell| says_complete(cell.text));
-                plan.milestones[n]
-                    .tasks
-                    .extend(under("tasks").into_iter().flat_map(|cell| board.tasks.listed(*cell)));
-                current = Some(n);
-            } else if columns.is_empty() {
-                columns = cells.iter().map(|cell| fold(cell.text)).collect();
-            }
-        } else if let Some((n, (key, value))) = current.zip(line.text.split_once(':')) {
-            plan.milestones[n].is_complete |= fold(key) == "status" && says_complete(value);
+        } else if let Some(row) = line.row()
+            && let Some(n) = row.cells.first().and_then(|cell| plan.entry(cell.text, line))
+        {
+            let milestone = &mut plan.milestones[n];
+            milestone.is_complete |=
+                row.cell("status").is_some_and(|cell| says_complete(cell.text));
+            milestone
+                .tasks
+                .extend(row.cell("tasks").into_iter().flat_map(|cell| board.tasks.listed(cell)));
+            current = Some(n);
+        } else if let Some((n, status)) = current.zip(line.field("status")) {
+            plan.milestones[n].is_complete |= says_complete(status.text);
         }
         current
             .into_iter()

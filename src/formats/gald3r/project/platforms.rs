@@ -44,33 +44,19 @@ pub fn status_file(layout: &Layout) -> RepoPath {
 pub fn read(board: &Board) -> Readable<Vec<Platform>> {
     let path = status_file(&board.layout);
     let mut platforms = Vec::new();
-    let (mut column, mut header) = (None, Vec::new());
-    for line in board.snapshot.trusted(&path)?.prose().filter(|line| !line.is_table_rule()) {
-        let Some(cells) = line.cells() else {
-            column = column.filter(|_| line.is_blank());
-            continue;
-        };
-        if let Some(at) = cells.iter().position(|cell| fold(cell.text) == "lastdocscan") {
-            column = Some(at);
-            header = cells;
-        } else if let Some((name, scan)) = cells.first().zip(column.and_then(|at| cells.get(at))) {
-            let scan = markdown::label(scan.text);
-            let scanned = if ["", "never"].contains(&fold(scan).as_str()) {
-                Ok(None)
-            } else {
-                Moment::parse(scan).map(Some)
-            };
-            platforms.push(Platform {
-                name: markdown::label(name.text).to_owned(),
-                line: line.number,
-                cells: header
-                    .iter()
-                    .zip(&cells)
-                    .map(|(name, cell)| (name.text.to_owned(), cell.text.to_owned()))
-                    .collect(),
-                scanned,
-            });
-        }
+    let document = board.snapshot.trusted(&path)?;
+    for (line, row) in document.rows() {
+        let Some(scan) = row.cell("lastdocscan") else { continue };
+        let scan = markdown::label(scan.text);
+        let is_never = ["", "never"].contains(&fold(scan).as_str());
+        let headers = row.table.headers(document.source());
+        let named = headers.iter().zip(&row.cells);
+        platforms.push(Platform {
+            name: markdown::label(row.cells[0].text).to_owned(),
+            line: line.number,
+            cells: named.map(|(name, cell)| (name.text.into(), cell.text.into())).collect(),
+            scanned: if is_never { Ok(None) } else { Moment::parse(scan).map(Some) },
+        });
     }
     if platforms.is_empty() {
         Err(format!("{path} lists no platform with a Last Doc Scan"))

@@ -10,8 +10,7 @@ use crate::model::Readable;
 use crate::model::finding::Subject;
 use crate::model::snapshot::{File, Snapshot};
 use crate::syntax::frontmatter::Fields;
-use crate::syntax::markdown::{self, Line, Piece};
-use crate::syntax::{Document, Splice};
+use crate::syntax::{Document, Line, Piece, Row, Splice, Table, markdown};
 
 const GENERATED: [&str; 4] = ["SYSTEM_", "SUBSYSTEM_TREE", "DEPENDENCY_GRAPH", "README"];
 
@@ -27,8 +26,6 @@ pub struct Registry {
     pub entries: Vec<Entry>,
     /// Every folded name that the file gives to anything, entry or not.
     pub known: HashSet<String>,
-    /// The index table's folded header, and the end of its last line.
-    table: Option<(Vec<String>, usize)>,
 }
 
 pub struct Entry {
@@ -72,10 +69,8 @@ impl Spec {
     }
 
     pub fn logs_a_task(&self) -> bool {
-        let lines = self.file.document().into_iter().flat_map(Document::prose);
-        lines
-            .filter_map(Line::cells)
-            .any(|cells| cells.get(1).is_some_and(|kind| kind.text == "TASK"))
+        let mut rows = self.file.document().into_iter().flat_map(Document::rows);
+        rows.any(|(_, row)| row.cells.get(1).is_some_and(|kind| kind.text == "TASK"))
     }
 }
 
@@ -134,18 +129,11 @@ pub fn is_placeholder(name: &str) -> bool {
 
 impl Registry {
     fn parse(document: &Arc<Document>) -> Self {
-        let mut registry = Self {
-            document: document.clone(),
-            entries: Vec::new(),
-            known: HashSet::new(),
-            table: None,
-        };
-        let (mut header, mut previous) = (None::<Vec<String>>, None::<Line<'_>>);
-        let (mut under_subsystems, mut in_first_table) = (false, false);
-        let mut headings = Vec::new();
+        let mut registry =
+            Self { document: document.clone(), entries: Vec::new(), known: HashSet::new() };
+        let (mut under_subsystems, mut headings) = (false, Vec::new());
         for line in document.prose() {
             if let Some((depth, title)) = line.heading() {
-                (header, in_first_table) = (None, false);
                 let name = markdown::label(title.text);
                 registry.known.extend(name.split([':', '(', '—']).map(fold));
                 if depth <= 2 {
@@ -158,48 +146,23 @@ impl Registry {
                         keys: name.split([':', '(', '—']).map(fold).collect(),
                     });
                 }
-            } else if line.is_table_rule() {
-                let columns: Vec<_> = previous
-                    .and_then(Line::cells)
-                    .iter()
-                    .flatten()
-                    .map(|cell| fold(cell.text))
-                    .collect();
-                header = name_column(&columns).map(|_| columns);
-                in_first_table = header.is_some() && registry.table.is_none();
-                registry.table =
-                    registry.table.take().or(header.clone().map(|columns| (columns, line.end())));
-            } else if let Some(cells) = line.cells() {
-                registry
-                    .known
-                    .extend(cells.iter().take(2).map(|cell| fold(markdown::label(cell.text))));
-                let entry =
-                    header.as_ref().and_then(|columns| Entry::from_row(line, &cells, columns));
-                if let Some((_, end)) = registry
-                    .table
-                    .as_mut()
-                    .filter(|_| in_first_table && previous.is_some_and(|line| !line.is_blank()))
-                {
-                    *end = if previous.is_some_and(|previous| previous.end() == *end) {
-                        line.end()
-                    } else {
-                        *end
-                    };
-                }
-                registry.entries.extend(entry);
+            } else if let Some(Row { table, cells }) = line.row() {
+                let names = cells.iter().take(2).map(|cell| fold(markdown::label(cell.text)));
+                registry.known.extend(names);
+                registry.entries.extend(Entry::from_row(line, &cells, &table.columns));
             }
-            previous = Some(line);
         }
         // With a table, headings only describe its rows again.
-        if registry.table.is_none() {
+        if registry.table().is_none() {
             registry.entries = headings;
         }
         registry.known.extend(registry.entries.iter().flat_map(|entry| entry.keys.clone()));
         registry
     }
 
-    pub fn has_table(&self) -> bool {
-        self.table.is_some()
+    /// The first table that lists subsystems.
+    pub fn table(&self) -> Option<&Table> {
+        self.document.tables().iter().find(|table| name_column(&table.columns).is_some())
     }
 
     /// A row for `name` at the end of the index table.
@@ -209,8 +172,8 @@ impl Registry {
         status: &str,
         spec: Option<&str>,
     ) -> Result<Splice, String> {
-        let (columns, end) =
-            self.table.as_ref().ok_or("SUBSYSTEMS.md has no index table to add a row to")?;
+        let Table { columns, end, .. } =
+            self.table().ok_or("SUBSYSTEMS.md has no index table to add a row to")?;
         let cells = columns.iter().enumerate().map(|(n, column)| match (column.as_str(), spec) {
             _ if Some(n) == name_column(columns) => markdown::inline(name, true),
             ("status", _) => markdown::inline(status, true),

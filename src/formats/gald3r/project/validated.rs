@@ -3,14 +3,13 @@
 //! Registry patterns also catch drafts, READMEs and indexes. Those are never validated.
 
 use std::borrow::Cow;
-use std::sync::Arc;
 
 use super::schemas::{self, Field, Registered, Schema};
 use crate::base::path::RepoPath;
 use crate::formats::common::records;
 use crate::formats::gald3r::Board;
-use crate::formats::gald3r::index::Says;
 use crate::formats::gald3r::records::Kind;
+use crate::model::Says;
 use crate::model::edit::{Edit, Withheld};
 use crate::model::fields::{Incomplete, Source};
 use crate::model::finding::Fault;
@@ -139,7 +138,7 @@ impl<'a> Validated<'a> {
             Says::OneOf(terms) if terms.len() == 1 => terms.first()?,
             _ => return None,
         };
-        Some(status_word(self.board, self.path, term))
+        Some(Value::text(status_word(self.board, self.path, term)))
     }
 
     pub fn fault(&self, key: &str, message: String) -> Fault {
@@ -153,11 +152,11 @@ impl<'a> Validated<'a> {
 }
 
 /// The word to write for a status: the first that the file's schema accepts.
-pub fn status_word(board: &Board, path: &RepoPath, term: &Arc<Term>) -> Value {
+pub fn status_word<'t>(board: &Board, path: &RepoPath, term: &'t Term) -> &'t str {
     let field = board
         .schemas
         .registered(path)
         .and_then(|registered| registered.schema.as_ref()?.field("status"));
     let accepted = term.words.iter().find(|word| field.is_none_or(|field| field.accepts(word)));
-    Value::text(accepted.map_or(term.word(), String::as_str))
+    accepted.map_or(term.word(), String::as_str)
 }

@@ -6,8 +6,7 @@ use crate::model::numbering::{IdScheme, NameParts, Record};
 use crate::model::{self, ItemId};
 use crate::references::mentions;
 use crate::syntax::fields::Value;
-use crate::syntax::markdown::Piece;
-use crate::syntax::strip_prefix_ignoring_case;
+use crate::syntax::{Piece, strip_prefix_ignoring_case};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {

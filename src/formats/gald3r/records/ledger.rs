@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Kind, Record};
 use crate::base::path::RepoPath;
-use crate::formats::gald3r::index::{Index, Row, Shape};
+use crate::formats::gald3r::index::{Index, Row};
 use crate::model::ids;
 use crate::model::numbering::IdScheme;
 use crate::model::{self, Collection, ItemId, Readable, Status, Vocabulary};
@@ -53,7 +53,7 @@ impl Ledger {
     /// Its file may lag behind, which `status-mismatch` reports.
     pub fn is_listed_as_finished(&self, id: &ItemId) -> bool {
         let mut listings = self.collection.group(id).into_iter().flat_map(|group| group.listings());
-        listings.any(|listing| listing.status.is_some_and(Status::is_finished))
+        listings.any(|listing| listing.says().status().is_some_and(Status::is_finished))
     }
 
     /// The ids on the board whose first number lies between these two.
@@ -93,6 +93,12 @@ impl<'a> IdGroup<'a> {
         if self.group.is_duplicated() { None } else { self.records().next() }
     }
 
+    /// A row's status as a message shows it.
+    pub fn shown(self, index: &Index, row: &Row) -> String {
+        let listing = self.group.listings().find(|listing| listing.line == row.line);
+        listing.map(|listing| listing.shown(&index.document)).unwrap_or_default()
+    }
+
     pub fn rows(self) -> impl Iterator<Item = &'a Row> {
         let rows = self.ledger.index.as_ref().map_or(&[][..], |index| &index.rows);
         self.group.listing_positions.iter().map(|&n| &rows[n])
@@ -100,22 +106,12 @@ impl<'a> IdGroup<'a> {
 
     /// The rows that give a status. A summary row outranks the inline record that it summarises.
     pub fn listings(self) -> impl Iterator<Item = &'a Row> {
-        let has_summary = self.rows().any(|row| row.mark.is_some() && row.shape != Shape::Inline);
-        self.rows()
-            .filter(move |row| row.mark.is_some() && !(has_summary && row.shape == Shape::Inline))
+        let rows = self.rows().zip(self.group.listings());
+        rows.filter(|(_, listing)| listing.status.is_some()).map(|(row, _)| row)
     }
 
     pub fn rows_disagree(self) -> bool {
-        if self.group.listing_positions.len() < 2 {
-            return false;
-        }
-        let mut kinds = Vec::new();
-        for says in self.listings().map(Row::says) {
-            if !kinds.contains(&says) {
-                kinds.push(says);
-            }
-        }
-        kinds.iter().any(|one| kinds.iter().any(|other| !one.agrees_with(other)))
+        self.group.rows_disagree()
     }
 
     pub fn status(self) -> Option<Status> {

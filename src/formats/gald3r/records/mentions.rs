@@ -4,13 +4,12 @@ use std::sync::Arc;
 
 use super::{Kind, Ledger};
 use crate::base::path::RepoPath;
-use crate::formats::gald3r::index::{self, Shape};
+use crate::formats::gald3r::index::{self};
 use crate::model::ids::Spelled;
 use crate::model::numbering::{Certainty, IdScheme, Mention};
 use crate::model::{Collection, ItemId};
 use crate::references::mentions::{self, Form, Grammar};
-use crate::syntax::markdown::{Line, Piece};
-use crate::syntax::{Document, strip_prefix_ignoring_case};
+use crate::syntax::{Document, Piece, strip_prefix_ignoring_case};
 
 /// Words after which a bare number in a sentence is a task.
 const LEAD_INS: [&str; 3] = ["depends on", "dependencies", "blocked by"];
@@ -77,19 +76,8 @@ impl Grammar for Ledger {
         };
         let mut found = Vec::new();
         // Columns such as Dependencies may hold bare numbers.
-        for row in &index.rows {
-            let Shape::Table(Some(table)) = row.shape else { continue };
-            let line = Line {
-                text: index.text(&row.span),
-                start: row.span.start,
-                next: row.span.end,
-                number: row.line,
-            };
-            for (cell, column) in
-                line.cells().into_iter().flatten().zip(&index.tables[table].columns)
-            {
-                found.extend(mentions::in_cell(self, cell, column));
-            }
+        for (column, cell) in index.rows.iter().flat_map(|row| index.named_cells(row)) {
+            found.extend(mentions::in_cell(self, cell, column));
         }
         found.extend(index.rows.iter().map(|row| Mention {
             listing_title: Some(row.title.clone()),

@@ -12,7 +12,7 @@ use crate::formats::gald3r::Layout;
 use crate::formats::gald3r::index::{self, Index};
 use crate::model::snapshot::{File, Snapshot};
 use crate::model::{self, Collection, ItemId, Vocabulary};
-use crate::syntax::markdown::Piece;
+use crate::syntax::Piece;
 
 /// Folders whose files are copies or guests, whatever ids they carry.
 const COPIES: [&str; 7] =
@@ -173,7 +173,12 @@ fn listed_in_archive(kind: Kind, snapshot: &Snapshot, archive: &RepoPath) -> Has
     };
     lines
         .filter_map(|line| {
-            line.cells().into_iter().flatten().take(2).chain(line.list_item()).find_map(id)
+            line.row()
+                .into_iter()
+                .flat_map(|row| row.cells)
+                .take(2)
+                .chain(line.list_item())
+                .find_map(id)
         })
         .collect()
 }

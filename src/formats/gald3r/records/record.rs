@@ -8,11 +8,10 @@ use chrono::{DateTime, TimeDelta, Utc};
 use super::Kind;
 use crate::base::words::fold;
 use crate::model::{Item, ItemId, Location};
-use crate::syntax::Document;
 use crate::syntax::dates::Moment;
 use crate::syntax::frontmatter::Fields;
-use crate::syntax::markdown::{self, Line};
 use crate::syntax::yaml::Node;
+use crate::syntax::{Document, Line, markdown};
 
 /// An item, with what only gald3r reads of it.
 #[derive(Debug)]
@@ -72,11 +71,8 @@ impl Record {
         const ASIDES: [&str; 5] =
             ["statushistory", "outofscope", "nongoals", "notinscope", "alternatives"];
         let is_aside = |title: &str| ASIDES.iter().any(|aside| fold(title).starts_with(aside));
-        let mut aside = markdown::Section::default();
-        let body = self.document().into_iter().flat_map(Document::prose);
-        let body = body.filter(|line| {
-            !aside.holds(*line, is_aside) && !line.text.trim_start().starts_with("<!--")
-        });
+        let body = self.document().into_iter().flat_map(|document| document.outside(is_aside));
+        let body = body.filter(|line| !line.text.trim_start().starts_with("<!--"));
         let title = self.line_of("title").map(|line| line.number).zip(self.text("title"));
         title.into_iter().chain(body.map(|line| (line.number, line.text))).collect()
     }

@@ -2,8 +2,9 @@
 
 use super::{Kind, Ledger};
 use crate::model::ItemId;
-use crate::model::ids;
-use crate::syntax::markdown::{Line, Piece};
+use crate::model::ids::{self, Spelled};
+use crate::references::lists::{self, Found, Run};
+use crate::syntax::{Line, Piece};
 
 impl Ledger {
     /// `Task 7`, `T7`, `feat-003`, and lists such as `Tasks 1, 4-9 and 12`.
@@ -26,38 +27,22 @@ impl Ledger {
     }
 
     /// The ids that open `text`, with their ranges. `4-9` is one unless there is such a subtask.
-    pub fn listed(&self, mut text: Piece<'_>) -> Vec<ItemId> {
+    pub fn listed(&self, text: Piece<'_>) -> Vec<ItemId> {
+        let read = |text| {
+            let Spelled { id, has_prefix, rest, .. } = self.kind.leading_id(text)?;
+            Some(Found { order: id.clone(), value: id, is_bare: !has_prefix, rest })
+        };
         let mut ids = Vec::new();
-        while let Some(first) = self.kind.leading_id(text) {
-            let after = first.rest.skip(&[' ']);
-            let last = ["-", "–", "to "]
-                .iter()
-                .find_map(|dash| self.kind.leading_id(after.strip(dash)?.skip(&[' '])));
-            let bounds = match &last {
-                Some(last) => ids::number(&first.id).zip(ids::number(&last.id)),
-                None => first
-                    .digits
-                    .text
-                    .split_once('-')
-                    .and_then(|(from, to)| from.parse().ok().zip(to.parse().ok()))
-                    .filter(|_| self.group(&first.id).is_none()),
+        for Run { first, last } in lists::list(text, read).0 {
+            let last = match (&last, first.as_str().split_once('-')) {
+                (Some(last), _) => ids::number(last),
+                (None, Some((_, last))) if self.group(&first).is_none() => last.parse().ok(),
+                (None, _) => None,
             };
-            let rest = last.map_or(first.rest, |last| last.rest);
-            let next = rest.skip(&[' ']).text;
-            // In `Tasks 1, 3 weeks of work`, the list ends at the comma.
-            if !ids.is_empty()
-                && !first.has_prefix
-                && next.starts_with(char::is_alphabetic)
-                && !next.starts_with("and ")
-            {
-                break;
-            }
-            match bounds.filter(|(from, to)| from <= to) {
+            match ids::number(&first).zip(last).filter(|(from, to)| from <= to) {
                 Some((from, to)) => ids.extend(self.numbered(from, to).cloned()),
-                None => ids.push(first.id),
+                None => ids.push(first),
             }
-            let rest = rest.skip(&[',', ' ']);
-            text = rest.strip("and ").unwrap_or(rest);
         }
         ids
     }

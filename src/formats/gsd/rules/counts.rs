@@ -119,7 +119,7 @@ fn unearned(&Listed { roadmap, entry, phase, .. }: &Listed<'_>) -> Option<Fault>
 
 /// They usually cover one milestone, so they are held only against each other.
 fn counters(board: &Board, out: &mut Outcome) {
-    let path = board.id.folder.join(STATE);
+    let path = board.file(STATE);
     let Some(document) = board.snapshot.document(&path) else { return };
     let Some(fields) = document.fields() else { return };
     for [part, all] in [["completed_phases", "total_phases"], ["completed_plans", "total_plans"]] {

@@ -10,7 +10,7 @@ use crate::formats::gsd::{ids, items};
 use crate::model::finding::{BlindSpot, Fault, RuleInfo, Severity};
 use crate::model::{IdGroup, ItemId, Location, Status};
 use crate::rules::{self, Outcome, dependencies};
-use crate::syntax::markdown::Line;
+use crate::syntax::Line;
 
 pub const MISSING_DEPENDENCY: Rule =
     Rule { info: dependencies::MISSING_DEPENDENCY.info, needs: &[], check: missing_dependency };
@@ -89,9 +89,8 @@ fn is_listed_otherwise(roadmap: &Roadmap, id: &ItemId) -> bool {
         let text = line
             .piece()
             .suffix(line.text.trim_start_matches(|c: char| !c.is_alphanumeric() || c == 'x'));
-        let number = ids::after_word(text)
-            .or(line.text.starts_with('|').then_some(text))
-            .and_then(ids::number);
+        let number =
+            ids::after_word(text).or(line.is_in_table().then_some(text)).and_then(ids::number);
         number.is_some_and(|(number, _)| number.id == *id)
     };
     roadmap.mentioned.single.contains(id) && roadmap.document.prose().any(starts_with_it)

@@ -21,7 +21,7 @@ pub const MALFORMED_FRONTMATTER: Rule = Rule {
 };
 
 fn malformed_frontmatter(&Context { board, env }: &Context<'_>, out: &mut Outcome) {
-    let state = board.id.folder.join(STATE);
+    let state = board.file(STATE);
     let paths: Vec<_> =
         board.phases.iter().flat_map(|phase| &phase.evidence).chain([&state]).collect();
     let fault = |path: &&RepoPath| {

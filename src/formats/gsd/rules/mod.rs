@@ -4,7 +4,6 @@ mod counts;
 mod dependencies;
 mod duplicates;
 mod frontmatter;
-mod listing;
 mod requirements;
 mod rows;
 mod statuses;
@@ -19,9 +18,9 @@ use super::verification;
 use crate::base::words::fold;
 use crate::model::Location;
 use crate::model::edit::Edit;
-use crate::model::finding::{BlindSpot, Fault};
-use crate::rules::direction::{Direction, Lag, Statement, Step, Value};
-use crate::rules::{AnyRule, Outcome};
+use crate::model::finding::{BlindSpot, Fault, RuleInfo, Severity};
+use crate::rules::restatements::direction::{Direction, Lag, Statement, Step, Value};
+use crate::rules::{AnyRule, Outcome, restatements};
 use crate::syntax::{Document, Splice};
 
 type Rule = crate::rules::Rule<Board>;
@@ -33,12 +32,30 @@ pub const RULES: &[&dyn AnyRule] = &[
     &rows::SHIFTED_ROW,
     &counts::WRONG_COUNT,
     &requirements::UNKNOWN_REFERENCE,
-    &listing::DUPLICATE_ROW,
-    &listing::ORPHAN,
+    &DUPLICATE_ROW,
+    &ORPHAN,
     &statuses::STATUS_MISMATCH,
     &dependencies::MISSING_DEPENDENCY,
     &dependencies::DEPENDENCY_CYCLE,
 ];
+
+const DUPLICATE_ROW: Rule = Rule {
+    info: RuleInfo { severity: Severity::Warning, ..restatements::DUPLICATE_ROW.info },
+    needs: &[],
+    check: |context, out| with_roadmap(&restatements::DUPLICATE_ROW, context, out),
+};
+
+const ORPHAN: Rule = Rule {
+    info: RuleInfo { severity: Severity::Note, ..restatements::ORPHAN.info },
+    needs: &[],
+    check: |context, out| with_roadmap(&restatements::ORPHAN, context, out),
+};
+
+fn with_roadmap(rule: &dyn AnyRule, &Context { board, env }: &Context<'_>, out: &mut Outcome) {
+    if roadmap(board, out).is_some() {
+        out.absorb(rule.check(board, env));
+    }
+}
 
 /// The roadmap, or `None` after noting why it is not checked. To have none is no fault.
 fn roadmap<'a>(board: &'a Board, out: &mut Outcome) -> Option<&'a Roadmap> {

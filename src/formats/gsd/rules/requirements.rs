@@ -16,7 +16,7 @@ use crate::model::finding::{BlindSpot, Fault, RuleInfo, Severity};
 use crate::model::proof::Proof;
 use crate::model::{ItemId, Kind, Location};
 use crate::rules::Outcome;
-use crate::syntax::markdown::Piece;
+use crate::syntax::Piece;
 
 const REQUIREMENT: Kind = Kind("requirement");
 
@@ -147,7 +147,7 @@ pub const UNKNOWN_REFERENCE: Rule = Rule {
 
 fn unknown_reference(&Context { board, .. }: &Context<'_>, out: &mut Outcome) {
     let Some(roadmap) = roadmap(board, out) else { return };
-    let current = board.id.folder.join(REQUIREMENTS);
+    let current = board.file(REQUIREMENTS);
     let mut known = HashSet::new();
     for path in
         board.requirements.as_ref().map(|_| &current).into_iter().chain(&board.history.requirements)

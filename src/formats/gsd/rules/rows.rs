@@ -10,8 +10,7 @@ use crate::model::edit::{Edit, Withheld};
 use crate::model::finding::{Fault, Repair, RuleInfo, Severity};
 use crate::model::proof::Proof;
 use crate::rules::{Environment, Outcome};
-use crate::syntax::Splice;
-use crate::syntax::markdown::Piece;
+use crate::syntax::{Piece, Splice};
 
 /// How a table writes its statuses.
 pub struct Spelling<'a> {

@@ -2,23 +2,22 @@
 
 use super::rows::Spelling;
 use super::{Context, Listed, Rule, Slot, listed, requirements, settle};
-use crate::formats::common::rules as shared;
 use crate::formats::gsd::phases::{PHASE, PLAN, Progress};
 use crate::formats::gsd::progress::Stage;
 use crate::formats::gsd::roadmap::{Form, PlanBox};
 use crate::formats::gsd::{STATE, ids, state, verification};
 use crate::model::ItemId;
 use crate::model::finding::{Fault, Severity};
-use crate::rules::Outcome;
-use crate::rules::direction::Lag;
+use crate::rules::restatements::direction::Lag;
+use crate::rules::{Outcome, restatements};
 use crate::syntax::{Checkbox, markdown};
 
 pub const STATUS_MISMATCH: Rule =
-    Rule { info: shared::STATUS_MISMATCH, needs: &[], check: status_mismatch };
+    Rule { info: restatements::STATUS_MISMATCH.info, needs: &[], check: status_mismatch };
 
 fn status_mismatch(context @ &Context { board, env }: &Context<'_>, out: &mut Outcome) {
     let (all, spelling) = (listed(board, out), Spelling::in_roadmap(board));
-    let state = board.snapshot.document(&board.id.folder.join(STATE));
+    let state = board.snapshot.document(&board.file(STATE));
     let in_hand = state.and_then(state::phase_in_hand);
     let mut lags = Vec::new();
     for listed @ &Listed { roadmap, entry, phase, position, .. } in &all {

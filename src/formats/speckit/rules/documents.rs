@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::{Context, Rule, each_feature};
+use crate::base::regex;
 use crate::base::words::count;
 use crate::formats::common::rules as shared;
 use crate::formats::speckit::features::{PLAN, SPEC, TASKS};
@@ -15,8 +16,7 @@ use crate::model::proof::Proof;
 use crate::model::{AnyBoard as _, ItemChange, Location};
 use crate::rules::Outcome;
 use crate::rules::ids::copies;
-use crate::syntax::Checkbox;
-use crate::syntax::{Document, Span, Splice};
+use crate::syntax::{Checkbox, Document, Span, Splice};
 
 pub const MISSING_SPEC: Rule = Rule {
     info: RuleInfo {
@@ -39,7 +39,9 @@ pub const MISSING_SPEC: Rule = Rule {
 fn missing_spec(&Context { board, .. }: &Context<'_>, out: &mut Outcome) {
     for feature in &board.features {
         let path = &feature.item.path;
-        if let Some(name @ (PLAN | TASKS)) = path.below(feature.folder()) {
+        if let Some(name) = path.below(feature.folder())
+            && [PLAN, TASKS].contains(&&*name.to_ascii_lowercase())
+        {
             let message = format!("{} has {name}, and no {SPEC}", feature.folder().file_name());
             let mut fault = feature.fault(None, "", Location::line(path, 1), message);
             let namesakes = board
@@ -61,7 +63,7 @@ pub const PLACEHOLDER: Rule = Rule { info: shared::PLACEHOLDER, needs: &[], chec
 fn placeholder(&Context { board, .. }: &Context<'_>, out: &mut Outcome) {
     each_feature(board, out, |feature, out| {
         for name in [SPEC, PLAN, TASKS] {
-            let path = feature.folder().join(name);
+            let path = board.snapshot.named(feature.folder(), name);
             let Ok(document) = board.snapshot.trusted(&path) else { continue };
             let Some(title) = document.prose().find(|line| line.heading().is_some()) else {
                 continue;
@@ -150,8 +152,10 @@ fn is_explained(source: &str, total: &Span) -> bool {
 /// The numbers in lines such as `**Total Tasks**: 42` and `Total: 42 tasks`, each with the start of the numbered
 /// section that it is in. An MVP's total is left out.
 fn totals(document: &Document) -> Vec<(Span, Option<usize>)> {
-    static TOTAL: LazyLock<Option<Regex>> = LazyLock::new(|| {
-        Regex::new(r"(?i-u)^[-#*| ]*total(?:(?: number of)? tasks?(?: count)?[*:| ]+([0-9]+)(?:[*| .]*$|[* ]*(?:\(|\||tasks))|[*:| ]+([0-9]+)[* ]+tasks\b)").ok()
+    static TOTAL: LazyLock<Regex> = LazyLock::new(|| {
+        regex(
+            r"(?i-u)^[-#*| ]*total(?:(?: number of)? tasks?(?: count)?[*:| ]+([0-9]+)(?:[*| .]*$|[* ]*(?:\(|\||tasks))|[*:| ]+([0-9]+)[* ]+tasks\b)",
+        )
     });
     let (mut totals, mut is_of_part, mut section) = (Vec::new(), false, None);
     for line in document.prose() {
@@ -164,10 +168,7 @@ fn totals(document: &Document) -> Vec<(Span, Option<usize>)> {
         }
         let is_candidate =
             line.text.trim_start_matches(['-', '#', '*', '|', ' ']).starts_with(['T', 't']);
-        let found = TOTAL
-            .as_ref()
-            .filter(|_| is_candidate && !is_of_part)
-            .and_then(|total| total.captures(line.text));
+        let found = if is_candidate && !is_of_part { TOTAL.captures(line.text) } else { None };
         if let Some(digits) = found.and_then(|found| found.get(1).or(found.get(2))) {
             totals.push((line.start + digits.start()..line.start + digits.end(), section));
         }

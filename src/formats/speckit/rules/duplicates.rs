@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::{Context, Rule, each_feature};
+use crate::base::words::words;
 use crate::base::words::{list, quote};
-use crate::formats::common::checklist::words;
 use crate::formats::speckit::board::Board;
 use crate::formats::speckit::entries::{Entry, Role};
 use crate::formats::speckit::features::{Feature, Part, SPEC, TASKS};
@@ -14,8 +14,7 @@ use crate::model::finding::Fault;
 use crate::model::proof::Proof;
 use crate::model::renumbering::{FileLine, Renumbered};
 use crate::rules::{self, Outcome, ids};
-use crate::syntax::Checkbox;
-use crate::syntax::{Splice, markdown};
+use crate::syntax::{Checkbox, Splice, markdown};
 
 pub const DUPLICATE_ID: Rule =
     Rule { info: ids::DUPLICATE_ID.info, needs: ids::DUPLICATE_ID.needs, check: duplicate_id };
@@ -24,7 +23,7 @@ fn duplicate_id(&Context { board, env }: &Context<'_>, out: &mut Outcome) {
     ids::duplicates_in(&rules::Context { board, env }, board.feature_items(), out);
     each_feature(board, out, |feature, out| {
         for name in [SPEC, TASKS] {
-            out.pass_over(&board.snapshot, &feature.folder().join(name));
+            out.pass_over(&board.snapshot, &board.snapshot.named(feature.folder(), name));
         }
         if let Some(spec) = &feature.spec {
             in_list(board, feature, (spec, &spec.content), out);

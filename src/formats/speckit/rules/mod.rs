@@ -2,14 +2,14 @@
 
 mod documents;
 mod duplicates;
-mod paths;
 mod references;
 
 use rayon::prelude::*;
 
 use super::board::Board;
 use super::features::Feature;
-use crate::rules::{AnyRule, Outcome};
+use crate::model::finding::RuleInfo;
+use crate::rules::{self, AnyRule, Need, Outcome, paths};
 
 type Rule = crate::rules::Rule<Board>;
 type Context<'a> = crate::rules::Context<'a, Board>;
@@ -22,8 +22,14 @@ pub const RULES: &[&dyn AnyRule] = &[
     &documents::PLACEHOLDER,
     &references::MISSING_DEPENDENCY,
     &references::DEPENDENCY_CYCLE,
-    &paths::STALE_PATH,
+    &STALE_PATH,
 ];
+
+const STALE_PATH: rules::Rule = rules::Rule {
+    info: RuleInfo { level: 1, ..paths::STALE_PATH.info },
+    needs: &[Need::Edits(super::SIGNPOSTS)],
+    ..paths::STALE_PATH
+};
 
 /// Features have nothing to do with each other, so they are checked side by side.
 fn each_feature(board: &Board, out: &mut Outcome, check: impl Fn(&Feature, &mut Outcome) + Sync) {

@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::{Context, Rule, each_feature};
+use crate::base::regex;
 use crate::formats::common::rules as shared;
 use crate::formats::speckit::entries::Entry;
 use crate::formats::speckit::features::{Feature, Part, SPEC, TASKS};
@@ -15,9 +16,7 @@ use crate::formats::speckit::tasks::{self, Tasks};
 use crate::model::Location;
 use crate::model::finding::{BlindSpot, Fault, RuleInfo, Severity};
 use crate::rules::{self, Outcome, dependencies};
-use crate::syntax::Checkbox;
-use crate::syntax::markdown::{self, Piece};
-use crate::syntax::{Document, Span, wording};
+use crate::syntax::{Checkbox, Document, Piece, Span, wording};
 
 pub const UNKNOWN_REFERENCE: Rule =
     Rule { info: shared::UNKNOWN_REFERENCE, needs: &[], check: unknown_reference };
@@ -25,7 +24,7 @@ pub const UNKNOWN_REFERENCE: Rule =
 fn unknown_reference(&Context { board, .. }: &Context<'_>, out: &mut Outcome) {
     each_feature(board, out, |feature, out| {
         for name in [SPEC, TASKS] {
-            out.pass_over(&board.snapshot, &feature.folder().join(name));
+            out.pass_over(&board.snapshot, &board.snapshot.named(feature.folder(), name));
         }
         match (&feature.spec, &feature.tasks) {
             (Some(spec), Some(tasks)) => {
@@ -48,15 +47,18 @@ fn fault(feature: &Feature, tasks: &Part<Tasks>, entry: &Entry, span: Span, what
 
 /// The numbers of the spec's stories, or an empty set if their form is not known.
 fn stories(spec: &Document) -> HashSet<u32> {
-    static STORY: LazyLock<Option<Regex>> =
-        LazyLock::new(|| Regex::new(r"(?i-u)\b(?:(?:user )?story|US)[ #-]{0,2}([0-9]+)").ok());
+    static STORY: LazyLock<Regex> =
+        LazyLock::new(|| regex(r"(?i-u)\b(?:(?:user )?story|US)(?:[ #-]|(?u:\xA0)){0,2}([0-9]+)"));
     let (mut stories, mut is_english, mut headings) = (HashSet::new(), false, Vec::new());
     for line in spec.prose() {
-        let is_title = line.text.starts_with(['#', '*', '|']) || line.text.starts_with("- **");
+        let is_title = line.heading().is_some()
+            || line.is_in_table()
+            || line.text.starts_with('*')
+            || line.text.starts_with("- **");
         if !is_title || line.text.starts_with("- **FR") || line.text.starts_with("- **SC") {
             continue;
         }
-        if let Some(found) = STORY.as_ref().and_then(|story| story.captures(line.text)) {
+        if let Some(found) = STORY.captures(line.text) {
             // A spec in another language may mention `US1` in passing.
             let opens = !line.text[..found.get_match().start()].contains(char::is_alphabetic);
             is_english |= opens || (line.heading().is_some() && found[0].contains("Story"));
@@ -90,8 +92,10 @@ fn numbered(title: &str) -> Option<(&str, u32, &str)> {
 /// The stories in the labels that open a task: `[P] [US1]`, `[US-2]` or `[US1, US2]`.
 fn labels(mut text: Piece<'_>) -> Vec<(u32, Span)> {
     let mut found = Vec::new();
-    while let Some((mut label, rest)) =
-        text.skip(&[' ', '*', '`']).strip("[").and_then(|rest| rest.split_once(']'))
+    while let Some((mut label, rest)) = text
+        .skip_while(|c| " *`".contains(c) || !(c.is_ascii() || c.is_alphanumeric()))
+        .strip("[")
+        .and_then(|rest| rest.split_once(']'))
     {
         while let Some(number) = label.strip("US").map(|rest| rest.skip(&['-', ' '])) {
             let digits = number.text.bytes().take_while(u8::is_ascii_digit).count();
@@ -114,11 +118,9 @@ fn unknown_stories(
     tasks: &Part<Tasks>,
     out: &mut Outcome,
 ) {
-    let (source, known) = (tasks.document.source(), stories(&spec.document));
+    let known = stories(&spec.document);
     for entry in tasks.content.entries.iter().filter(|entry| entry.counts()) {
-        for (story, span) in
-            labels(Piece { text: &source[entry.text.clone()], start: entry.text.start })
-        {
+        for (story, span) in labels(tasks.document.piece(&entry.text)) {
             if known.is_empty() {
                 return out.skip(format!("{} has no heading such as `User Story 1`", spec.path));
             }
@@ -136,7 +138,6 @@ fn unknown_requirements(
     tasks: &Part<Tasks>,
     out: &mut Outcome,
 ) {
-    let source = tasks.document.source();
     let defined: HashSet<_> = spec.content.iter().map(|entry| &entry.written.id).collect();
     // It may be defined in a table, a heading or some other form.
     let mentioned = LazyCell::new(|| {
@@ -144,7 +145,7 @@ fn unknown_requirements(
         all.map(|written| written.id.base()).collect::<HashSet<LocalId>>()
     });
     for entry in tasks.content.entries.iter().filter(|entry| entry.counts()) {
-        let text = Piece { text: &source[entry.text.clone()], start: entry.text.start };
+        let text = tasks.document.piece(&entry.text);
         let mut seen = HashSet::new();
         for cited in Written::all_in(text).filter(|one| one.id.series != Series::Task) {
             if defined.contains(&cited.id)
@@ -159,7 +160,9 @@ fn unknown_requirements(
                     spec.path,
                     &tasks.spelling(&cited)[..2]
                 ));
-            } else if is_plain(source, &cited) && !names_other_feature(feature, text.text) {
+            } else if tasks.document.places().is_plain(cited.span.start)
+                && !names_other_feature(feature, text.text)
+            {
                 out.add(fault(feature, tasks, entry, cited.span.clone(), tasks.spelling(&cited)));
             }
         }
@@ -168,13 +171,6 @@ fn unknown_requirements(
 
 fn names_other_feature(feature: &Feature, text: &str) -> bool {
     tasks::names_feature(&text.replace(feature.folder().file_name(), ""))
-}
-
-/// Whether it stands outside code spans and comments.
-fn is_plain(source: &str, written: &Written) -> bool {
-    let start = source[..written.span.start].rfind(['\n', '\r']).map_or(0, |at| at + 1);
-    let parts = markdown::lines(source, start).take(1).flat_map(|line| line.plain_parts());
-    parts.into_iter().any(|part| part.span().contains(&written.span.start))
 }
 
 /// Dependencies are read from prose, so their faults are no errors.
@@ -191,7 +187,7 @@ pub const DEPENDENCY_CYCLE: rules::Rule = rules::Rule {
 
 fn missing_dependency(&Context { board, .. }: &Context<'_>, out: &mut Outcome) {
     each_feature(board, out, |feature, out| {
-        out.pass_over(&board.snapshot, &feature.folder().join(TASKS));
+        out.pass_over(&board.snapshot, &board.snapshot.named(feature.folder(), TASKS));
         let Some(file) =
             feature.tasks.as_ref().filter(|file| !file.content.dependencies.is_empty())
         else {

@@ -48,22 +48,9 @@ fn linked(board: &Board) -> (HashSet<ItemId>, HashSet<ItemId>) {
         board.features.index.iter().flat_map(|index| index.rows.iter().map(move |row| (index, row)))
     {
         let Some(line) = markdown::lines(index.text(&row.span), 0).next() else { continue };
-        let crate::formats::gald3r::index::Shape::Table(Some(table)) = row.shape else {
-            link(&row.id, board.tasks.references(line));
-            continue;
-        };
-        let cell = index.tables[table]
-            .columns
-            .iter()
-            .position(|column| column == "tasks")
-            .and_then(|at| line.cells()?.get(at).copied());
-        link(
-            &row.id,
-            cell.into_iter()
-                .flat_map(|cell| board.tasks.listed(cell))
-                .chain(board.tasks.references(line))
-                .collect(),
-        );
+        let cell = index.named_cells(row).into_iter().find(|(column, _)| *column == "tasks");
+        let listed = cell.into_iter().flat_map(|(_, cell)| board.tasks.listed(cell));
+        link(&row.id, listed.chain(board.tasks.references(line)).collect());
     }
     (features, tasks)
 }

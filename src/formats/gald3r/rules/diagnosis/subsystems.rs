@@ -49,7 +49,7 @@ pub const SUBSYSTEM_WITHOUT_SPEC: Rule = Rule {
 
 fn subsystem_without_spec(context @ Context { board, .. }: &Context<'_>, out: &mut Outcome) {
     let Some(registry) =
-        out.need(&board.subsystems.registry).filter(|registry| registry.has_table())
+        out.need(&board.subsystems.registry).filter(|registry| registry.table().is_some())
     else {
         return;
     };

@@ -165,7 +165,7 @@ fn offers(skill: &Document, operation: &str) -> bool {
         })
     };
     let spaced = |text: &str| text.to_uppercase().replace(['_', '-'], " ");
-    let mut titles = skill.prose().filter_map(|line| line.heading());
+    let mut titles = skill.headings();
     has(skill.source(), operation)
         || titles.any(|(_, title)| has(&spaced(title.text), &spaced(operation)))
 }

@@ -11,7 +11,7 @@ use crate::model::Status;
 use crate::model::finding::{Fault, Repair, RuleInfo, Severity};
 use crate::model::proof::Proof;
 use crate::rules::Outcome;
-use crate::syntax::markdown::{self, Line};
+use crate::syntax::{Line, markdown};
 
 pub const UNDESCRIBED_SUBSYSTEM: Rule = Rule {
     info: RuleInfo {
@@ -42,7 +42,9 @@ fn undescribed_subsystem(context @ Context { board, .. }: &Context<'_>, out: &mu
             task.subsystems().filter(|name| !is_placeholder(name) && known.insert(fold(name)))
         {
             let key = fold(name);
-            if registry.has_table() && (entry(&key).is_some() || !registry.known.contains(&key)) {
+            if registry.table().is_some()
+                && (entry(&key).is_some() || !registry.known.contains(&key))
+            {
                 continue;
             }
             let fault = Fault::new(
@@ -79,7 +81,7 @@ fn unlogged_task(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
         return out.skip(reason);
     }
     let entries = |line: Line<'_>| {
-        let row = match line.cells().unwrap_or_default()[..] {
+        let row = match line.row().map(|row| row.cells).unwrap_or_default()[..] {
             [_, kind, id, ..] if fold(kind.text) == "task" => {
                 Kind::Task.parse_id(markdown::label(id.text))
             }

@@ -160,8 +160,8 @@ fn reset(
     let document = task.document().ok_or("the file cannot be read")?;
     let held = cleared.iter().filter(|key| task.text(key).is_some()).map(|key| (*key, Value::Null));
     let word = status_word(board, &task.path, term);
-    let entry = task.history_row(env.now.date_naive(), (term, &word.to_string()), why);
-    let values: Vec<_> = [("status", word)].into_iter().chain(held).collect();
+    let entry = task.history_row(env.now.date_naive(), (term, word), why);
+    let values: Vec<_> = [("status", Value::text(word))].into_iter().chain(held).collect();
     let mut edits = vec![Edit::set_fields(&task.path, document, &values)?];
     if let Some(entry) = entry {
         edits.push(Edit::splice(&task.path, document, vec![entry])?);
@@ -179,8 +179,9 @@ fn reset(
     }
     if board.snapshot.exists(&board.tasks.index_path) {
         let (index, rows) = board.tasks.rows_of(&task.id)?;
-        let stale =
-            rows.into_iter().filter(|row| !row.says().fits(term) && !row.is_reopened_by(term));
+        let stale = rows
+            .into_iter()
+            .filter(|row| !row.says().fits(term) && !row.says().is_reopened_by(term));
         let splices: Vec<_> =
             stale.map(|row| index.restate(row, task, term)).collect::<Result<_, _>>()?;
         if !splices.is_empty() {

@@ -9,9 +9,7 @@ mod mcp;
 mod order;
 mod placeholders;
 mod platforms;
-mod rows;
 mod schema;
-mod status;
 mod structure;
 mod subsystems;
 mod sync;
@@ -22,7 +20,7 @@ pub use identity::OUTDATED_VERSION;
 pub use subsystems::spec_stub;
 
 use super::Rule;
-use crate::rules::{AnyRule, fields, files, folders, frontmatter, ids, statuses};
+use crate::rules::{AnyRule, fields, files, folders, frontmatter, ids, restatements, statuses};
 
 pub const RULES: &[&dyn AnyRule] = &[
     &structure::MISSING_FOLDER,
@@ -57,14 +55,14 @@ pub const RULES: &[&dyn AnyRule] = &[
     &ids::ID_MISMATCH,
     &claims::EXPIRED_CLAIM,
     &claims::VERIFICATION_TIMEOUT,
-    &rows::CONFLICTING_ROWS,
-    &rows::DUPLICATE_ROW,
-    &rows::UNKNOWN_MARKER,
-    &status::STATUS_MISMATCH,
+    &restatements::CONFLICTING_ROWS,
+    &restatements::DUPLICATE_ROW,
+    &sync::UNKNOWN_MARKER,
+    &restatements::STATUS_MISMATCH,
     &folders::WRONG_FOLDER,
     &sync::PHANTOM,
     &sync::ARCHIVED_BUT_OPEN,
-    &sync::ORPHAN,
+    &restatements::ORPHAN,
     &ids::ID_GAP,
     &order::ID_ORDER,
     &subsystems::UNREGISTERED_SUBSYSTEM,

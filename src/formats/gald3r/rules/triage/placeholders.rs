@@ -13,8 +13,7 @@ use crate::model::finding::{Fault, Repair, RuleInfo, Severity};
 use crate::model::proof::Proof;
 use crate::rules::Outcome;
 use crate::syntax::fields::{self, Value};
-use crate::syntax::markdown::{self, Line, Piece};
-use crate::syntax::{Document, Splice};
+use crate::syntax::{Document, Line, Piece, Splice, markdown};
 
 const NAMES: [&str; 2] = ["{project_name}", "{PROJECT_NAME}"];
 const DATE: &str = "YYYY-MM-DD";
@@ -57,7 +56,7 @@ fn unfilled_project_name(Context { board, .. }: &Context<'_>, out: &mut Outcome)
             let values: Vec<_> =
                 in_fields.iter().map(|(_, key, text)| (*key, Value::Text(filled(text)))).collect();
             let splices = in_prose.iter().map(|(line, at)| {
-                Splice::replace(at.span(), markdown::inline(name, line.cells().is_some()))
+                Splice::replace(at.span(), markdown::inline(name, line.is_in_table()))
             });
             let fields = (!values.is_empty()).then(|| Edit::set_fields(path, document, &values));
             fields.into_iter().chain([Edit::splice(path, document, splices.collect())]).collect()

@@ -115,8 +115,7 @@ fn missing_section(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
         let path = board.layout.path(file.name);
         let document = board.trusted(&path);
         let Some(document) = out.need(&document) else { continue };
-        let mut headings =
-            document.prose().filter_map(|line| line.heading()).filter(|(depth, _)| *depth > 1);
+        let mut headings = document.headings().filter(|(depth, _)| *depth > 1);
         if !headings.any(|(_, title)| {
             file.sections.iter().any(|name| fold(title.text).contains(&fold(name)))
         }) {

@@ -1,22 +1,19 @@
-//! L1-D: rows without files, and files without rows.
+//! L1-D: rows without files, and rows with a status that is not known.
 //!
 //! An index that cannot be trusted is never taken for an empty one.
 
-use crate::base::words::fold;
 use crate::base::words::shell_word;
-use crate::formats::common::rules as shared;
 use crate::formats::gald3r::Board;
-use crate::formats::gald3r::index::new_row::RowWriter;
-use crate::formats::gald3r::index::{Index, Row, Says, Shape};
+use crate::formats::gald3r::index::{Index, Row, Shape};
 use crate::formats::gald3r::project::validated::status_word;
-use crate::formats::gald3r::records::Record;
 use crate::formats::gald3r::records::{Kind, Ledger, stubs};
 use crate::formats::gald3r::rules::{Context, Rule};
-use crate::model::Location;
+use crate::model::Says;
 use crate::model::edit::{Edit, Withheld};
 use crate::model::finding::{Fault, Repair, RuleInfo, Severity};
 use crate::model::proof::Proof;
 use crate::rules::Outcome;
+use crate::syntax::fields::Value;
 
 pub const PHANTOM: Rule = Rule {
     info: RuleInfo {
@@ -64,7 +61,7 @@ fn phantom(context @ Context { board, env }: &Context<'_>, out: &mut Outcome) {
             if let Some(row) = group.rows().find(promises_file) {
                 let subject = ledger.kind.subject(group.id);
                 let mut message =
-                    format!("{subject} is listed {}, but has no file", index.shown(row));
+                    format!("{subject} is listed {}, but has no file", group.shown(index, row));
                 // A stub would hide that the real file is one command away.
                 let lost = (env.level > 1).then(|| env.history.last_file(&subject.key())).flatten();
                 message.extend(lost.as_ref().map(|(commit, path)| {
@@ -101,14 +98,15 @@ fn stub(
 ) -> Result<Vec<Edit>, Withheld> {
     env.require_level(2)?;
     let is_settled = ledger.group(&row.id).is_some_and(|group| !group.rows_disagree());
-    let term = index.meaning(row).filter(|_| is_settled).ok_or("its row gives no one status")?;
+    let says = index.meaning(row);
+    let term = says.term().filter(|_| is_settled).ok_or("its row gives no one status")?;
     let path = stubs::record_path(ledger, index, row, term)?;
     let text = stubs::record(
         board,
         &path,
         (index, row),
         ledger.kind,
-        status_word(board, &path, term),
+        Value::text(status_word(board, &path, term)),
         env.now.date_naive(),
     );
     Ok(vec![Edit::create(&board.snapshot, path, text)?])
@@ -142,52 +140,39 @@ fn archived_but_open(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
                 .find(|row| row.says().term().is_some_and(|term| !term.status.is_finished()))
             {
                 let subject = ledger.kind.subject(group.id);
-                let message = format!("{subject} is listed {}, but is archived", index.shown(row));
+                let message =
+                    format!("{subject} is listed {}, but is archived", group.shown(index, row));
                 out.add(Fault::new(index.location(row), message).about(subject));
             }
         }
     }
 }
 
-pub const ORPHAN: Rule = Rule { info: shared::ORPHAN, needs: &[], check: orphan };
+pub const UNKNOWN_MARKER: Rule = Rule {
+    info: RuleInfo {
+        name: "unknown-marker",
+        check: "L1-D",
+        level: 1,
+        severity: Severity::Note,
+        summary: "A row's status is not one that the board knows",
+        explanation: "The row counts as a row, but cannot be compared with its file, so it is left \
+            as it is. A workflow profile can give a status a symbol of its own.",
+        example: "- [🧭] **Task 004**: Export",
+        repair: None,
+    },
+    needs: &[],
+    check: unknown_marker,
+};
 
-fn orphan(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
+fn unknown_marker(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
     for ledger in board.ledgers() {
         let Some(index) = ledger.checked_index(out) else { continue };
-        let writer = std::cell::LazyCell::new(|| RowWriter::new(ledger, index));
-        for group in ledger.groups().filter(|group| group.rows().next().is_none()) {
-            let Some(record) = group.records().next() else { continue };
-            let edits = ledger.rows_of(&record.id).and_then(|_| {
-                require_no_hidden_row(index, record)?;
-                Ok(vec![Edit::splice(
-                    &index.path,
-                    &index.document,
-                    vec![writer.insertion(record)?],
-                )?])
-            });
-            let proof =
-                if index.mentions.contains(group.id) { Proof::Heuristic } else { Proof::Missing };
-            let message = format!("{} has no row in {}", record.subject(), index.path.file_name());
-            out.add(
-                Fault::new(Location::line(&record.path, 1), message)
-                    .about(record.subject())
-                    .fix(proof, edits),
-            );
+        for group in ledger.groups() {
+            for row in group.listings().filter(|row| *row.says() == Says::Unknown) {
+                let (subject, shown) = (ledger.kind.subject(group.id), group.shown(index, row));
+                let message = format!("{subject} is {shown}, which is not a known status");
+                out.add(Fault::new(index.location(row), message).about(subject));
+            }
         }
     }
-}
-
-/// A sample may use any id, but would not have the record's title.
-fn require_no_hidden_row(index: &Index, record: &Record) -> Result<(), Withheld> {
-    let title = record.text("title").map(fold).filter(|title| !title.is_empty());
-    let hidden = index.quoted.iter().filter(|line| line.id == record.id).find(|line| {
-        line.is_suspect
-            || title.as_ref().is_some_and(|title| fold(index.text(&line.span)).contains(title))
-    });
-    hidden.map_or(Ok(()), |line| {
-        let number = index.document.line_at(line.span.start);
-        Err(format!(
-            "its row is at line {number}, inside a code fence or a comment; close or remove that"
-        ))
-    })
 }

@@ -1,29 +1,22 @@
-//! Paths that still have the number that a feature had before it was renumbered by hand.
+//! Paths that still have the number that an item's folder had before it was renumbered by hand.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::LazyLock;
 
 use rayon::prelude::*;
 use regex::Regex;
 
-use super::{Context, Rule};
 use crate::base::path::RepoPath;
-use crate::formats::speckit::board::Board;
-use crate::formats::speckit::{SIGNPOSTS, ids};
-use crate::model::Location;
+use crate::base::regex;
 use crate::model::code::Fate;
 use crate::model::edit::Edit;
-use crate::model::finding::{Fault, RuleInfo, Severity};
+use crate::model::finding::{Fault, Severity};
+use crate::model::numbering::Record;
 use crate::model::proof::Proof;
+use crate::model::{AnyBoard, Collection, Location};
 use crate::references::WrittenPath;
-use crate::rules::{Environment, Need, Outcome, Purpose, paths};
-use crate::syntax::markdown::Line;
-use crate::syntax::{Document, Place, markdown};
-
-pub const STALE_PATH: Rule = Rule {
-    info: RuleInfo { level: 1, ..paths::STALE_PATH.info },
-    needs: &[Need::Edits(SIGNPOSTS)],
-    check: stale_path,
-};
+use crate::rules::{Context, Environment, Outcome, Purpose};
+use crate::syntax::{Document, Line, Place, markdown};
 
 /// How a line writes a path.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -43,38 +36,39 @@ struct Stale<'a> {
     file: &'a RepoPath,
     document: &'a Document,
     old: RepoPath,
-    /// The one feature with the same slug.
+    /// The one folder with the same slug.
     namesake: &'a RepoPath,
     form: Form,
     places: Vec<(WrittenPath<'a>, Line<'a>)>,
 }
 
 struct Search<'a> {
-    board: &'a Board,
+    board: &'a dyn AnyBoard,
+    collection: &'a Collection,
     env: &'a Environment<'a>,
-    /// Matches the way to a numbered folder, and its name.
-    pattern: Regex,
-    /// `None` where several features have the slug.
+    /// `None` where several folders have the slug.
     by_slug: HashMap<&'a str, Option<&'a RepoPath>>,
 }
 
-fn stale_path(&Context { board, env }: &Context<'_>, out: &mut Outcome) {
-    let folder = &board.id.folder;
-    let own = regex::escape(folder.file_name());
-    let Ok(pattern) = Regex::new(&format!(r"(?:{own}|\.\.?)[/\\]+[0-9]{{3,}}-[\w.-]*\w")) else {
+pub fn check(&Context { board, env }: &Context<'_>, out: &mut Outcome) {
+    let Some(numbering) = board.collections.iter().find_map(|all| board.numbering(all.kind)) else {
         return;
     };
-    let mut by_slug = HashMap::new();
-    for folder in board.features.iter().map(|one| one.folder()) {
-        if let Some(parts) = ids::in_folder_name(folder.file_name()) {
+    // Where a tool renumbers and archives its folders as a matter of course, old paths are history.
+    if numbering.scheme().record != Record::Folder {
+        return;
+    }
+    let (collection, mut by_slug) = (numbering.collection(), HashMap::new());
+    for folder in collection.items.iter().map(|item| item.home()) {
+        if let Some(parts) = (numbering.scheme().in_name)(folder.file_name()) {
             by_slug.entry(parts.slug).and_modify(|only| *only = None).or_insert(Some(folder));
         }
     }
-    let search = Search { board, env, pattern, by_slug };
-    let inside = board.snapshot.below(folder).map(|(path, _)| path.clone());
+    let search = Search { board, collection, env, by_slug };
+    let inside = board.snapshot.below(&board.id.folder).map(|(path, _)| path.clone());
     let mut files: Vec<_> = inside.filter(|path| path.has_extension("md")).collect();
     files.iter().for_each(|path| out.pass_over(&board.snapshot, path));
-    files.extend(SIGNPOSTS.iter().map(|name| folder.parent().join(name)));
+    files.extend(board.signposts.iter().map(|name| board.id.folder.parent().join(name)));
     let found: Vec<_> = files.par_iter().flat_map_iter(|file| search.in_file(file)).collect();
 
     // Only the fixes depend on history.
@@ -82,20 +76,21 @@ fn stale_path(&Context { board, env }: &Context<'_>, out: &mut Outcome) {
     let is_wanted = !gone.is_empty() && !matches!(env.purpose, Purpose::Hook | Purpose::Baseline);
     let fates = if is_wanted { env.code.fates(&Vec::from_iter(gone)).ok() } else { None };
     for stale in &found {
-        out.add(stale.fault(board, env, fates.as_ref().map(|fates| fates.get(&stale.old))));
+        out.add(stale.fault(&search, fates.as_ref().map(|fates| fates.get(&stale.old))));
     }
 }
 
 impl<'a> Search<'a> {
     fn in_file(&self, file: &'a RepoPath) -> Vec<Stale<'a>> {
-        let (snapshot, parent) = (&self.board.snapshot, &self.board.id.folder);
+        static NAME: LazyLock<Regex> = LazyLock::new(|| regex(r"[0-9]{3,}-[\w.-]*\w"));
+        let (snapshot, parent) = (&self.board.snapshot, &self.collection.folder);
         let Ok(document) = snapshot.trusted(file) else { return Vec::new() };
         let mut lines = markdown::lines(document.source(), 0).peekable();
         let mut found = BTreeMap::new();
-        for way in self.pattern.find_iter(document.source()) {
-            let name = way.as_str().rsplit(['/', '\\']).next().unwrap_or_default();
-            let namesake =
-                ids::in_folder_name(name).and_then(|parts| *self.by_slug.get(parts.slug)?);
+        for way in NAME.find_iter(document.source()) {
+            let name = way.as_str();
+            let namesake = self.by_slug.get(name.trim_start_matches(|c: char| c.is_ascii_digit()));
+            let namesake = namesake.copied().flatten().filter(|one| one.file_name() != name);
             let (Some(namesake), Ok(old)) = (namesake, parent.child(name)) else { continue };
             if snapshot.exists(&old) {
                 continue;
@@ -106,9 +101,7 @@ impl<'a> Search<'a> {
             else {
                 continue;
             };
-            let Some(path) =
-                WrittenPath::around((file, document), way.end() - name.len()..way.end(), parent)
-            else {
+            let Some(path) = WrittenPath::around((file, document), way.range(), parent) else {
                 continue;
             };
             let Some(mut form) = self.form(&path, &old) else { continue };
@@ -132,7 +125,8 @@ impl<'a> Search<'a> {
             path.head().ends_with(&format!("/{}/{}", old.parent().file_name(), old.file_name()));
         match path.place {
             Some(Place::CodeBlock | Place::Comment) => None,
-            _ if is_elsewhere => None,
+            // A name alone is as often a branch's.
+            _ if is_elsewhere || path.is_name_alone() => None,
             Some(_) if targets.contains(old) && path.is_in_code() => Some(Form::InCommand),
             _ if targets.contains(old) => Some(Form::Plain),
             Some(Place::Field) if is_in_board && path.is_absolute() => Some(Form::Absolute),
@@ -143,7 +137,11 @@ impl<'a> Search<'a> {
 
 impl Stale<'_> {
     /// `history` is `None` if it is unknown, and has no fate for a folder that it never had.
-    fn fault(&self, board: &Board, env: &Environment<'_>, history: Option<Option<&Fate>>) -> Fault {
+    fn fault(
+        &self,
+        &Search { board, collection, env, .. }: &Search<'_>,
+        history: Option<Option<&Fate>>,
+    ) -> Fault {
         let Self { file, document, ref old, namesake, form, .. } = *self;
         let fate = history.flatten();
         let successor = fate.and_then(|fate| fate.successor.as_ref());
@@ -177,7 +175,7 @@ impl Stale<'_> {
             false => format!("{old} does not exist, and {new} has the same name"),
         };
         let (aspect, reason) = match form {
-            Form::Plain => ("", "history does not show that they are one feature"),
+            Form::Plain => ("", "history does not show that they are one item"),
             Form::Absolute => (" absolute", "the path may lead into another project"),
             Form::InCommand => (" command", "it is part of a command"),
             Form::Foreign => (" foreign", "the path may lead into another project"),
@@ -189,10 +187,10 @@ impl Stale<'_> {
             .iter()
             .map(|(path, line)| Location::span_on_line(file, document, &path.span, line.number));
         let location = locations.next().unwrap_or_default();
-        let fault = match board.feature_at(file) {
-            Some(feature) => {
-                let name = file.below(feature.folder()).unwrap_or_default();
-                feature.fault(None, &format!("{name} {aspect}"), location, message)
+        let fault = match collection.items.iter().find(|item| file.is_within(item.home())) {
+            Some(item) => {
+                let name = file.below(item.home()).unwrap_or_default();
+                item.folder_fault(&format!("{name} {aspect}"), location, message)
             }
             None => Fault::new(location, message).aspect(aspect),
         };

@@ -5,7 +5,6 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{Environment, Side};
 use crate::base::path::RepoPath;
 use crate::model::ItemId;
 use crate::model::edit::{Edit, Withheld};
@@ -14,6 +13,7 @@ use crate::model::finding::Fault;
 use crate::model::history::{Age, FileHistory, Unknown};
 use crate::model::proof::{Order, Proof};
 use crate::model::snapshot::Snapshot;
+use crate::rules::{Environment, Side};
 use crate::syntax::Document;
 
 /// One thing that an index says of an item.

@@ -1,50 +1,20 @@
-//! Paths and links that lead nowhere. Most of those on finished work are history, and are left alone.
+//! The paths that an open item or an index declares. Those on finished work are history, and are left alone.
 
 use std::collections::BTreeSet;
 
-use percent_encoding::percent_decode_str;
 use rayon::prelude::*;
 
-use super::{Context, Environment, Need, Outcome, Purpose, Rule};
 use crate::base::path::RepoPath;
 use crate::base::words::quote;
 use crate::model::code::Fate;
 use crate::model::edit::Edit;
-use crate::model::finding::{Fault, Repair, RuleInfo, Severity, Subject};
+use crate::model::finding::{Fault, Subject};
 use crate::model::proof::Proof;
 use crate::model::{AnyBoard, Location};
+use crate::references::{self, Declared};
+use crate::rules::{Context, Environment, Outcome, Purpose};
 use crate::syntax::fields::Value;
-use crate::syntax::yaml::Style;
-use crate::syntax::{Document, Span, Splice, links, markdown};
-
-pub const STALE_PATH: Rule = Rule {
-    info: RuleInfo {
-        name: "stale-path",
-        check: "L2-B",
-        level: 2,
-        severity: Severity::Warning,
-        summary: "A path or a link leads nowhere",
-        explanation: "An agent that follows the path finds nothing, or makes the file again. The fix \
-            changes the path alone.\n\n\
-            It is checked in open tasks and in an index's links. Where git traces the file through a rename, \
-            the fix is safe, unless the rename is uncommitted, in doubt, or older than a path that may be planned. \
-            Where it was deleted, the finding names the commit. A path that was never \
-            tracked may be planned, and is reported only if it leads into the board.\n\n\
-            In Spec Kit it runs at level 1, and finds a feature's folder under a number that it no longer has. \
-            That includes .specify/feature.json, README.md and the agents' instruction files. The fix is safe in the \
-            feature's own files, and for a link or the pointer if the rename is committed. A path in a sentence elsewhere \
-            needs review. Where only the name matches there is no fix, unless `--rewrite` asks for it.",
-        example: "references:\n  - src/lamp.c\n(and that file is now src/light/lamp.c)",
-        repair: Some(Repair { proof: Proof::Moved, subject: "Make paths lead to what has moved" }),
-    },
-    needs: &[Need::Paths],
-    check: stale_path,
-};
-
-/// The frontmatter keys that name what to read.
-const READ_KEYS: [&str; 2] = ["references", "documentation"];
-/// Those that name what the work changes, and so may delete.
-const CHANGED_KEYS: [&str; 2] = ["modified_files", "files_modified"];
+use crate::syntax::{Document, Span, Splice, markdown};
 
 /// A path that leads nowhere.
 struct Dead<'a> {
@@ -58,7 +28,7 @@ struct Dead<'a> {
     readings: Vec<(RepoPath, RepoPath)>,
 }
 
-fn stale_path(&Context { board, env }: &Context<'_>, out: &mut Outcome) {
+pub fn check(&Context { board, env }: &Context<'_>, out: &mut Outcome) {
     let open = board
         .dependents()
         .flat_map(|all| &all.items)
@@ -94,7 +64,7 @@ fn stale_path(&Context { board, env }: &Context<'_>, out: &mut Outcome) {
             .readings
             .iter()
             .find(|(_, target)| target.is_within(&board.id.folder) && target.has_extension("md"));
-        let is_changed = one.key.is_some_and(|key| CHANGED_KEYS.contains(&key));
+        let is_changed = one.key.is_some_and(|key| references::CHANGED_KEYS.contains(&key));
         let namesake = inside.and_then(|(base, target)| Some((base, namesake(board, target)?)));
         let renamed = traced.and_then(|(base, fate)| Some((base, fate.successor.as_ref()?, fate)));
         let renamed =
@@ -105,7 +75,7 @@ fn stale_path(&Context { board, env }: &Context<'_>, out: &mut Outcome) {
             {
                 // A path that was written after the rename may be that of a file still to be made.
                 let may_be_planned = inside.is_none()
-                    && one.key.is_none_or(|key| CHANGED_KEYS.contains(&key))
+                    && one.key.is_none_or(|key| references::CHANGED_KEYS.contains(&key))
                     && !fate
                         .commit
                         .is_some_and(|commit| env.code.had(commit, one.file, one.written()));
@@ -168,52 +138,24 @@ fn dead_paths<'a>(
     subject: Option<Subject>,
 ) -> Vec<Dead<'a>> {
     let Ok(document) = board.snapshot.trusted(file) else { return Vec::new() };
-    let (source, folder) = (document.source(), &board.id.folder);
-    let mut places = Vec::new();
-    for key in READ_KEYS.into_iter().chain(CHANGED_KEYS) {
-        let values =
-            document.fields().and_then(|fields| fields.get(key)).map(|node| node.scalars());
-        for value in values.into_iter().flatten().filter(|value| value.style != Style::Fixed) {
-            // `docs/Design (v2)` is a name, and `src/lamp.c (new)` has a remark.
-            let is_whole = |path: &str| {
-                let whole = value.value.trim().trim_start_matches("./");
-                whole != path
-                    && [folder.parent(), RepoPath::root()]
-                        .iter()
-                        .filter_map(|base| base.resolve(whole))
-                        .any(|whole| env.code.exists(&whole))
-            };
-            let path = file_part(&value.value).filter(|path| !path.is_empty() && !is_whole(path));
-            let at =
-                path.and_then(|path| Some((source[value.span.clone()].find(path)?, path.len())));
-            places.extend(at.map(|(at, length)| {
-                (value.span.start + at..value.span.start + at + length, Some(key))
-            }));
+    let (folder, mut dead) = (&board.id.folder, Vec::new());
+    let is_in_project = |path| {
+        [folder.parent(), RepoPath::root()]
+            .iter()
+            .filter_map(|base| base.resolve(path))
+            .any(|path| env.code.exists(&path))
+    };
+    let declared = references::declared(document);
+    for Declared { span, path, key, whole } in &declared {
+        if whole.is_some_and(is_in_project) {
+            continue;
         }
-    }
-    if source.contains("](") {
-        // A row without a file is a phantom.
-        let lines = document
-            .prose()
-            .filter(|line| line.text.contains("](") && !is_phantom(board, file, line.number));
-        let targets = lines
-            .flat_map(links::relative_targets)
-            .filter(|span| !source[span.clone()].starts_with('/'));
-        places.extend(targets.map(|span| (span, None)));
-    }
-    let mut dead = Vec::new();
-    for (span, key) in places {
-        let written = &source[span.clone()];
-        let path = if key.is_some() {
-            written.into()
-        } else {
-            percent_decode_str(written).decode_utf8_lossy()
-        };
+        let (span, key) = (span.clone(), *key);
         let mut bases = vec![folder.parent(), RepoPath::root(), folder.clone()];
         bases.insert(if key.is_some() { bases.len() } else { 0 }, file.parent());
         let readings: Vec<_> = bases
             .into_iter()
-            .filter_map(|base| base.resolve(&path).map(|target| (base, target)))
+            .filter_map(|base| base.resolve(path).map(|target| (base, target)))
             .collect();
         let exists = |target: &RepoPath| {
             *target == RepoPath::root()
@@ -221,7 +163,11 @@ fn dead_paths<'a>(
                 || ((!target.is_within(folder) || !board.is_examined(target))
                     && env.code.exists(target))
         };
-        if !readings.is_empty() && !readings.iter().any(|(_, target)| exists(target)) {
+        // A row without a file is a phantom.
+        if !readings.is_empty()
+            && !readings.iter().any(|(_, target)| exists(target))
+            && !is_phantom(board, file, span.start)
+        {
             // Every relative path could be read from the board's folder, so that alone is no sign.
             let meant = if key.is_none() || path.starts_with("../") { readings.len() } else { 2 };
             let is_meant =
@@ -238,26 +184,14 @@ fn dead_paths<'a>(
     dead
 }
 
-fn is_phantom(board: &dyn AnyBoard, file: &RepoPath, line: usize) -> bool {
+fn is_phantom(board: &dyn AnyBoard, file: &RepoPath, offset: usize) -> bool {
     board.collections.iter().any(|all| {
         let index = all.index.as_ref().filter(|index| index.path == *file);
         let Some(Ok(listings)) = index.map(|index| &index.listings) else { return false };
-        let row = listings.binary_search_by_key(&line, |row| row.line).ok().map(|n| &listings[n]);
+        let after = listings.partition_point(|row| row.span.start <= offset);
+        let row = listings[..after].last().filter(|row| offset < row.span.end);
         row.and_then(|row| all.group(&row.id)).is_some_and(|group| group.items().len() == 0)
     })
-}
-
-/// Of `./src/lamp.c:12`, `src/lamp.c`. `None` for an address, a pattern or a path on some machine.
-fn file_part(value: &str) -> Option<&str> {
-    let value = value.trim().trim_start_matches('@').trim_start_matches("./");
-    let is_other = value.contains("://")
-        || value.starts_with(['/', '~'])
-        || value.contains(['*', '{', '<', '$', '\\']);
-    let value =
-        value.rsplit_once(" (").filter(|_| value.ends_with(')')).map_or(value, |(path, _)| path);
-    let name = value.rfind('/').unwrap_or_default();
-    let end = value[name..].find(['#', ':']).map_or(value.len(), |at| name + at);
-    (!is_other).then(|| value[..end].trim_end_matches('/'))
 }
 
 impl Dead<'_> {

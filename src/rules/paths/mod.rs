@@ -1,0 +1,37 @@
+//! Paths and links that lead nowhere.
+
+mod declared;
+mod renumbered;
+
+use super::{Context, Need, Outcome, Rule};
+use crate::model::finding::{Repair, RuleInfo, Severity};
+use crate::model::proof::Proof;
+
+pub const STALE_PATH: Rule = Rule {
+    info: RuleInfo {
+        name: "stale-path",
+        check: "L2-B",
+        level: 2,
+        severity: Severity::Warning,
+        summary: "A path or a link leads nowhere",
+        explanation: "An agent that follows the path finds nothing, or makes the file again. The fix \
+            changes the path alone.\n\n\
+            It is checked in open tasks and in an index's links. Where git traces the file through a rename, \
+            the fix is safe, unless the rename is uncommitted, in doubt, or older than a path that may be planned. \
+            Where it was deleted, the finding names the commit. A path that was never \
+            tracked may be planned, and is reported only if it leads into the board.\n\n\
+            In Spec Kit it runs at level 1, and finds a feature's folder under a number that it no longer has. \
+            That includes .specify/feature.json, README.md and the agents' instruction files. The fix is safe in the \
+            feature's own files, and for a link or the pointer if the rename is committed. A path in a sentence elsewhere \
+            needs review. Where only the name matches there is no fix, unless `--rewrite` asks for it.",
+        example: "references:\n  - src/lamp.c\n(and that file is now src/light/lamp.c)",
+        repair: Some(Repair { proof: Proof::Moved, subject: "Make paths lead to what has moved" }),
+    },
+    needs: &[Need::Paths],
+    check: stale_path,
+};
+
+fn stale_path(context: &Context<'_>, out: &mut Outcome) {
+    declared::check(context, out);
+    renumbered::check(context, out);
+}
