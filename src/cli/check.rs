@@ -55,7 +55,9 @@ pub fn run(app: &App<'_>, args: &Check) -> Result<Verdict> {
         },
         |page| {
             findings::examination(page, &examination, app.console.detail);
-            if let Some(note) = left_out.as_ref().filter(|_| !app.console.is_quiet()) {
+            if let Some(note) = left_out.as_ref()
+                && !app.console.is_quiet()
+            {
                 gate::uncovered(page, &uncovered, app.console.detail);
                 page.gap();
                 page.line(Role::Faint, note);

@@ -1,4 +1,4 @@
-//! Weighs what a companion saw, and delivers the series that comes with it.
+//! Gives a companion's faults their severities, and previews or applies its series.
 
 use crate::base::error::Result;
 use crate::engine::settings::Settings;

@@ -5,7 +5,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::places::Places;
-use super::succession::{Outline, Succession};
+use super::succession::{BoardKey, Succession};
 use super::{Examination, Request, load};
 use crate::base::error::Result;
 use crate::git::{ObjectId, parse_id};
@@ -19,7 +19,7 @@ type Key = (Option<BoardId>, String);
 struct Search<'a> {
     request: Request<'a>,
     /// The boards that the findings are of.
-    boards: &'a [Outline],
+    boards: &'a [BoardKey],
     /// The findings of each commit that was examined.
     found: HashMap<ObjectId, HashSet<Key>>,
     mainlines: HashMap<ObjectId, Vec<ObjectId>>,

@@ -6,7 +6,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::discovery::Markers;
 use super::places::Place;
-use super::succession::{Outline, Succession};
+use super::succession::{BoardKey, Succession};
 use super::{Examination, Request, Source, load};
 use crate::base::error::{Error, Result};
 use crate::base::path::RepoPath;
@@ -165,7 +165,9 @@ impl Request<'_> {
             boards.set_aside_unusable();
             let mut examination = boards.findings();
             sort_out(&mut examination.findings);
-            if let Some(head) = head.filter(|_| !examination.findings.is_empty()) {
+            if let Some(head) = head
+                && !examination.findings.is_empty()
+            {
                 self.blobs.learn(boards.into_checkout(head));
             }
             Ok(examination)
@@ -183,7 +185,7 @@ impl Request<'_> {
         examination: &Examination,
     ) -> Result<Vec<RepoPath>> {
         let objects = self.repository.objects()?;
-        let is_new = |outline: &Outline| {
+        let is_new = |outline: &BoardKey| {
             matches!(objects.entry(baseline, outline.id.folder.as_str()), Ok(None))
         };
         if examination.findings.is_empty() || !examination.outlines.iter().any(is_new) {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
-use super::succession::Outline;
+use super::succession::BoardKey;
 use super::{Standing, Verdict};
 use crate::base::path::RepoPath;
 use crate::formats::{BoardSummary, UNSCOPED_FOLDERS};
@@ -25,7 +25,7 @@ pub struct Examination {
     /// The rules that were asked for by name, and that have no meaning for any of the boards.
     pub inapplicable: Vec<&'static str>,
     /// The examined boards, even where they have no summary.
-    pub(super) outlines: Vec<Outline>,
+    pub(super) outlines: Vec<BoardKey>,
     /// By board and rule.
     pub(super) blind_spots: HashSet<(BoardId, &'static str, BlindSpot)>,
 }
@@ -54,7 +54,9 @@ impl Examination {
     ) {
         self.findings.push(Finding {
             rule,
-            severity: fault.ceiling.map_or(severity, |ceiling| severity.min(ceiling)),
+            severity: fault
+                .max_severity
+                .map_or(severity, |max_severity| severity.min(max_severity)),
             board: board.cloned(),
             fault,
             occurrence: 0,

@@ -1,4 +1,4 @@
-//! Holds a stored repair against the board as it is now.
+//! Checks that a stored repair still fits the board.
 //!
 //! The files that a patch writes may be as they were, and the patch still be wrong: the missing task
 //! has been written since, or the finished one reopened. So the repair is planned again, and a stored

@@ -63,7 +63,10 @@ impl Workspace<'_> {
 
     /// `None` where there is to be none, or where someone else has written a file of that name.
     pub(super) fn write_overview(&self, board: &BoardSummary) -> Option<Result<RepoPath>> {
-        let (name, section) = board.overview.as_ref().filter(|_| !board.is_read_only)?;
+        let (name, section) = board.overview.as_ref()?;
+        if board.is_read_only {
+            return None;
+        }
         let path = board.id.folder.join(name);
         if path.on_disk(self.repository.root().ok()?).symlink_metadata().is_ok()
             && !self.is_generated(&path)

@@ -1,4 +1,4 @@
-//! Which of an earlier commit's boards is which of today's, so that a renamed board keeps its past.
+//! Matches an earlier commit's boards with today's, so that a renamed board's old findings are not new.
 
 use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -6,13 +6,13 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use crate::model::{AnyBoard, BoardId};
 
 /// Enough of a board to know it again under another name.
-pub struct Outline {
+pub struct BoardKey {
     pub id: BoardId,
     /// A hash of each file's place in the board and its length.
     files: Vec<u64>,
 }
 
-impl Outline {
+impl BoardKey {
     pub fn of(board: &dyn AnyBoard) -> Self {
         let (id, hasher) = (board.id.clone(), BuildHasherDefault::<DefaultHasher>::default());
         let files = board.snapshot.below(&id.folder).map(|(path, file)| {
@@ -33,8 +33,8 @@ pub struct Succession(HashMap<BoardId, BoardId>);
 
 impl Succession {
     /// The most alike pairs are taken first. While every folder is still there, none has moved.
-    pub fn between(before: &[Outline], now: &[Outline]) -> Self {
-        let has_gone = |old: &Outline| now.iter().all(|new| new.id != old.id);
+    pub fn between(before: &[BoardKey], now: &[BoardKey]) -> Self {
+        let has_gone = |old: &BoardKey| now.iter().all(|new| new.id != old.id);
         if !before.iter().any(has_gone) {
             return Self(before.iter().map(|old| (old.id.clone(), old.id.clone())).collect());
         }

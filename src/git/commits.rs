@@ -5,7 +5,7 @@ use std::fs::File;
 use std::path::Path;
 
 use super::objects::UNPACK_LIMIT;
-use super::{Entry, Git, ObjectId, Repository, parse_id};
+use super::{Git, ObjectId, Repository, TreeEntry, parse_id};
 use crate::base::error::{Context, Result};
 use crate::base::path::RepoPath;
 use crate::model::edit::Move;
@@ -117,7 +117,7 @@ impl<'a> CommitBuilder<'a> {
         filtered.into_iter().try_for_each(|path| self.add_filtered(path))?;
         if !executables.is_empty() {
             let entries = self.git.index_entries(&executables)?.into_iter();
-            let records = entries.map(|Entry { id, path, .. }| format!("100755 {id}\t{path}"));
+            let records = entries.map(|TreeEntry { id, path, .. }| format!("100755 {id}\t{path}"));
             git.call(&["update-index", "-z", "--index-info"]).records(records).run()?;
         }
         parse_id(&self.git.call(&["write-tree", "--missing-ok"]).text()?)

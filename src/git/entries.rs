@@ -14,7 +14,7 @@ use crate::base::path::RepoPath;
 const MAX_DEPTH: usize = 2048;
 
 #[derive(Debug)]
-pub struct Entry {
+pub struct TreeEntry {
     pub path: RepoPath,
     pub id: ObjectId,
     pub kind: EntryKind,
@@ -33,7 +33,7 @@ pub enum EntryKind {
 
 impl Objects {
     /// The files of a commit or a tree within `roots`, or all of them if there are no roots.
-    pub fn tree_entries(&self, top: ObjectId, roots: &[RepoPath]) -> Result<Vec<Entry>> {
+    pub fn tree_entries(&self, top: ObjectId, roots: &[RepoPath]) -> Result<Vec<TreeEntry>> {
         let is_wanted = |path: &RepoPath, is_folder: bool| {
             let meets = |root| path.is_within(root) || (is_folder && root.is_within(path));
             roots.is_empty() || roots.iter().any(meets)
@@ -52,7 +52,7 @@ impl Objects {
         top: ObjectId,
         bases: &[ObjectId],
         is_wanted: impl Fn(&RepoPath, bool) -> bool,
-        mut visit: impl FnMut(Entry, Vec<ObjectId>),
+        mut visit: impl FnMut(TreeEntry, Vec<ObjectId>),
     ) -> Result<()> {
         let bases = bases.iter().map(|base| self.tree_of(*base)).collect::<Result<Vec<_>>>()?;
         let mut pending = vec![(RepoPath::root(), self.tree_of(top)?, bases)];
@@ -95,7 +95,7 @@ impl Objects {
                     EntryKind::File
                 };
                 let is_executable = mode.is_executable();
-                visit(Entry { path, id, kind, is_executable, overlooked: false }, versions);
+                visit(TreeEntry { path, id, kind, is_executable, overlooked: false }, versions);
             }
         }
         Ok(())
@@ -114,7 +114,7 @@ fn parse_tree(tree: ObjectId, bytes: &[u8]) -> Result<Vec<EntryRef<'_>>> {
 
 impl Git {
     /// Drops the paths that git itself would refuse to check out.
-    pub fn index_entries(&self, roots: &[RepoPath]) -> Result<Vec<Entry>> {
+    pub fn index_entries(&self, roots: &[RepoPath]) -> Result<Vec<TreeEntry>> {
         let listing = self.call(&["ls-files", "--stage", "-v", "-z"]).paths(roots).text()?;
         let entries = split_records(&listing).filter_map(|record| {
             let (fields, path) = record.split_once('\t')?;
@@ -131,7 +131,7 @@ impl Git {
             let is_merged = kind != EntryKind::Unmerged;
             let (is_executable, overlooked) =
                 (is_merged && mode == "100755", is_merged && tag != "H");
-            Some(parse_id(id).map(|id| Entry { path, id, kind, is_executable, overlooked }))
+            Some(parse_id(id).map(|id| TreeEntry { path, id, kind, is_executable, overlooked }))
         });
         entries.collect()
     }

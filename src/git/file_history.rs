@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::entries::{Entry, EntryKind};
+use super::entries::{EntryKind, TreeEntry};
 use super::history::{Answer, GitHistory, once, unknown};
 use super::log::Detail;
 use super::reservations::Reservations;
@@ -148,7 +148,7 @@ impl FileHistory for GitHistory<'_> {
         objects.walk(commits[commit].id, &parents, is_outside, keep).map_err(unknown)?;
 
         let mut changes = Vec::new();
-        for (Entry { path, id, kind, .. }, mut merged) in written {
+        for (TreeEntry { path, id, kind, .. }, mut merged) in written {
             if kind == EntryKind::File && objects.size(id).map_err(unknown)? <= MAX_FILE_BYTES {
                 let version = |blob| Version { path: path.as_str().into(), blob };
                 let (old, new) = (merged.pop().map(version), Some(version(id)));

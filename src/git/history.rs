@@ -95,7 +95,7 @@ impl<'a> GitHistory<'a> {
             let entries = log::entries(&output);
             let commits = log::commits(&entries)?;
             let files = log::files(&entries, &commits, &renames)?;
-            Ok(Log { commits, files, sightings: Default::default() })
+            Ok(Log { commits, files, seen_records: Default::default() })
         };
         let mut folders = self.walk.folders.clone();
         loop {

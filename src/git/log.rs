@@ -11,7 +11,7 @@ use crate::model::commits::{Commit, CommitNo, Commits};
 use crate::model::file_log::{FileChange, FileLog, Version};
 
 /// One commit of the output.
-pub struct Entry<'a> {
+pub struct LoggedCommit<'a> {
     header: &'a str,
     files: Vec<(&'a str, &'a str)>,
 }
@@ -48,13 +48,13 @@ pub fn run(
 }
 
 /// Oldest first.
-pub fn entries(output: &str) -> Vec<Entry<'_>> {
-    let mut entries = Vec::<Entry<'_>>::new();
+pub fn entries(output: &str) -> Vec<LoggedCommit<'_>> {
+    let mut entries = Vec::<LoggedCommit<'_>>::new();
     let mut records = split_records(output);
     while let Some(record) = records.next() {
         let record = record.trim_start_matches('\n');
         if let Some(header) = record.strip_prefix('\x01') {
-            entries.push(Entry { header, files: Vec::new() });
+            entries.push(LoggedCommit { header, files: Vec::new() });
         } else if record.starts_with(':')
             && let Some((entry, path)) = entries.last_mut().zip(records.next())
         {
@@ -65,7 +65,7 @@ pub fn entries(output: &str) -> Vec<Entry<'_>> {
     entries
 }
 
-pub fn commits(entries: &[Entry<'_>]) -> Result<Commits> {
+pub fn commits(entries: &[LoggedCommit<'_>]) -> Result<Commits> {
     let mut numbers = HashMap::new();
     let mut commits = Vec::new();
     for entry in entries {
@@ -76,7 +76,11 @@ pub fn commits(entries: &[Entry<'_>]) -> Result<Commits> {
     Ok(Commits::new(commits))
 }
 
-pub fn files(entries: &[Entry<'_>], commits: &Commits, renames: &Renames<'_>) -> Result<FileLog> {
+pub fn files(
+    entries: &[LoggedCommit<'_>],
+    commits: &Commits,
+    renames: &Renames<'_>,
+) -> Result<FileLog> {
     let mut changes = Vec::new();
     for entry in entries.iter().filter(|entry| !entry.files.is_empty()) {
         if let Some(commit) = commits.number(parse_id(entry.id())?) {
@@ -86,7 +90,7 @@ pub fn files(entries: &[Entry<'_>], commits: &Commits, renames: &Renames<'_>) ->
     Ok(FileLog::new(changes))
 }
 
-impl<'a> Entry<'a> {
+impl<'a> LoggedCommit<'a> {
     fn id(&self) -> &'a str {
         self.header.lines().next().unwrap_or_default()
     }

@@ -27,7 +27,7 @@ mod worktrees;
 pub use code::{GitCode, Tree};
 pub use command::{Git, split_records};
 pub use commits::{CommitBuilder, RefUpdate};
-pub use entries::{Entry, EntryKind};
+pub use entries::{EntryKind, TreeEntry};
 pub use exclude::exclude;
 pub use foreign::{Foreign, ForeignStatus};
 pub use gix::ObjectId;

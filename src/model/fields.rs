@@ -19,7 +19,7 @@ pub trait FieldRules: Sync {
     }
 
     /// The most that a fault in this file's frontmatter weighs.
-    fn ceiling(&self, _: &RepoPath) -> Option<Severity> {
+    fn max_severity(&self, _: &RepoPath) -> Option<Severity> {
         None
     }
 

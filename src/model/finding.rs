@@ -138,7 +138,7 @@ pub struct Fault {
     /// Tells this fault from the rule's others on the same subject or file.
     pub aspect: String,
     /// The most that it can weigh, where it is milder than its rule's other faults.
-    pub ceiling: Option<Severity>,
+    pub max_severity: Option<Severity>,
     /// For an error, the line that it is about, with its number.
     pub excerpt: Option<(usize, String)>,
     pub related: Vec<Location>,
@@ -178,8 +178,8 @@ impl Fault {
         self
     }
 
-    pub fn at_most(mut self, ceiling: impl Into<Option<Severity>>) -> Self {
-        self.ceiling = ceiling.into();
+    pub fn at_most(mut self, max_severity: impl Into<Option<Severity>>) -> Self {
+        self.max_severity = max_severity.into();
         self
     }
 
@@ -288,7 +288,7 @@ impl Finding {
             parts.push(self.key());
         }
         // A note that becomes an error, as when a task is reopened, is new.
-        if self.fault.ceiling.is_none() {
+        if self.fault.max_severity.is_none() {
             parts.extend(parts.clone().into_iter().map(|part| part + "\0in full"));
         }
         parts

@@ -83,14 +83,14 @@ pub struct Log {
     /// The files in the boards' folders.
     pub files: FileLog,
     /// Planning asks for them again after each patch.
-    pub sightings: Mutex<HashMap<Work, Sightings>>,
+    pub seen_records: Mutex<HashMap<Work, SeenRecords>>,
 }
 
 /// A board, a kind and a commit, or `None` for what is not committed yet.
 type Work = (RepoPath, Kind, Option<CommitNo>);
 
 /// For each record that an author has seen, the commits that may have brought it.
-pub type Sightings = Result<Arc<[Vec<CommitNo>]>, Unknown>;
+pub type SeenRecords = Result<Arc<[Vec<CommitNo>]>, Unknown>;
 
 pub struct Branch {
     /// Such as `origin/main`.

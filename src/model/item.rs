@@ -46,8 +46,8 @@ pub struct Folder {
     pub path: RepoPath,
     /// Two folders with one key are one record.
     pub key: Box<str>,
-    /// Why it has a right to its id. Folders that all have one may share the id.
-    pub entitlement: Option<&'static str>,
+    /// The reason why it may share its id, with other folders that have a reason too.
+    pub may_share_id: Option<&'static str>,
     /// The id under which the index lists it, if that is another one and has no folder.
     pub listed_as: Option<ItemId>,
 }
@@ -153,8 +153,8 @@ impl Item {
         path.rsplit('/').nth(depth).unwrap_or(path)
     }
 
-    pub fn entitlement(&self) -> Option<&'static str> {
-        self.folder.as_ref()?.entitlement
+    pub fn may_share_id(&self) -> Option<&'static str> {
+        self.folder.as_ref()?.may_share_id
     }
 
     pub fn listed_as(&self) -> Option<&ItemId> {
@@ -183,8 +183,8 @@ impl Item {
         self.status().is_some_and(|status| !status.is_finished())
     }
 
-    /// Whatever is wrong with finished work misleads nobody's present work.
-    pub fn ceiling(&self) -> Option<Severity> {
+    /// Findings on finished items are at most notes.
+    pub fn max_severity(&self) -> Option<Severity> {
         self.status().is_some_and(Status::is_finished).then_some(Severity::Note)
     }
 

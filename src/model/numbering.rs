@@ -96,7 +96,10 @@ pub trait Numbering: Sync {
 impl dyn Numbering + '_ {
     /// The id of which this one is a subdivision.
     pub fn parent(&self, id: &ItemId) -> Option<ItemId> {
-        let last = ids::numbers(id).rfind(['-', '.']).filter(|_| self.scheme().has_subdivisions)?;
+        let last = ids::numbers(id).rfind(['-', '.'])?;
+        if !self.scheme().has_subdivisions {
+            return None;
+        }
         Some(ItemId::new(&id.as_str()[..ids::prefix(id).len() + last]))
     }
 
@@ -156,7 +159,10 @@ impl dyn Numbering + '_ {
 
     /// The id that a branch of this name has taken.
     pub fn in_branch_name(&self, name: &str) -> Option<ItemId> {
-        let parts = (self.scheme().in_name)(name).filter(|_| self.scheme().names_branches)?;
+        let parts = (self.scheme().in_name)(name)?;
+        if !self.scheme().names_branches {
+            return None;
+        }
         // Other branches are named after an issue or a date, which is far from the items' numbers.
         let numbers = self.collection().items.iter().filter_map(|item| self.number(&item.id));
         let is_padded =

@@ -159,9 +159,12 @@ impl<'a> Search<'a> {
             }
             let Some(Verdict { unit, text, proof }) = verdict else { continue };
             while lines.next_if(|line| line.next <= written.span.start).is_some() {}
-            let Some(line) = lines.peek().filter(|_| text.as_ref() != Some(&written.text)) else {
+            let Some(line) = lines.peek() else {
                 continue;
             };
+            if text.as_ref() == Some(&written.text) {
+                continue;
+            }
             let splice = text.filter(|_| !is_frozen).and_then(|text| written.splice(&text));
             let is_asked = self.scene.opt_ins.iter().any(|one| one.covers(file, line.number));
             found.push(Reference {
@@ -283,7 +286,10 @@ impl<'a> Search<'a> {
 
     /// For a link, in a file that moves, to something that stays or moves with it.
     fn of_own_link(&self, file: &RepoPath, written: &WrittenPath<'_>) -> Option<Verdict<'a>> {
-        let unit = self.moves.unit_of(file).filter(|_| written.place == Some(Place::LinkTarget))?;
+        let unit = self.moves.unit_of(file)?;
+        if written.place != Some(Place::LinkTarget) {
+            return None;
+        }
         let (from, to) = (file.parent(), self.moves.destination(file).parent());
         let link = written.text.trim_end_matches('/');
         if link.starts_with('/') {

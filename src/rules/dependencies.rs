@@ -7,7 +7,9 @@ use crate::model::finding::{BlindSpot, Fault, RuleInfo, Severity};
 use crate::model::{AnyBoard, Collection, Item, Reference, Status};
 
 fn fault(item: &Item, reference: &Reference, message: String) -> Fault {
-    Fault::new(item.location_of(reference), message).about(item.subject()).at_most(item.ceiling())
+    Fault::new(item.location_of(reference), message)
+        .about(item.subject())
+        .at_most(item.max_severity())
 }
 
 /// Whether the reference reaches nothing, even by an older form of the id.
@@ -219,9 +221,9 @@ fn dependency_cycle(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
             });
             let Some(location) = steps.next() else { continue };
             let is_past =
-                cycle.path.iter().chain(&cycle.others).all(|item| item.ceiling().is_some());
+                cycle.path.iter().chain(&cycle.others).all(|item| item.max_severity().is_some());
             out.add(Fault {
-                ceiling: is_past.then_some(Severity::Note),
+                max_severity: is_past.then_some(Severity::Note),
                 involved: cycle
                     .path
                     .iter()

@@ -51,7 +51,7 @@ fn malformed_frontmatter(Context { board, .. }: &Context<'_>, out: &mut Outcome)
             Frontmatter::Malformed { error, .. } => invalid(path, document, error),
             _ => continue,
         };
-        out.add(fault.about(board.subject_at(path)).at_most(expected.ceiling(path)));
+        out.add(fault.about(board.subject_at(path)).at_most(expected.max_severity(path)));
     }
 }
 

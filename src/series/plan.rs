@@ -162,9 +162,12 @@ impl<P: Repairable> Plan<P> {
     /// The earlier patches that changed a file on which one of these fixes rests, where
     /// that fix would have been another one, or none, without them.
     fn needs(&self, rule: &'static RuleInfo, faults: &[Fault]) -> Vec<String> {
-        let Some(original) = self.original.as_ref().filter(|_| !faults.is_empty()) else {
+        let Some(original) = self.original.as_ref() else {
             return Vec::new();
         };
+        if faults.is_empty() {
+            return Vec::new();
+        }
         let texts = |fault: &Fault| -> Vec<String> {
             fault.edits().iter().flat_map(Edit::splices).map(|splice| splice.text.clone()).collect()
         };

@@ -178,7 +178,9 @@ impl<'a> Scanner<'a> {
         } else {
             let is_outermost = matched == 0 && (cursor.column == 0 || allows_code);
             let may_open = cursor.indent() < CODE_INDENT;
-            if let Some(depth) = heading_depth(text).filter(|_| may_open) {
+            if let Some(depth) = heading_depth(text)
+                && may_open
+            {
                 block = if is_outermost { Block::Heading(depth) } else { Block::Text };
             } else if let Some(depth) = underline_depth(text)
                 && continues

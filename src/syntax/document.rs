@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::frontmatter::{Fields, Frontmatter};
 use super::outline::Outline;
-use super::yaml::{Entry, Node, Scalar};
+use super::yaml::{KeyValue, Node, Scalar};
 use super::{Encoding, Line, Piece, Place, Places, Role, Row, Span, Table, Text, markdown};
 
 /// How a board's own tool reads frontmatter, where that differs from YAML.
@@ -174,7 +174,7 @@ impl Document {
     }
 
     /// One of an entry's values. It always starts on the key's line, where findings are reported.
-    pub fn span_under(&self, entry: &Entry, value: &Scalar) -> Span {
+    pub fn span_under(&self, entry: &KeyValue, value: &Scalar) -> Span {
         let key = &entry.key_span;
         let written = self.source().get(value.span.clone()).unwrap_or_default().trim_end();
         let end = value.span.start + written.len();

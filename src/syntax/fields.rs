@@ -3,7 +3,7 @@
 //! It never re-serialises: a value that cannot be edited in place is an error.
 
 use super::frontmatter::{Fields, Frontmatter};
-use super::yaml::{Entry, Node, Style};
+use super::yaml::{KeyValue, Node, Style};
 use super::{Document, Span, Splice, apply_splices, markdown};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -99,7 +99,7 @@ pub fn append_line(document: &Document, fields: &Fields, line: &str) -> Splice {
     Splice::insert(fields.block.end, format!("{indent}{line}{line_end}"))
 }
 
-pub fn replace(source: &str, entry: &Entry, value: &Value) -> Result<Splice, String> {
+pub fn replace(source: &str, entry: &KeyValue, value: &Value) -> Result<Splice, String> {
     let in_place = match &entry.value {
         Node::Scalar(scalar) if scalar.style == Style::Fixed => None,
         Node::Scalar(scalar) if !scalar.span.is_empty() => {
@@ -117,7 +117,7 @@ pub fn replace(source: &str, entry: &Entry, value: &Value) -> Result<Splice, Str
 }
 
 /// A key's line and the lines that hold its value, without the last line end.
-pub fn extent(source: &str, entry: &Entry) -> Span {
+pub fn extent(source: &str, entry: &KeyValue) -> Span {
     let start =
         source.get(..entry.key_span.start).unwrap_or_default().rfind('\n').map_or(0, |at| at + 1);
     let (indent, mut lines) = (
@@ -134,15 +134,18 @@ pub fn extent(source: &str, entry: &Entry) -> Span {
 }
 
 /// The rest of the key's line.
-pub fn after_colon<'a>(source: &'a str, entry: &Entry) -> Option<crate::syntax::Piece<'a>> {
+pub fn after_colon<'a>(source: &'a str, entry: &KeyValue) -> Option<crate::syntax::Piece<'a>> {
     let text = source.get(entry.key_span.end..)?.split(['\n', '\r']).next()?;
     crate::syntax::Piece { text, start: entry.key_span.end }.skip(&[' ']).strip(":")
 }
 
 /// The text of a one-line `{…}` value.
-pub fn flow_map<'a>(source: &'a str, entry: &Entry) -> Option<crate::syntax::Piece<'a>> {
+pub fn flow_map<'a>(source: &'a str, entry: &KeyValue) -> Option<crate::syntax::Piece<'a>> {
     let rest = after_colon(source, entry)?.trim();
-    let end = rest.text.find('}').filter(|_| rest.text.starts_with('{'))?;
+    let end = rest.text.find('}')?;
+    if !rest.text.starts_with('{') {
+        return None;
+    }
     Some(rest.prefix(&rest.text[..=end]))
 }
 

@@ -1,6 +1,6 @@
 //! The `---` block at the very top of a file.
 
-use super::yaml::{self, Entry, Node, YamlError};
+use super::yaml::{self, KeyValue, Node, YamlError};
 use super::{Span, markdown};
 
 #[derive(Debug)]
@@ -18,7 +18,7 @@ pub enum Frontmatter {
 pub struct Fields {
     /// The YAML between the two `---` lines.
     pub block: Span,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<KeyValue>,
     /// A bit for each key's fingerprint, since most lookups are for keys that are absent.
     prints: u128,
 }
@@ -54,7 +54,7 @@ impl Frontmatter {
     pub fn survives_in(&self, edited: &Self, keys: &[String]) -> bool {
         match (self, edited) {
             (Self::Parsed(before), Self::Parsed(after)) => {
-                let untouched = |entry: &&Entry| !keys.iter().any(|key| **key == *entry.key);
+                let untouched = |entry: &&KeyValue| !keys.iter().any(|key| **key == *entry.key);
                 let [before, after] = [before, after].map(|f| f.entries.iter().filter(untouched));
                 yaml::same_entries(before, after)
             }
@@ -66,13 +66,13 @@ impl Frontmatter {
 }
 
 impl Fields {
-    fn new(block: Span, entries: Vec<Entry>) -> Self {
+    fn new(block: Span, entries: Vec<KeyValue>) -> Self {
         let prints =
             entries.iter().fold(0, |prints, entry| prints | 1 << yaml::fingerprint(&entry.key));
         Self { block, entries, prints }
     }
 
-    pub fn entry(&self, key: &str) -> Option<&Entry> {
+    pub fn entry(&self, key: &str) -> Option<&KeyValue> {
         (self.prints >> yaml::fingerprint(key) & 1 == 1).then(|| yaml::find(&self.entries, key))?
     }
 
@@ -81,7 +81,7 @@ impl Fields {
     }
 
     /// The entry at the end of a path of keys.
-    pub fn nested(&self, keys: &[&str]) -> Option<&Entry> {
+    pub fn nested(&self, keys: &[&str]) -> Option<&KeyValue> {
         keys.get(1..)?.iter().try_fold(self.entry(keys.first()?)?, |entry, key| {
             match &entry.value {
                 Node::Map(entries) => yaml::find(entries, key),

@@ -18,13 +18,13 @@ const MAX_ALIASES: usize = 100;
 pub enum Node {
     Scalar(Scalar),
     List(Vec<Node>),
-    Map(Vec<Entry>),
+    Map(Vec<KeyValue>),
     /// An alias of a list or map.
     Alias,
 }
 
 #[derive(Debug, Clone)]
-pub struct Entry {
+pub struct KeyValue {
     pub key: Box<str>,
     print: u8,
     pub key_span: Span,
@@ -140,15 +140,15 @@ impl Node {
 }
 
 pub fn same_entries<'a>(
-    mut a: impl Iterator<Item = &'a Entry>,
-    mut b: impl Iterator<Item = &'a Entry>,
+    mut a: impl Iterator<Item = &'a KeyValue>,
+    mut b: impl Iterator<Item = &'a KeyValue>,
 ) -> bool {
     a.all(|a| b.next().is_some_and(|b| a.key == b.key && a.value.same_value(&b.value)))
         && b.next().is_none()
 }
 
 /// Prefers the key as spelled, then accepts another letter case.
-pub fn find<'a>(entries: &'a [Entry], key: &str) -> Option<&'a Entry> {
+pub fn find<'a>(entries: &'a [KeyValue], key: &str) -> Option<&'a KeyValue> {
     let print = fingerprint(key);
     let mut alike =
         entries.iter().filter(|entry| entry.print == print && entry.key.eq_ignore_ascii_case(key));
@@ -264,7 +264,7 @@ impl Builder<'_> {
             .map_or(Node::Alias, |value| Node::Scalar(Scalar { value, span, style: Style::Fixed })))
     }
 
-    fn entries(&mut self, depth: usize) -> Result<Vec<Entry>, YamlError> {
+    fn entries(&mut self, depth: usize) -> Result<Vec<KeyValue>, YamlError> {
         let mut entries = Vec::new();
         while let Some(key) = self.node(depth)? {
             let (key, key_span) = match key {
@@ -273,7 +273,7 @@ impl Builder<'_> {
                 _ => (Box::default(), self.offset..self.offset),
             };
             let value = self.node(depth)?.ok_or_else(|| self.error("a key without a value"))?;
-            entries.push(Entry { print: fingerprint(&key), key, key_span, value });
+            entries.push(KeyValue { print: fingerprint(&key), key, key_span, value });
         }
         entries.shrink_to_fit();
         let mut by_key: Vec<_> = entries.iter().filter(|entry| !entry.key.is_empty()).collect();

@@ -34,7 +34,7 @@ pub struct ApplyOptions<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Purpose<'a> {
+pub(super) enum RunKind<'a> {
     Repair(Option<&'a Proposal>),
     Undo(&'a Manifest),
 }
@@ -47,13 +47,13 @@ impl Session<'_> {
         proposal: Option<&Proposal>,
         options: ApplyOptions<'_>,
     ) -> Result<Manifest> {
-        self.transact(series, Purpose::Repair(proposal), options)
+        self.transact(series, RunKind::Repair(proposal), options)
     }
 
     pub(super) fn transact(
         &self,
         series: &Series,
-        purpose: Purpose<'_>,
+        purpose: RunKind<'_>,
         options: ApplyOptions<'_>,
     ) -> Result<Manifest> {
         let repository = self.repository;
@@ -64,7 +64,7 @@ impl Session<'_> {
         let (changes, runs) = (series.net_changes(), Runs::load(repository)?);
         let mut manifest = self.manifest(series, &changes, &runs, purpose, options.now)?;
         checks::require_fresh(root, &changes, manifest.proposal.as_ref(), &runs)?;
-        let uncommitted = if let Purpose::Undo(run) = purpose { &run.uncommitted[..] } else { &[] };
+        let uncommitted = if let RunKind::Undo(run) = purpose { &run.uncommitted[..] } else { &[] };
         exposure::require_none(repository, series, uncommitted)?;
         let placement = self.placement(series, purpose, options)?;
         checks::require_writable(root, &changes)?;
@@ -78,7 +78,7 @@ impl Session<'_> {
             placement: &placement,
             run: &manifest.id,
             checks: options.checks,
-            is_undo: matches!(purpose, Purpose::Undo(_)),
+            is_undo: matches!(purpose, RunKind::Undo(_)),
             is_sealed: false,
         };
         let outcome = draft.build(base).and_then(|chain| {
@@ -146,13 +146,13 @@ impl Session<'_> {
         series: &Series,
         changes: &[Change],
         runs: &Runs,
-        purpose: Purpose<'_>,
+        purpose: RunKind<'_>,
         time: DateTime<Utc>,
     ) -> Result<Manifest> {
         let root = self.repository.root()?;
         let (proposal, undoes) = match purpose {
-            Purpose::Repair(proposal) => (proposal.map(|proposal| proposal.id.clone()), None),
-            Purpose::Undo(run) => (None, Some(run.id.clone())),
+            RunKind::Repair(proposal) => (proposal.map(|proposal| proposal.id.clone()), None),
+            RunKind::Undo(run) => (None, Some(run.id.clone())),
         };
         let files: Vec<_> = changes.iter().map(FileRecord::of).collect();
         let sequence = runs.manifests().next().map_or(1, |last| last.sequence.saturating_add(1));
@@ -200,23 +200,23 @@ impl Session<'_> {
     fn placement(
         &self,
         series: &Series,
-        purpose: Purpose<'_>,
+        purpose: RunKind<'_>,
         options: ApplyOptions<'_>,
     ) -> Result<Placement> {
         if options.no_commit
-            || matches!(purpose, Purpose::Undo(run) if run.commits().next().is_none())
+            || matches!(purpose, RunKind::Undo(run) if run.commits().next().is_none())
         {
             return Ok(Placement::default());
         }
         let mut placement = Placement::of(self.repository, series)?;
-        if let Purpose::Undo(run) = purpose {
+        if let RunKind::Undo(run) = purpose {
             placement.committed.retain(|path| run.uncommitted.binary_search(path).is_err());
         }
         if !placement.committed.is_empty() {
             placement
                 .dirt(self.repository, series, options.is_report)?
                 .require_clean(options.allow_dirty)?;
-            if let Purpose::Repair(Some(proposal)) = purpose {
+            if let RunKind::Repair(Some(proposal)) = purpose {
                 proposal.require_sources_committed(self.repository)?;
             }
         }

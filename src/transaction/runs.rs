@@ -125,8 +125,8 @@ impl Runs {
         // An undo that was itself undone no longer counts.
         let mut undone_by = HashMap::new();
         for (_, Stored { manifest, .. }) in &runs {
-            if let Some(target) =
-                manifest.undoes.as_ref().filter(|_| !undone_by.contains_key(&manifest.id))
+            if let Some(target) = manifest.undoes.as_ref()
+                && !undone_by.contains_key(&manifest.id)
             {
                 undone_by.insert(target.clone(), manifest.id.clone());
             }

@@ -1,4 +1,4 @@
-//! The right to write: one lock for the repository and all its worktrees.
+//! The write lock. There is one for the repository and all its worktrees.
 //!
 //! A session never starts on top of an interrupted run; opening one recovers first.
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::apply::{ApplyOptions, Purpose};
+use super::apply::{ApplyOptions, RunKind};
 use super::runs::{Manifest, Runs};
 use super::{Session, disk};
 use crate::base::error::{Error, Result};
@@ -53,7 +53,7 @@ impl Session<'_> {
             vacated: run.created_folders.clone(),
             ..Series::new(run.roots.clone())
         };
-        self.transact(&series, Purpose::Undo(run), options)
+        self.transact(&series, RunKind::Undo(run), options)
     }
 
     /// An edited file's path now: records move between status folders under the same name.

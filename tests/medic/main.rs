@@ -32,6 +32,7 @@ mod install;
 mod interface;
 mod layers;
 mod limits;
+mod markdown;
 mod merges;
 mod messy_files;
 mod moves;

@@ -94,7 +94,10 @@ pub fn run(console: &Console, global: &Global, args: &Install) -> Result<()> {
         .filter(|hook| **hook != HookName::Agent)
         .filter_map(ValueEnum::to_possible_value)
         .collect();
-    if let Some(repository) = repository.as_ref().filter(|_| !args.uninstall && !names.is_empty()) {
+    if let Some(repository) = repository.as_ref()
+        && !args.uninstall
+        && !names.is_empty()
+    {
         managers::require_none(
             repository,
             &Vec::from_iter(names.iter().map(|name| name.get_name())),
@@ -126,7 +129,8 @@ pub fn run(console: &Console, global: &Global, args: &Install) -> Result<()> {
     }
     let mut effects =
         if args.uninstall { files::uninstall(&items) } else { files::install(&items) }?;
-    if let Some(repository) = repository.filter(|_| args.merge_driver || (is_default && !is_server))
+    if let Some(repository) = repository
+        && (args.merge_driver || (is_default && !is_server))
     {
         let mut boards = super::settings(&repository, settings::Role::Client)?.boards;
         for folder in &global.board {

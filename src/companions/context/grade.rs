@@ -135,11 +135,11 @@ impl Assessment {
             2 | 3 => Grade::L2,
             _ => Grade::L3,
         };
-        assessment.grade = is_graded.then(|| grade.min(assessment.ceiling()));
+        assessment.grade = is_graded.then(|| grade.min(assessment.max_grade()));
         assessment
     }
 
-    fn ceiling(&self) -> Grade {
+    fn max_grade(&self) -> Grade {
         if self.indicators.iter().all(|one| one.is_proxy) { Grade::L2 } else { Grade::L3 }
     }
 

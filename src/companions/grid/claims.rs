@@ -1,4 +1,4 @@
-//! Holds the threads that an executor lists against the commits that git has.
+//! Checks the threads that an executor lists against the commits that git has.
 
 use std::collections::BTreeSet;
 

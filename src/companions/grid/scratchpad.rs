@@ -23,11 +23,11 @@ const RECENT: usize = 10;
 
 pub struct Scratchpad<'a> {
     document: &'a Document,
-    pub entries: Vec<Entry<'a>>,
+    pub entries: Vec<ScratchpadEntry<'a>>,
 }
 
 #[derive(Default)]
-pub struct Entry<'a> {
+pub struct ScratchpadEntry<'a> {
     pub line: usize,
     span: Span,
     text: &'a str,
@@ -55,7 +55,7 @@ enum Indexed {
     Groups(BTreeMap<String, Vec<usize>>),
 }
 
-impl<'a> Entry<'a> {
+impl<'a> ScratchpadEntry<'a> {
     fn opened_by(line: Line<'a>) -> Option<Self> {
         let title = line
             .heading()
@@ -190,7 +190,7 @@ impl<'a> Note<'a> {
 
 impl<'a> Scratchpad<'a> {
     pub fn new(document: &'a Document) -> Self {
-        let mut entries: Vec<_> = document.prose().filter_map(Entry::opened_by).collect();
+        let mut entries: Vec<_> = document.prose().filter_map(ScratchpadEntry::opened_by).collect();
         let mut end = document.source().len();
         for entry in entries.iter_mut().rev() {
             entry.span.end = std::mem::replace(&mut end, entry.span.start);
@@ -199,7 +199,7 @@ impl<'a> Scratchpad<'a> {
         Self { document, entries }
     }
 
-    pub fn last_heartbeat(&self) -> Option<&Entry<'a>> {
+    pub fn last_heartbeat(&self) -> Option<&ScratchpadEntry<'a>> {
         self.entries
             .iter()
             .filter(|entry| entry.is_heartbeat() && entry.time().is_some())
@@ -207,7 +207,7 @@ impl<'a> Scratchpad<'a> {
     }
 
     fn index(&self) -> Vec<(&'static str, Indexed)> {
-        let groups = |name: &dyn Fn(&Entry<'a>) -> Option<&'a str>| {
+        let groups = |name: &dyn Fn(&ScratchpadEntry<'a>) -> Option<&'a str>| {
             let mut groups = BTreeMap::<_, Vec<_>>::new();
             for (entry, number) in self.entries.iter().zip(1..) {
                 name(entry)
@@ -227,7 +227,7 @@ impl<'a> Scratchpad<'a> {
     }
 
     /// Some scratchpads keep the index under a key of that name.
-    fn entry(&self, key: &str) -> Option<&'a crate::syntax::yaml::Entry> {
+    fn entry(&self, key: &str) -> Option<&'a crate::syntax::yaml::KeyValue> {
         let fields = self.document.fields()?;
         fields.entry(key).or_else(|| fields.nested(&["index", key]))
     }

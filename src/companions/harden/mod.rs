@@ -1,4 +1,4 @@
-//! Turns review findings that keep coming back into the lightest thing that would stop them.
+//! Turns review findings that keep coming back into a check, a rule or a skill that would stop them.
 //!
 //! It never stages, commits or activates anything.
 

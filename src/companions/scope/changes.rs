@@ -17,7 +17,7 @@ use crate::base::error::Result;
 use crate::base::mode::Mode;
 use crate::base::path::RepoPath;
 use crate::base::words::count;
-use crate::git::{Entry, EntryKind, ObjectId, Repository};
+use crate::git::{EntryKind, ObjectId, Repository, TreeEntry};
 use crate::model::Location;
 use crate::model::finding::{Fault, Observations};
 use crate::model::proof::Proof;
@@ -150,7 +150,7 @@ pub fn touches(repository: &Repository, baseline: &Baseline) -> Result<Vec<Touch
 fn checked_out(
     repository: &Repository,
     base: ObjectId,
-    entry: &Entry,
+    entry: &TreeEntry,
     size: Option<u64>,
 ) -> Result<(State, Content)> {
     // The worker may have changed the attributes.
@@ -275,9 +275,12 @@ fn lost_lines(touch: &Touch) -> usize {
             .filter(|line| !line.is_empty())
             .collect()
     }
-    let Some(committed) = touch.committed.as_ref().filter(|_| touch.counterpart.is_none()) else {
+    let Some(committed) = touch.committed.as_ref() else {
         return 0;
     };
+    if touch.counterpart.is_some() {
+        return 0;
+    }
     let (committed, after) = (lines(committed), lines(&touch.after.1));
     let before = lines(&touch.before.1);
     // Where the earlier work only removed lines, it is lost if the file is as it was committed.

@@ -50,7 +50,9 @@ pub fn verify(
             result,
             is_known_failure: contract.excuses(command),
         };
-        if let Some(ending) = result.filter(|_| verified.counts_as_failed()) {
+        if let Some(ending) = result
+            && verified.counts_as_failed()
+        {
             out.add(
                 &VERIFICATION_FAILED,
                 Fault::new(Location::default(), format!("`{command}` {ending}")).aspect(command),

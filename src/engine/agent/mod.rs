@@ -154,7 +154,9 @@ impl Event {
             unheard.extend(findings.iter().map(key));
         })?;
         // No commit shows what was old in a board that git does not track.
-        if let Some(written) = written.as_ref().filter(|_| memory.told.is_empty()) {
+        if let Some(written) = written.as_ref()
+            && memory.told.is_empty()
+        {
             let objects = repository.objects()?;
             let is_tracked = |folder: &RepoPath| {
                 head.is_some_and(|head| matches!(objects.entry(head, folder.as_str()), Ok(Some(_))))

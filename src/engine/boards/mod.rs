@@ -12,7 +12,7 @@ use self::tracked::Outside;
 use super::Request;
 use super::discovery::Markers;
 use super::places::{Place, Places};
-use super::succession::Outline;
+use super::succession::BoardKey;
 use crate::base::error::{Error, Result};
 use crate::base::path::RepoPath;
 use crate::base::words::{list, shell_word};
@@ -141,8 +141,8 @@ impl<'a> LoadedBoards<'a> {
         self.boards.iter().find_map(|loaded| (&*loaded.board as &dyn AnyBoard).holder_at(path))
     }
 
-    pub fn outlines(&self) -> Vec<Outline> {
-        self.boards.iter().map(|loaded| Outline::of(&*loaded.board)).collect()
+    pub fn outlines(&self) -> Vec<BoardKey> {
+        self.boards.iter().map(|loaded| BoardKey::of(&*loaded.board)).collect()
     }
 
     pub fn folders(&self) -> Vec<RepoPath> {

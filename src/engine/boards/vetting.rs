@@ -1,4 +1,4 @@
-//! Holds each fix against what no rule can see: the rest of the repository, and git's attributes.
+//! Checks each fix against the files outside the board and git's attributes, which no rule can see.
 
 use std::collections::HashMap;
 

@@ -1,4 +1,4 @@
-//! Tells whoever pushes a branch that it has minted ids which the main branch has given to others.
+//! Warns when a pushed branch uses ids that the main branch has given to other records.
 //!
 //! It goes by file names alone, so that a push does not wait for two boards to be read.
 

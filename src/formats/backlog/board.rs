@@ -106,7 +106,7 @@ impl FieldRules for Board {
     }
 
     /// Nobody picks work from the others.
-    fn ceiling(&self, path: &RepoPath) -> Option<Severity> {
+    fn max_severity(&self, path: &RepoPath) -> Option<Severity> {
         (!path.is_within(&self.id.folder.join("tasks"))).then_some(Severity::Warning)
     }
 

@@ -11,7 +11,7 @@ use super::pairing::{self, Pairing};
 use super::phases::{PHASE, Phase};
 use super::progress::Stage;
 use super::requirements::Requirements;
-use super::roadmap::{Entry, Roadmap};
+use super::roadmap::{PhaseEntry, Roadmap};
 use super::{CONFIG, MILESTONES, PHASES, REQUIREMENTS, ROADMAP, WORKSTREAMS};
 use super::{ids, items, numbering, unlisted, verification};
 use crate::base::path::RepoPath;
@@ -154,14 +154,14 @@ impl Board {
     }
 
     /// The roadmap's entries for the phase at this position.
-    pub fn entries(&self, phase: usize) -> impl Iterator<Item = &Entry> + Clone {
+    pub fn entries(&self, phase: usize) -> impl Iterator<Item = &PhaseEntry> + Clone {
         self.entries_of[phase].iter().filter_map(|&n| self.legible_roadmap()?.entries.get(n))
     }
 
     /// Whether it is executed and verified, and the roadmap neither defers it nor expects a further plan.
     pub fn is_complete(&self, n: usize) -> bool {
         let (phase, source) = (&self.phases[n], self.legible_roadmap().map_or("", Roadmap::source));
-        let expects_more = |entry: &Entry| {
+        let expects_more = |entry: &PhaseEntry| {
             entry.stated_plans(source).is_some_and(|total| total > phase.plans.len())
                 || entry.row().is_some_and(|row| {
                     matches!(row.stage(source), Some(Stage::Held | Stage::Unknown))

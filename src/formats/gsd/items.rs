@@ -9,7 +9,7 @@ use super::board::Board;
 use super::ids::PlanName;
 use super::pairing::{Fit, is_named_after};
 use super::phases::{PHASE, PLAN, Phase, Plan, Progress};
-use super::roadmap::{Entry, Roadmap};
+use super::roadmap::{PhaseEntry, Roadmap};
 use super::{PHASES, ROADMAP};
 use crate::formats::common::{checklist, folders};
 use crate::model::snapshot::File;
@@ -109,7 +109,7 @@ pub fn plans(board: &Board) -> Collection {
 /// What the entries say that the phase waits for. `listed` is in order.
 fn waits_for<'a>(
     roadmap: &Roadmap,
-    entries: impl Iterator<Item = &'a Entry>,
+    entries: impl Iterator<Item = &'a PhaseEntry>,
     listed: &[&ItemId],
 ) -> Vec<Reference> {
     let mut references = Vec::<Reference>::new();
@@ -160,7 +160,7 @@ fn folder(board: &Board, n: usize, holders: &[usize]) -> Folder {
     Folder {
         path: phase.folder.clone(),
         key: key(twin.copied().unwrap_or(n)).into(),
-        entitlement: (holders.len() > 1 && listed == [n]).then_some("the roadmap names it"),
+        may_share_id: (holders.len() > 1 && listed == [n]).then_some("the roadmap names it"),
         listed_as,
     }
 }
@@ -190,7 +190,7 @@ pub fn phases(board: &Board) -> Collection {
             entries.iter().filter(|entry| !holders.contains_key(&entry.number.id)).collect();
         unplanned.sort_by_key(|entry| (&entry.number.id, entry.is_folded));
         for same in unplanned.chunk_by(|one, other| one.number.id == other.number.id) {
-            let Entry { number, title, is_folded, .. } = same[0];
+            let PhaseEntry { number, title, is_folded, .. } = same[0];
             let same = same.iter().copied().filter(|entry| entry.is_folded == *is_folded);
             let (status_word, term) = checklist::status(
                 same.clone().any(|entry| entry.is_done(roadmap.source())),
@@ -213,7 +213,7 @@ pub fn phases(board: &Board) -> Collection {
         }
     }
     for (n, phase) in board.phases.iter().enumerate() {
-        let is_ticked = |entry: &Entry| {
+        let is_ticked = |entry: &PhaseEntry| {
             entry.fields().is_none() && roadmap.is_some_and(|all| entry.is_done(all.source()))
         };
         let (status_word, term) =
@@ -257,7 +257,7 @@ pub fn phases(board: &Board) -> Collection {
 }
 
 fn index(board: &Board) -> Index {
-    let listing = |entry: &Entry| Listing {
+    let listing = |entry: &PhaseEntry| Listing {
         id: entry.number.id.clone(),
         line: entry.line,
         span: entry.number.span.clone(),

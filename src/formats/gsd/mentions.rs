@@ -1,4 +1,4 @@
-//! Each place that writes a phase's number, and the folder that its place shows it to mean.
+//! Finds each mention of a phase's number, and the folder that it means where its place shows that.
 
 use std::collections::BTreeMap;
 

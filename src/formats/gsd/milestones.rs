@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::MILESTONES;
 use super::ids::{self, Phases};
-use super::roadmap::{Entry, Roadmap};
+use super::roadmap::{PhaseEntry, Roadmap};
 use crate::base::path::RepoPath;
 use crate::model::ItemId;
 use crate::model::snapshot::Snapshot;
@@ -75,12 +75,12 @@ impl History {
     }
 
     /// The archived entries whose folder may still lie in `phases/`.
-    pub fn unfiled_entries(&self) -> impl Iterator<Item = &Entry> {
+    pub fn unfiled_entries(&self) -> impl Iterator<Item = &PhaseEntry> {
         self.entries.keys().flat_map(|id| self.entries(id)).map(|(_, entry)| entry)
     }
 
     /// The archived entries with this number whose folder may still lie in `phases/`, oldest first.
-    pub fn entries(&self, id: &ItemId) -> Vec<(&Milestone, &Entry)> {
+    pub fn entries(&self, id: &ItemId) -> Vec<(&Milestone, &PhaseEntry)> {
         let positions = self.entries.get(id).into_iter().flatten();
         let all: Vec<_> = positions
             .map(|&(m, n)| (&self.milestones[m], &self.milestones[m].roadmap.entries[n]))

@@ -8,7 +8,7 @@ use std::mem::discriminant;
 
 use super::milestones::History;
 use super::phases::Phase;
-use super::roadmap::{Entry, Roadmap};
+use super::roadmap::{PhaseEntry, Roadmap};
 use crate::base::words::fold;
 use crate::base::words::words;
 use crate::model::ItemId;
@@ -88,14 +88,14 @@ pub fn pairings(roadmap: &Roadmap, phases: &[Phase], history: &History) -> Vec<P
         titles.insert(fold(&entry.title), &entry.number.id);
     }
     let judge = Judge { phases, history, titles };
-    let pairing = |entry: &Entry| match (folders.get(&entry.number.id), &entries[&entry.number.id])
-    {
-        (None, _) => Pairing::Folderless,
-        (Some(folders), entries) if folders.len().max(entries.len()) > MAX_RIVALS => {
-            Pairing::Unclear
-        }
-        (Some(folders), entries) => judge.pairing(entry, folders, entries),
-    };
+    let pairing =
+        |entry: &PhaseEntry| match (folders.get(&entry.number.id), &entries[&entry.number.id]) {
+            (None, _) => Pairing::Folderless,
+            (Some(folders), entries) if folders.len().max(entries.len()) > MAX_RIVALS => {
+                Pairing::Unclear
+            }
+            (Some(folders), entries) => judge.pairing(entry, folders, entries),
+        };
     roadmap.entries.iter().map(pairing).collect()
 }
 
@@ -108,7 +108,7 @@ struct Judge<'a> {
 
 impl Judge<'_> {
     /// `folders` and `namesakes` have the entry's number.
-    fn pairing(&self, entry: &Entry, folders: &[usize], namesakes: &[&Entry]) -> Pairing {
+    fn pairing(&self, entry: &PhaseEntry, folders: &[usize], namesakes: &[&PhaseEntry]) -> Pairing {
         let mut fits: Vec<_> =
             folders.iter().map(|&n| (Fit::of(&entry.title, &self.phases[n].slug), n)).collect();
         fits.sort();
@@ -120,7 +120,7 @@ impl Judge<'_> {
         let Phase { id, slug, .. } = &self.phases[n];
         let is_unrelated = fit == Fit::NONE && !entry.title.is_empty();
         let archived = self.history.entries(id);
-        let is_rival = |other: &&&Entry| {
+        let is_rival = |other: &&&PhaseEntry| {
             is_unrelated
                 || discriminant(&other.form) == discriminant(&entry.form)
                 || (other.is_folded && !entry.is_folded)

@@ -14,7 +14,7 @@ pub struct Roadmap {
     pub path: RepoPath,
     pub document: Arc<Document>,
     /// In the order of the text.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<PhaseEntry>,
     /// Every phase that it names, other than as a dependency.
     pub mentioned: Phases,
     /// The first line that counts plans under headers which are not known.
@@ -22,7 +22,7 @@ pub struct Roadmap {
 }
 
 /// One place that lists a phase.
-pub struct Entry {
+pub struct PhaseEntry {
     pub number: Number,
     pub title: Box<str>,
     pub line: usize,
@@ -79,7 +79,7 @@ enum Naming {
 
 impl Roadmap {
     pub fn read(path: &RepoPath, document: &Arc<Document>) -> Self {
-        let (mut entries, mut mentioned) = (Vec::<Entry>::new(), Phases::default());
+        let (mut entries, mut mentioned) = (Vec::<PhaseEntry>::new(), Phases::default());
         let (mut folds, mut section) = (0_usize, None::<usize>);
         let mut unknown_row = None;
         for line in document.paragraphs() {
@@ -121,7 +121,7 @@ impl Roadmap {
                     section = Some(entries.len());
                 }
                 mentioned.single.insert(number.id.clone());
-                entries.push(Entry {
+                entries.push(PhaseEntry {
                     number,
                     title: title.into(),
                     line: line.number,
@@ -160,14 +160,14 @@ impl Roadmap {
     }
 
     /// The phases that open an entry's `Depends on`, its line, and the rest of that text.
-    pub fn dependencies(&self, entry: &Entry) -> Option<(Vec<Run>, usize, Piece<'_>)> {
+    pub fn dependencies(&self, entry: &PhaseEntry) -> Option<(Vec<Run>, usize, Piece<'_>)> {
         let Field { value, line } = entry.fields()?.depends_on.as_ref()?;
         let (runs, rest) = ids::list(self.piece(value).past_ornaments());
         Some((runs, *line, rest))
     }
 }
 
-impl Entry {
+impl PhaseEntry {
     pub fn fields(&self) -> Option<&Fields> {
         if let Form::Heading(fields) = &self.form { Some(fields) } else { None }
     }

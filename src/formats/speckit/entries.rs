@@ -46,7 +46,7 @@ const FILLERS: [&str; 16] = [
 /// More holders of one id than this are not compared with each other.
 const MAX_COMPARED: usize = 20;
 
-pub struct Entry {
+pub struct Definition {
     pub written: Written,
     pub checkbox: Option<Checkbox>,
     pub line: usize,
@@ -84,9 +84,9 @@ pub type Opening<'a> = (Option<Checkbox>, Written, Piece<'a>);
 pub fn read<'a>(
     document: &'a Document,
     opening: impl Fn(Line<'a>) -> Option<Opening<'a>>,
-) -> Vec<Entry> {
+) -> Vec<Definition> {
     let (mut entries, mut outer, mut section) =
-        (Vec::<Entry>::new(), Section::default(), Section::default());
+        (Vec::<Definition>::new(), Section::default(), Section::default());
     let mut continued = None;
     for line in document.paragraphs() {
         if let Some((depth, title)) = line.heading() {
@@ -110,7 +110,7 @@ pub fn read<'a>(
                 section = Section { nearest: line.number, is_recap: !section.is_recap, ..outer };
             }
         } else if let Some((checkbox, written, text)) = opening(line) {
-            entries.push(Entry {
+            entries.push(Definition {
                 written,
                 checkbox,
                 line: line.number,
@@ -119,9 +119,10 @@ pub fn read<'a>(
                 section,
             });
             continued = Some(line.next);
-        } else if let Some(last) = entries
-            .last_mut()
-            .filter(|_| continued == Some(line.start) && line.indent() > 0 && !line.is_blank())
+        } else if let Some(last) = entries.last_mut()
+            && continued == Some(line.start)
+            && line.indent() > 0
+            && !line.is_blank()
         {
             last.text.end = line.end();
             continued = Some(line.next);
@@ -140,9 +141,9 @@ fn is_recap(title: &str) -> bool {
         && words.any(|word| is_in(&RECAPS, word))
 }
 
-fn settle_roles(entries: &mut [Entry], source: &str) {
+fn settle_roles(entries: &mut [Definition], source: &str) {
     // The usual list counts upwards.
-    let key = |entry: &Entry| (entry.written.id.series as u8, entry.written.id.number);
+    let key = |entry: &Definition| (entry.written.id.series as u8, entry.written.id.number);
     if entries.is_sorted_by(|one, other| key(one) < key(other)) {
         return;
     }
@@ -159,7 +160,7 @@ fn settle_roles(entries: &mut [Entry], source: &str) {
         }
     }
     let defines =
-        |entry: &Entry| entry.section.is_numbered || defining.contains(&entry.section.outer);
+        |entry: &Definition| entry.section.is_numbered || defining.contains(&entry.section.outer);
     let mut alike = Vec::new();
     for mut positions in holders.into_values().filter(|positions| positions.len() > 1) {
         positions.sort_by_key(|&n| (entries[n].section.is_recap, !defines(&entries[n])));
@@ -207,7 +208,7 @@ fn settle_roles(entries: &mut [Entry], source: &str) {
     }
 }
 
-impl Entry {
+impl Definition {
     pub fn is_done(&self) -> bool {
         self.checkbox.as_ref().is_some_and(|checkbox| checkbox.is_ticked == Some(true))
     }

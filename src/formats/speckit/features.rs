@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
 
-use super::entries::{self, Entry, Opening};
+use super::entries::{self, Definition, Opening};
 use super::ids::{self, LocalId, Series, Written};
 use super::tasks::Tasks;
 use crate::base::path::RepoPath;
@@ -33,7 +33,7 @@ const MAX_RANGE: u32 = 200;
 pub struct Feature {
     pub item: Arc<Item>,
     /// Each is `None` unless the file can be trusted.
-    pub spec: Option<Part<Vec<Entry>>>,
+    pub spec: Option<Part<Vec<Definition>>>,
     pub tasks: Option<Part<Tasks>>,
 }
 
@@ -70,7 +70,7 @@ impl Feature {
             folder: Some(Box::new(Folder {
                 path: folder.clone(),
                 key: parts.as_ref().map_or(name, |parts| parts.slug).into(),
-                entitlement: cites_issue.then_some("it cites the issue of that number"),
+                may_share_id: cites_issue.then_some("it cites the issue of that number"),
                 listed_as: None,
             })),
             is_readable: true,
@@ -200,7 +200,7 @@ impl<T> Part<T> {
 }
 
 /// Where any are bold, the others only refer to them.
-fn requirements(spec: &Document) -> Vec<Entry> {
+fn requirements(spec: &Document) -> Vec<Definition> {
     let bold = entries::read(spec, |line| requirement(line, true));
     if bold.is_empty() { entries::read(spec, |line| requirement(line, false)) } else { bold }
 }

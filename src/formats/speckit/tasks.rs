@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::entries::{self, Entry, Opening};
+use super::entries::{self, Definition, Opening};
 use super::ids::{LocalId, Series, Written};
 use crate::base::regex;
 use crate::model::ItemId;
@@ -15,7 +15,7 @@ use crate::syntax::{Checkbox, Document, Line, Piece};
 
 #[derive(Default)]
 pub struct Tasks {
-    pub entries: Vec<Entry>,
+    pub entries: Vec<Definition>,
     pub dependencies: Vec<Dependency>,
     /// The first line that has a task as a heading or a table's row, which is not read.
     pub unread: Option<usize>,
@@ -38,12 +38,12 @@ impl Tasks {
     }
 
     /// The entry whose lines hold this offset.
-    pub fn entry_at(&self, offset: usize) -> Option<&Entry> {
+    pub fn entry_at(&self, offset: usize) -> Option<&Definition> {
         entry_at(&self.entries, offset)
     }
 }
 
-fn entry_at(entries: &[Entry], offset: usize) -> Option<&Entry> {
+fn entry_at(entries: &[Definition], offset: usize) -> Option<&Definition> {
     let after = entries.partition_point(|entry| entry.written.span.start <= offset);
     entries.get(after.checked_sub(1)?).filter(|entry| offset < entry.text.end)
 }
@@ -56,7 +56,7 @@ fn opening(line: Line<'_>) -> Option<Opening<'_>> {
     (!names_several(rest)).then(|| (Some(checkbox), written, rest.skip(&[':', '.']).trim()))
 }
 
-fn unread(document: &Document, entries: &[Entry]) -> Option<usize> {
+fn unread(document: &Document, entries: &[Definition]) -> Option<usize> {
     let known = LazyCell::new(|| {
         entries.iter().map(|entry| entry.written.id.base()).collect::<HashSet<_>>()
     });
@@ -89,7 +89,7 @@ pub fn names_feature(text: &str) -> bool {
     NUMBER.is_match(text)
 }
 
-fn dependencies(document: &Document, entries: &[Entry]) -> Vec<Dependency> {
+fn dependencies(document: &Document, entries: &[Definition]) -> Vec<Dependency> {
     static PHRASE: LazyLock<Regex> = LazyLock::new(|| {
         let space = r"(?:\s|(?u:\xA0))";
         regex(&format!(
@@ -148,7 +148,7 @@ fn is_denied(before: &str) -> bool {
 }
 
 /// The task that is said to wait: the one named just before, or else the one that the line is about.
-fn subject(before: Piece<'_>, entry: Option<&Entry>) -> Option<LocalId> {
+fn subject(before: Piece<'_>, entry: Option<&Definition>) -> Option<LocalId> {
     let mut named = Written::all_in(before).filter(|one| one.id.series == Series::Task);
     let is_adjacent =
         |one: &Written| !before.from(one.span.end).text.contains(char::is_alphanumeric);

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::base::error::{Error, Result};
 use crate::base::path::RepoPath;
-use crate::git::{Entry, EntryKind, ObjectId, Objects, Repository};
+use crate::git::{EntryKind, ObjectId, Objects, Repository, TreeEntry};
 use crate::model::snapshot::{File, Interest, MAX_FILE_BYTES, Opaque, Scope, Snapshot};
 
 /// The files read so far, so that a blob that several commits share is read and parsed once.
@@ -63,7 +63,7 @@ pub fn index(repository: &Repository, scope: &Scope<'_>, blobs: &Blobs) -> Resul
 
 fn of_entries(
     repository: &Repository,
-    entries: Vec<Entry>,
+    entries: Vec<TreeEntry>,
     scope: &Scope<'_>,
     blobs: &Blobs,
     checkout: Option<(&Checkout, &BTreeSet<RepoPath>)>,
@@ -105,7 +105,7 @@ fn of_entries(
     Ok(Snapshot::new(files.collect(), BTreeSet::new()))
 }
 
-pub(super) fn read_blob(objects: &Objects, entry: &Entry) -> Result<File> {
+pub(super) fn read_blob(objects: &Objects, entry: &TreeEntry) -> Result<File> {
     let read = || {
         if objects.size(entry.id)? > MAX_FILE_BYTES {
             return Ok(File::Opaque(Opaque::TooLarge));
@@ -115,6 +115,6 @@ pub(super) fn read_blob(objects: &Objects, entry: &Entry) -> Result<File> {
     read().map_err(|error: Error| error.within(format_args!("cannot read {}", entry.path)))
 }
 
-pub(super) fn read_link(objects: &Objects, entry: &Entry) -> Opaque {
+pub(super) fn read_link(objects: &Objects, entry: &TreeEntry) -> Opaque {
     Opaque::Symlink(String::from_utf8_lossy(&objects.read(entry.id).unwrap_or_default()).into())
 }

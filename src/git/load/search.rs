@@ -9,7 +9,7 @@ use super::objects::{read_blob, read_link};
 use super::{is_plain_file, read_file};
 use crate::base::error::Result;
 use crate::base::path::RepoPath;
-use crate::git::{Entry, EntryKind, Repository};
+use crate::git::{EntryKind, Repository, TreeEntry};
 use crate::model::snapshot::{File, Opaque};
 
 /// The `entries` that match, read from the worktree at `root`, or else from their blobs.
@@ -18,7 +18,7 @@ use crate::model::snapshot::{File, Opaque};
 pub fn search(
     repository: &Repository,
     root: Option<&Path>,
-    entries: Vec<Entry>,
+    entries: Vec<TreeEntry>,
     pattern: &Regex,
 ) -> Result<Vec<(RepoPath, File)>> {
     let matches = |file: &File| file.document().is_some_and(|text| pattern.is_match(text.source()));

@@ -1,4 +1,4 @@
-//! Which of an id's holders each subtask and each mention means.
+//! Decides which of the records with one id each subtask and each mention means.
 //!
 //! The user's word comes first, then the text, and then the commit that wrote it.
 
@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use super::corpus::{Corpus, Text};
 use super::evidence::{Evidence, only};
-use super::origin::{Origin, Past};
+use super::origin::{IdHistory, Origin};
 use super::writers::{Writer, Writers};
 use crate::base::path::RepoPath;
 use crate::base::words::fold;
@@ -22,22 +22,23 @@ use crate::references::decode;
 /// A position among the holders, or `None` where it cannot be known.
 pub type Meant = Option<usize>;
 
-/// History's part in the attribution of all of one kind's ids.
-pub struct Witness<'a> {
-    pub past: &'a Past<'a>,
+/// What history says about who wrote each reference, for all ids of one kind.
+pub struct ReferenceHistory<'a> {
+    pub id_history: &'a IdHistory<'a>,
     pub evidence: Evidence<'a>,
     /// The first commit that brought any holder.
     pub since: CommitNo,
     writers: RefCell<HashMap<&'a RepoPath, Rc<Writers<'a>>>>,
 }
 
-impl<'a> Witness<'a> {
-    pub fn new(past: &'a Past<'a>, evidence: Evidence<'a>, since: CommitNo) -> Self {
-        Self { past, evidence, since, writers: RefCell::default() }
+impl<'a> ReferenceHistory<'a> {
+    pub fn new(id_history: &'a IdHistory<'a>, evidence: Evidence<'a>, since: CommitNo) -> Self {
+        Self { id_history, evidence, since, writers: RefCell::default() }
     }
 
     fn writers(&self, text: &'a Text<'a>) -> Rc<Writers<'a>> {
-        let new = || Rc::new(Writers::new(self.past, &self.past.log.files, text, self.since));
+        let new =
+            || Rc::new(Writers::new(self.id_history, &self.id_history.log.files, text, self.since));
         self.writers.borrow_mut().entry(text.path).or_insert_with(new).clone()
     }
 
@@ -50,7 +51,7 @@ impl<'a> Witness<'a> {
 
 pub struct Attribution<'a, 'b> {
     pub corpus: &'a Corpus<'a>,
-    pub witness: Option<&'b Witness<'a>>,
+    pub reference_history: Option<&'b ReferenceHistory<'a>>,
     pub answers: &'b [Answer],
     pub id: &'a ItemId,
     pub holders: &'b [&'a Item],
@@ -88,7 +89,9 @@ impl<'a> Attribution<'a, '_> {
         if let [(_, meant)] = parents[..] {
             return *meant;
         }
-        let origin = self.witness.map(|witness| witness.past.origin(&item.path));
+        let origin = self
+            .reference_history
+            .map(|reference_history| reference_history.id_history.origin(&item.path));
         let writers = origin.map(|Origin { births, is_staged, .. }| match births[..] {
             [] => BTreeSet::from([if is_staged { Writer::Staged } else { Writer::Unstaged }]),
             _ => births.into_iter().map(Writer::Commit).collect(),
@@ -149,7 +152,9 @@ impl<'a> Attribution<'a, '_> {
                     if candidates.is_empty() {
                         candidates = family[..self.holders.len()].to_vec();
                     }
-                    let writers = self.witness.map(|witness| witness.writers(text));
+                    let writers = self
+                        .reference_history
+                        .map(|reference_history| reference_history.writers(text));
                     let writers = writers.map(|writers| writers.of(self.corpus.numbering, mention));
                     let meant = self.by_history(&candidates, writers.unwrap_or_default());
                     last = Some((text, mention, meant));
@@ -176,21 +181,27 @@ impl<'a> Attribution<'a, '_> {
     fn by_history(&self, candidates: &[Member<'a>], writers: BTreeSet<Writer>) -> Meant {
         if let Some(forks) = self.forks {
             // What this branch wrote means its own record. What both sides have may mean either.
-            let is_shared = |writer: &Writer| match (writer, self.witness) {
-                (Writer::Commit(commit), Some(witness)) => {
-                    forks.iter().any(|fork| witness.past.log.commits.leads_to(*commit, *fork))
-                }
+            let is_shared = |writer: &Writer| match (writer, self.reference_history) {
+                (Writer::Commit(commit), Some(reference_history)) => forks
+                    .iter()
+                    .any(|fork| reference_history.id_history.log.commits.leads_to(*commit, *fork)),
                 _ => false,
             };
             return (!writers.iter().any(is_shared)).then_some(0);
         }
-        let witness = self.witness?;
-        let mut origins: Vec<_> =
-            candidates.iter().map(|(item, _)| witness.past.origin(&item.path)).collect();
+        let reference_history = self.reference_history?;
+        let mut origins: Vec<_> = candidates
+            .iter()
+            .map(|(item, _)| reference_history.id_history.origin(&item.path))
+            .collect();
         // What meant one of these must not be handed to a record that took its id.
         let id = &candidates.first()?.0.id;
-        origins.extend(witness.past.former_holders(self.corpus.collection, id, &origins));
-        candidates.get(witness.meant(&Vec::from_iter(&origins), writers)?)?.1
+        origins.extend(reference_history.id_history.former_holders(
+            self.corpus.collection,
+            id,
+            &origins,
+        ));
+        candidates.get(reference_history.meant(&Vec::from_iter(&origins), writers)?)?.1
     }
 
     fn by_text<'m>(

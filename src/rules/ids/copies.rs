@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
-use super::origin::Past;
+use super::origin::IdHistory;
 use crate::base::words::{count, fold, list};
 use crate::model::edit::{Action, Edit, Withheld};
 use crate::model::file_log::FileChange;
@@ -46,17 +46,17 @@ fn is_finished(item: &Item) -> bool {
 pub fn kinship<'a>(
     one: &'a Item,
     other: &'a Item,
-    past: Option<&Past<'a>>,
+    id_history: Option<&IdHistory<'a>>,
 ) -> Option<&'static str> {
-    let share_a_name = |past: &Past<'a>| {
-        !past.origin(&one.path).names.is_disjoint(&past.origin(&other.path).names)
+    let share_a_name = |id_history: &IdHistory<'a>| {
+        !id_history.origin(&one.path).names.is_disjoint(&id_history.origin(&other.path).names)
     };
     let has_one_title = title(one).is_some() && title(one) == title(other);
     if one.folder.is_some() {
         has_one_title.then_some("with the same name")
     } else if one.source().is_some() && one.source() == other.source() {
         Some("with the same text")
-    } else if past.is_some_and(share_a_name)
+    } else if id_history.is_some_and(share_a_name)
         && is_alike(one, other)
         && words(one).is_empty() == words(other).is_empty()
     {
@@ -91,12 +91,14 @@ impl<'a> Titles<'a> {
         &self,
         board: &dyn AnyBoard,
         stale: &'a Item,
-        past: Option<&Past<'a>>,
+        id_history: Option<&IdHistory<'a>>,
     ) -> Option<&'a Item> {
         let was_renamed = |twin: &'a Item| {
-            past.is_some_and(|past| {
-                let names =
-                    past.log.files.names(past.committed_path(&twin.path).as_str(), |_| true);
+            id_history.is_some_and(|id_history| {
+                let names = id_history
+                    .log
+                    .files
+                    .names(id_history.committed_path(&twin.path).as_str(), |_| true);
                 names.iter().any(|path| twin.name_in(path) == stale.home().file_name())
             })
         };
@@ -139,16 +141,17 @@ pub fn drop_stale<'a>(
     &Context { board, env }: &Context<'_>,
     collection: &Collection,
     holders: &[&'a Item],
-    past: Option<&Past<'a>>,
+    id_history: Option<&IdHistory<'a>>,
     fault: &Fault,
 ) -> Option<Fault> {
     let mut pairs = holders
         .iter()
         .enumerate()
         .flat_map(|(n, one)| holders[n + 1..].iter().map(move |other| (*one, *other)));
-    let (first, why) = pairs.find_map(|(one, other)| Some((one, kinship(one, other, past)?)))?;
+    let (first, why) =
+        pairs.find_map(|(one, other)| Some((one, kinship(one, other, id_history)?)))?;
     let mut copies = holders.to_vec();
-    copies.retain(|other| other.path == first.path || kinship(first, other, past).is_some());
+    copies.retain(|other| other.path == first.path || kinship(first, other, id_history).is_some());
 
     let all = copies.clone();
     copies.sort_by_cached_key(|item| {
@@ -164,11 +167,12 @@ pub fn drop_stale<'a>(
             .flat_map(|term| &term.folders)
             .any(|folder| folder == item.path.parent().file_name());
         let files = board.snapshot.below(item.home()).count();
-        let changed =
-            past.and_then(|past| Some(past.log.files.revisions(item.path.as_str()).last()?.commit));
+        let changed = id_history.and_then(|id_history| {
+            Some(id_history.log.files.revisions(item.path.as_str()).last()?.commit)
+        });
         Reverse((
             env.keeps(item),
-            item.entitlement().is_some(),
+            item.may_share_id().is_some(),
             is_finished(item),
             item.different_ids.is_none(),
             files,
@@ -188,8 +192,10 @@ pub fn drop_stale<'a>(
     let reopening = stale
         .iter()
         .filter(|copy| copy.is_open() && is_finished(original))
-        .find_map(|copy| reopening(past?, original, copy));
-    if let Some(commit) = reopening.filter(|_| !env.keeps(original)) {
+        .find_map(|copy| reopening(id_history?, original, copy));
+    if let Some(commit) = reopening
+        && !env.keeps(original)
+    {
         return Some(fault.withheld(format!(
             "the open copy was made after the finished one ({commit}); `--keep PATH` chooses"
         )));
@@ -208,8 +214,8 @@ pub fn drop_stale<'a>(
 }
 
 /// The commit that added the open copy, if its author had the finished one as that is now.
-fn reopening(past: &Past<'_>, finished: &Item, open: &Item) -> Option<String> {
-    let Log { commits, files, .. } = past.log;
+fn reopening(id_history: &IdHistory<'_>, finished: &Item, open: &Item) -> Option<String> {
+    let Log { commits, files, .. } = id_history.log;
     let last = |item: &Item, is_wanted: &dyn Fn(&FileChange) -> bool| {
         let is_own = |change: &FileChange| {
             change.new.as_ref().is_some_and(|new| *new.path == *item.path.as_str())

@@ -4,17 +4,17 @@ use std::cell::LazyCell;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::attribution::{Attribution, Witness};
-use super::clash::Clash;
+use super::attribution::{Attribution, ReferenceHistory};
 use super::copies::{self, Titles};
 use super::corpus::Corpus;
 use super::evidence::Evidence;
 use super::fresh::FreshIds;
 use super::incoming;
-use super::incoming::Rivalry;
+use super::incoming::IncomingDuplicate;
 use super::keeper::Keepers;
-use super::origin::Past;
+use super::origin::IdHistory;
 use super::renumbering::{Destiny, Renumbering};
+use super::repair::DuplicateRepair;
 use crate::base::words::{list, quote};
 use crate::model::commits::CommitNo;
 use crate::model::edit::Withheld;
@@ -60,7 +60,7 @@ pub const DUPLICATE_ID: Rule = Rule {
 };
 
 /// Different records under one id.
-struct Contest<'a> {
+struct Duplicate<'a> {
     holders: Vec<&'a Item>,
     /// Whether the second holder is on the branch that is yet to be merged.
     is_incoming: bool,
@@ -86,8 +86,8 @@ pub fn duplicates_in<'a>(
         return;
     }
     let Some((history, numbering)) = env.file_history.zip(board.numbering(collection.kind)) else {
-        for contest in contests(context, collection, theirs, None, out) {
-            out.add(contest.fault);
+        for duplicate in duplicates(context, collection, theirs, None, out) {
+            out.add(duplicate.fault);
         }
         return;
     };
@@ -97,30 +97,30 @@ pub fn duplicates_in<'a>(
         [] => Arc::default(),
         paths => history.log_outside(paths).unwrap_or_default(),
     };
-    let past = Past::new(history, board, collection.kind, numbering);
-    let contests = contests(context, collection, theirs, past.as_ref().ok(), out);
-    if !contests.is_empty() {
-        repair(env, &corpus, (history, &past, &outside), contests, out);
+    let id_history = IdHistory::new(history, board, collection.kind, numbering);
+    let duplicates = duplicates(context, collection, theirs, id_history.as_ref().ok(), out);
+    if !duplicates.is_empty() {
+        repair(env, &corpus, (history, &id_history, &outside), duplicates, out);
     }
 }
 
 /// Copies need no new id, and are reported at once.
-fn contests<'a>(
+fn duplicates<'a>(
     context @ &Context { board, env }: &Context<'a>,
     collection: &'a Collection,
     theirs: Option<&'a Collection>,
-    past: Option<&Past<'a>>,
+    id_history: Option<&IdHistory<'a>>,
     out: &mut Outcome,
-) -> Vec<Contest<'a>> {
-    let mut contests = Vec::new();
+) -> Vec<Duplicate<'a>> {
+    let mut duplicates = Vec::new();
     for group in collection.groups().filter(|group| group.is_duplicated()) {
         let mut holders: Vec<_> = group.items().collect();
-        // One stands for all that share the id by right, unless the user gives it to another.
-        if !holders.iter().any(|item| env.keeps(item) && item.entitlement().is_none()) {
-            let first = holders.iter().copied().find(|item| item.entitlement().is_some());
+        // Records that may share the id count as one, unless `--keep` names another record.
+        if !holders.iter().any(|item| env.keeps(item) && item.may_share_id().is_none()) {
+            let first = holders.iter().copied().find(|item| item.may_share_id().is_some());
             let first = holders.iter().copied().find(|item| env.keeps(item)).or(first);
             holders.retain(|item| {
-                item.entitlement().is_none() || first.is_some_and(|first| first.path == item.path)
+                item.may_share_id().is_none() || first.is_some_and(|first| first.path == item.path)
             });
         }
         if holders.len() == 1 {
@@ -140,32 +140,32 @@ fn contests<'a>(
         let copies = if is_distinct {
             None
         } else {
-            copies::drop_stale(context, collection, &holders, past, &fault)
+            copies::drop_stale(context, collection, &holders, id_history, &fault)
         };
         match copies {
             Some(fault) => out.add(fault),
             None => {
-                contests.push(Contest { holders, is_incoming: false, twins: Vec::new(), fault })
+                duplicates.push(Duplicate { holders, is_incoming: false, twins: Vec::new(), fault })
             }
         }
     }
     let titles = LazyCell::new(|| Titles::of([collection].into_iter().chain(theirs)));
     if let Some((incoming, theirs)) = env.incoming.zip(theirs) {
-        for Rivalry { item, rival, has_landed } in
-            incoming::rivals(incoming, (collection, theirs), past)
+        for IncomingDuplicate { item, rival, has_landed } in
+            incoming::rivals(incoming, (collection, theirs), id_history)
         {
             let (subject, name) = (item.subject(), &incoming.name);
             let [ours, theirs] = [item, rival].map(Item::shown);
             let message = format!("{subject} is {ours} here, and {theirs} on {name}");
             let mut fault = Fault::new(item.id_location(), message).about(subject);
-            if has_landed && !env.keeps(item) && titles.twin(board, item, past).is_none() {
+            if has_landed && !env.keeps(item) && titles.twin(board, item, id_history).is_none() {
                 fault.message += &format!(
                     "; {name} had this file and has renamed or removed it, so do the same here"
                 );
                 out.add(fault);
                 continue;
             }
-            contests.push(Contest {
+            duplicates.push(Duplicate {
                 holders: vec![item, rival],
                 is_incoming: true,
                 twins: Vec::new(),
@@ -173,11 +173,11 @@ fn contests<'a>(
             });
         }
     }
-    contests.retain_mut(|Contest { holders, is_incoming, twins, fault }| {
+    duplicates.retain_mut(|Duplicate { holders, is_incoming, twins, fault }| {
         let is_decided = holders.iter().any(|item| env.keeps(item));
         *twins = holders
             .iter()
-            .map(|item| if is_decided { None } else { titles.twin(board, item, past) })
+            .map(|item| if is_decided { None } else { titles.twin(board, item, id_history) })
             .collect();
         // A twin that only the other side has cannot be joined yet.
         let mut pairs =
@@ -205,7 +205,7 @@ fn contests<'a>(
         out.add(fault.clone());
         false
     });
-    contests
+    duplicates
 }
 
 fn fault(holders: &[&Item]) -> Fault {
@@ -226,22 +226,27 @@ fn fault(holders: &[&Item]) -> Fault {
 fn repair<'a>(
     env: &'a Environment<'a>,
     corpus: &'a Corpus<'a>,
-    (history, past, outside): (&'a dyn FileHistory, &'a Result<Past<'a>, Unknown>, &'a FileLog),
-    contests: Vec<Contest<'a>>,
+    (history, id_history, outside): (
+        &'a dyn FileHistory,
+        &'a Result<IdHistory<'a>, Unknown>,
+        &'a FileLog,
+    ),
+    duplicates: Vec<Duplicate<'a>>,
     out: &mut Outcome,
 ) {
-    let witness = past.as_ref().map(|past| witness(past, &contests));
-    let witness = witness.as_ref().map_err(|reason| *reason);
-    let keepers = Keepers::new(corpus, witness, env, history.main_branches(), outside);
+    let reference_history =
+        id_history.as_ref().map(|id_history| reference_history(id_history, &duplicates));
+    let reference_history = reference_history.as_ref().map_err(|reason| *reason);
+    let keepers = Keepers::new(corpus, reference_history, env, history.main_branches(), outside);
     let answers = env.answers_in(&corpus.board.snapshot);
     let forks = env.incoming.iter().flat_map(|incoming| &incoming.forks);
     let forks: Vec<_> =
-        forks.filter_map(|fork| past.as_ref().ok()?.log.commits.number(*fork)).collect();
+        forks.filter_map(|fork| id_history.as_ref().ok()?.log.commits.number(*fork)).collect();
     let incoming_files = env.incoming.and_then(|incoming| Some(&incoming.boards.first()?.snapshot));
-    let contested: Vec<_> = contests.iter().map(|contest| &contest.holders[0].id).collect();
+    let contested: Vec<_> = duplicates.iter().map(|duplicate| &duplicate.holders[0].id).collect();
 
     let mut ready = Vec::new();
-    for Contest { holders, is_incoming, twins, fault } in &contests {
+    for Duplicate { holders, is_incoming, twins, fault } in &duplicates {
         let (id, is_incoming, mut fault) = (&holders[0].id, *is_incoming, fault.clone());
         if !is_incoming && holders.iter().any(|item| item.listed_as().is_some()) {
             out.add(follow_index(env, corpus, holders, fault));
@@ -276,17 +281,17 @@ fn repair<'a>(
                     (genuine[n], why)
                 }
             };
-            let clash = Clash::new(Attribution {
+            let repair = DuplicateRepair::new(Attribution {
                 corpus,
-                witness: witness.ok(),
+                reference_history: reference_history.ok(),
                 answers: &answers,
                 id,
                 holders,
                 forks: is_incoming.then_some(&forks),
                 incoming: if is_incoming { incoming_files } else { None },
             });
-            clash.ask(env, &mut fault, witness.err().map(String::as_str))?;
-            Ok((clash, keeper))
+            repair.ask(env, &mut fault, reference_history.err().map(String::as_str))?;
+            Ok((repair, keeper))
         };
         ready.push((prepare(), holders, twins, fault));
     }
@@ -298,31 +303,32 @@ fn repair<'a>(
             (0..holders.len()).filter(|n| n != keeper && twins[*n].is_none()).map(|n| holders[n]),
         );
     }
-    movers.sort_by_cached_key(|item| creation(past.as_ref().ok(), item));
+    movers.sort_by_cached_key(|item| creation(id_history.as_ref().ok(), item));
     let mut fresh = FreshIds::new(corpus, history);
     let mut mint = |item| fresh.as_mut().map_err(|reason| reason.clone())?.mint(item);
     let minted: HashMap<_, _> = movers.into_iter().map(|item| (&item.path, mint(item))).collect();
     for (prepared, holders, twins, fault) in ready {
-        let repaired = prepared.and_then(|(clash, keeper)| {
+        let repaired = prepared.and_then(|(repair, keeper)| {
             let destiny = |n: usize| match twins[n] {
                 _ if n == keeper.0 => Ok(None),
                 Some(whole) => Ok(Some(Destiny::Joins(whole))),
                 None => minted[&holders[n].path].clone().map(|id| Some(Destiny::NewId(id))),
             };
             let destinies = (0..holders.len()).map(destiny).collect::<Result<Vec<_>, _>>()?;
-            Ok(clash.repair(env, keeper, &destinies, fault.clone()))
+            Ok(repair.repair(env, keeper, &destinies, fault.clone()))
         });
         out.add(repaired.unwrap_or_else(|reason| fault.withheld(reason)));
     }
 }
 
 /// Sorts items in the order in which they were made.
-fn creation<'a>(past: Option<&Past<'a>>, item: &'a Item) -> impl Ord + use<> {
-    let births = past.into_iter().flat_map(|past| {
-        past.origin(&item.path)
+fn creation<'a>(id_history: Option<&IdHistory<'a>>, item: &'a Item) -> impl Ord + use<> {
+    let births = id_history.into_iter().flat_map(|id_history| {
+        id_history
+            .origin(&item.path)
             .births
             .into_iter()
-            .map(|birth| (past.log.commits[birth].authored, birth))
+            .map(|birth| (id_history.log.commits[birth].authored, birth))
     });
     let birth = births.min();
     (birth.is_none(), birth, item.created().map(|day| day.start()))
@@ -367,16 +373,24 @@ fn follow_index<'a>(
     renumbering.offer(corpus, env, Proof::Listed, fault)
 }
 
-fn witness<'a>(past: &'a Past<'a>, contests: &[Contest<'a>]) -> Witness<'a> {
-    let commits = &past.log.commits;
-    let origins = |contest: &Contest<'a>| {
-        let here = if contest.is_incoming { &contest.holders[..1] } else { &contest.holders[..] };
-        here.iter().map(|item| past.origin(&item.path)).collect()
+fn reference_history<'a>(
+    id_history: &'a IdHistory<'a>,
+    duplicates: &[Duplicate<'a>],
+) -> ReferenceHistory<'a> {
+    let commits = &id_history.log.commits;
+    let origins = |duplicate: &Duplicate<'a>| {
+        let here =
+            if duplicate.is_incoming { &duplicate.holders[..1] } else { &duplicate.holders[..] };
+        here.iter().map(|item| id_history.origin(&item.path)).collect()
     };
-    let clashes: Vec<Vec<_>> = contests.iter().map(origins).collect();
-    let since = clashes.iter().flatten().flat_map(|origin| &origin.births).min().copied();
-    let main = past.history.main_branches().unwrap_or_default().last().and_then(|branch| {
+    let repairs: Vec<Vec<_>> = duplicates.iter().map(origins).collect();
+    let since = repairs.iter().flatten().flat_map(|origin| &origin.births).min().copied();
+    let main = id_history.history.main_branches().unwrap_or_default().last().and_then(|branch| {
         Some((branch.name.trim_start_matches("origin/"), commits.number(branch.fork?)?))
     });
-    Witness::new(past, Evidence::new(past, main, &clashes), since.unwrap_or(CommitNo(0)))
+    ReferenceHistory::new(
+        id_history,
+        Evidence::new(id_history, main, &repairs),
+        since.unwrap_or(CommitNo(0)),
+    )
 }

@@ -1,4 +1,4 @@
-//! Which holder of an id the author of a commit had before them.
+//! Finds which of the records with one id the author of a commit could see.
 //!
 //! After a true merge the commit's own tree says so. A squash, a rebase or a cherry-pick puts
 //! holders into that tree which its author never saw, and leaves two kinds of trace: the dates, and
@@ -7,8 +7,8 @@
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 
-use super::origin::{Origin, Past};
-use super::sightings;
+use super::origin::{IdHistory, Origin};
+use super::seen;
 use super::writers::Writer;
 use crate::model::commits::{Commit, CommitNo, Commits, squashes_work_after_merge};
 
@@ -18,7 +18,7 @@ const MAX_BRANCH: usize = 250;
 const MAX_PAUSE: i64 = 1;
 
 pub struct Evidence<'a> {
-    past: &'a Past<'a>,
+    id_history: &'a IdHistory<'a>,
     commits: &'a Commits,
     /// For each commit, the one that brought it to the main line.
     pub arrivals: Vec<CommitNo>,
@@ -37,11 +37,11 @@ pub struct Evidence<'a> {
 impl<'a> Evidence<'a> {
     /// `clashes` has the holders of each duplicated id.
     pub fn new(
-        past: &'a Past<'a>,
+        id_history: &'a IdHistory<'a>,
         main: Option<(&str, CommitNo)>,
-        clashes: &[Vec<Origin<'_>>],
+        repairs: &[Vec<Origin<'_>>],
     ) -> Self {
-        let commits = &past.log.commits;
+        let commits = &id_history.log.commits;
         let mut replays = Vec::<CommitNo>::new();
         for (number, commit) in commits.iter() {
             replays.push(match commit.parents[..] {
@@ -52,7 +52,7 @@ impl<'a> Evidence<'a> {
         let (mixed, overlooked, overlooked_in_replay, known) = Default::default();
         let arrivals = commits.arrivals(main);
         let mut this = Self {
-            past,
+            id_history,
             commits,
             arrivals,
             replays,
@@ -61,11 +61,11 @@ impl<'a> Evidence<'a> {
             overlooked_in_replay,
             known,
         };
-        if clashes.iter().flatten().any(|holder| holder.births.is_empty()) {
+        if repairs.iter().flatten().any(|holder| holder.births.is_empty()) {
             // Read now, before a patch has changed the files.
             this.known.borrow_mut().insert(None, this.known_to(None));
         }
-        for holders in clashes {
+        for holders in repairs {
             for (n, holder) in holders.iter().enumerate() {
                 for rival in holders[..n].iter().chain(&holders[n + 1..]) {
                     this.note_overlooked(holder, rival);
@@ -155,7 +155,7 @@ impl<'a> Evidence<'a> {
         let known = cache.entry(writer).or_insert_with(|| self.known_to(writer));
         let message = match writer {
             Some(commit) => &self.commits[commit].message,
-            None => self.past.history.squash_message(),
+            None => self.id_history.history.squash_message(),
         };
         squashes_work_after_merge(message)
             || known.as_ref().is_none_or(|known| known.iter().any(came_with_it))
@@ -164,7 +164,7 @@ impl<'a> Evidence<'a> {
     /// The commits of others that the writer's branch shows it had, at whichever point.
     fn known_to(&self, writer: Option<CommitNo>) -> Option<Vec<CommitNo>> {
         let Some(writer) = writer else {
-            let seen = sightings::in_work(self.past, None).ok()?;
+            let seen = seen::in_work(self.id_history, None).ok()?;
             return Some(seen.iter().map(|births| births[0]).collect());
         };
         let earlier = |commit: &CommitNo| {
@@ -177,7 +177,7 @@ impl<'a> Evidence<'a> {
         let is_own = |birth: &CommitNo| branch.contains(birth) || self.may_be_own(*birth, writer);
         let mut known = Vec::new();
         for &commit in &branch {
-            let seen = sightings::in_work(self.past, Some(commit)).ok()?;
+            let seen = seen::in_work(self.id_history, Some(commit)).ok()?;
             let foreign = seen.iter().filter(|births| !births.iter().any(is_own));
             known.extend(foreign.map(|births| births[0]));
         }

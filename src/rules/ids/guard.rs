@@ -1,4 +1,4 @@
-//! Holds a renumbering to its promise: each reference leads afterwards where it led before.
+//! Checks that after a renumbering each reference leads where it led before.
 //!
 //! It goes by what the board's reader and the link parser see, and not by the renumbering's own search.
 

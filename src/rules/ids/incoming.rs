@@ -1,9 +1,9 @@
-//! This branch's own records whose ids a commit that is yet to be merged has given to others.
+//! Finds this branch's records whose ids the branch to be merged has used for other records.
 
 use std::collections::HashSet;
 
 use super::copies;
-use super::origin::Past;
+use super::origin::IdHistory;
 
 use crate::model::renumbering::Incoming;
 use crate::model::{AnyBoard, Collection, Item};
@@ -17,7 +17,7 @@ pub fn counterpart<'a>(
     incoming.boards.iter().find(|other| other.id == board.id)?.collection(collection.kind)
 }
 
-pub struct Rivalry<'a> {
+pub struct IncomingDuplicate<'a> {
     pub item: &'a Item,
     pub rival: &'a Item,
     /// Whether the other side has had our file since the fork, as after a squash, and no longer has it.
@@ -28,8 +28,8 @@ pub struct Rivalry<'a> {
 pub fn rivals<'a>(
     incoming: &Incoming,
     (ours, theirs): (&'a Collection, &'a Collection),
-    past: Option<&Past<'a>>,
-) -> Vec<Rivalry<'a>> {
+    id_history: Option<&IdHistory<'a>>,
+) -> Vec<IncomingDuplicate<'a>> {
     let [shared, added] = [&incoming.shared, &incoming.added].map(|paths| {
         paths.iter().flat_map(|path| path.as_str().split('/')).collect::<HashSet<_>>()
     });
@@ -42,17 +42,22 @@ pub fn rivals<'a>(
             other.part.is_some()
                 || other.home().file_name() == name
                 || copies::kinship(item, other, None).is_some()
-                || (item.entitlement().is_some() && other.entitlement().is_some())
+                || (item.may_share_id().is_some() && other.may_share_id().is_some())
         };
         if item.part.is_some() || shared.contains(name) || group.items().any(is_same) {
             continue;
         }
-        let names = past.map(|past| past.origin(&item.path).names).unwrap_or_default();
+        let names =
+            id_history.map(|id_history| id_history.origin(&item.path).names).unwrap_or_default();
         let had =
             |files: &HashSet<&str>| names.iter().any(|path| files.contains(item.name_in(path)));
         if !had(&shared) {
             let has_landed = added.contains(name) || had(&added);
-            rivals.extend(group.items().next().map(|rival| Rivalry { item, rival, has_landed }));
+            rivals.extend(group.items().next().map(|rival| IncomingDuplicate {
+                item,
+                rival,
+                has_landed,
+            }));
         }
     }
     rivals

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use rayon::prelude::*;
 
-use super::attribution::Witness;
+use super::attribution::ReferenceHistory;
 use super::corpus::Corpus;
 use super::evidence::only;
 use super::origin::Origin;
@@ -22,7 +22,7 @@ use crate::rules::Environment;
 
 pub struct Keepers<'a, 'b> {
     corpus: &'a Corpus<'a>,
-    witness: Result<&'b Witness<'a>, &'b Unknown>,
+    reference_history: Result<&'b ReferenceHistory<'a>, &'b Unknown>,
     env: &'a Environment<'a>,
     /// Each with the names of its files and folders.
     main_branches: Result<Vec<(&'a Branch, HashSet<&'a str>)>, Unknown>,
@@ -35,7 +35,7 @@ pub struct Keepers<'a, 'b> {
 impl<'a, 'b> Keepers<'a, 'b> {
     pub fn new(
         corpus: &'a Corpus<'a>,
-        witness: Result<&'b Witness<'a>, &'b Unknown>,
+        reference_history: Result<&'b ReferenceHistory<'a>, &'b Unknown>,
         env: &'a Environment<'a>,
         main_branches: Result<&'a [Branch], Unknown>,
         outside: &'a FileLog,
@@ -46,7 +46,7 @@ impl<'a, 'b> Keepers<'a, 'b> {
             (branch, files.flat_map(|path| path.as_str().split('/')).collect())
         };
         let main_branches = main_branches.map(|branches| branches.iter().map(with_names).collect());
-        Self { corpus, witness, env, main_branches, messages: OnceCell::new(), outside }
+        Self { corpus, reference_history, env, main_branches, messages: OnceCell::new(), outside }
     }
 
     pub fn choose(&self, id: &ItemId, holders: &[&'a Item]) -> Result<(usize, String), Withheld> {
@@ -54,7 +54,7 @@ impl<'a, 'b> Keepers<'a, 'b> {
             return Ok((chosen, "`--keep` names it".into()));
         }
         for (n, holder) in holders.iter().enumerate() {
-            if let Some(why) = holder.entitlement() {
+            if let Some(why) = holder.may_share_id() {
                 return Ok((n, why.into()));
             }
         }
@@ -73,8 +73,8 @@ impl<'a, 'b> Keepers<'a, 'b> {
                 }
             }
         }
-        let origin = |item: &&'a Item| match self.witness {
-            Ok(witness) => witness.past.origin(&item.path),
+        let origin = |item: &&'a Item| match self.reference_history {
+            Ok(reference_history) => reference_history.id_history.origin(&item.path),
             Err(_) => Origin::default(),
         };
         let origins: Vec<_> = holders.iter().map(origin).collect();
@@ -89,11 +89,11 @@ impl<'a, 'b> Keepers<'a, 'b> {
 
         let unknown =
             |reason: &str| format!("which came first is unknown: {reason}; `--keep PATH` chooses");
-        let witness = self.witness.map_err(|reason| unknown(reason))?;
+        let reference_history = self.reference_history.map_err(|reason| unknown(reason))?;
         if origins.iter().all(|origin| origin.births.is_empty()) {
             return Err(unknown("none of the files is committed"));
         }
-        let mentions = self.stranded(witness, id, &Vec::from_iter(&origins));
+        let mentions = self.stranded(reference_history, id, &Vec::from_iter(&origins));
         let most = candidates.iter().map(|&n| mentions[n]).max().unwrap_or_default();
         narrow(&mut candidates, |n| {
             mentions[n] + self.corpus.numbering.scheme().decisive_lead > most
@@ -107,7 +107,7 @@ impl<'a, 'b> Keepers<'a, 'b> {
                 ),
             ));
         }
-        self.earliest(witness, holders, &origins, candidates)
+        self.earliest(reference_history, holders, &origins, candidates)
             .ok_or_else(|| unknown("none of the files is committed"))
     }
 
@@ -123,8 +123,10 @@ impl<'a, 'b> Keepers<'a, 'b> {
                 shell_word(branch)
             )
         };
-        let origin =
-            self.witness.map(|witness| witness.past.origin(&ours.path)).unwrap_or_default();
+        let origin = self
+            .reference_history
+            .map(|reference_history| reference_history.id_history.origin(&ours.path))
+            .unwrap_or_default();
         for (branch, names) in self.main_branches.as_ref().map_err(Clone::clone)? {
             if names.contains(theirs.home().file_name()) {
                 break;
@@ -137,7 +139,7 @@ impl<'a, 'b> Keepers<'a, 'b> {
                 ));
             }
         }
-        if let Some(why) = ours.entitlement() {
+        if let Some(why) = ours.may_share_id() {
             return Err(format!(
                 "this side's record keeps the id, as {why}, and the other can move only after the merge"
             ));
@@ -158,27 +160,33 @@ impl<'a, 'b> Keepers<'a, 'b> {
         item: &Item,
         origin: &Origin<'_>,
     ) -> bool {
-        let is_shared = self.witness.ok().zip(branch.fork).is_some_and(|(witness, fork)| {
-            let commits = &witness.past.log.commits;
-            commits.number(fork).is_some_and(|fork| origin.is_in(commits, fork))
-        });
+        let is_shared = self.reference_history.ok().zip(branch.fork).is_some_and(
+            |(reference_history, fork)| {
+                let commits = &reference_history.id_history.log.commits;
+                commits.number(fork).is_some_and(|fork| origin.is_in(commits, fork))
+            },
+        );
         let mut own = origin.names.iter().copied().chain([item.path.as_str()]);
         is_shared || own.any(|path| names.contains(item.name_in(path)))
     }
 
     fn earliest(
         &self,
-        witness: &Witness<'_>,
+        reference_history: &ReferenceHistory<'_>,
         holders: &[&Item],
         origins: &[Origin<'_>],
         mut candidates: Vec<usize>,
     ) -> Option<(usize, String)> {
         let arrival = |n: usize| {
-            origins[n].births.iter().map(|birth| (witness.evidence.arrivals[birth.0], *birth)).min()
+            origins[n]
+                .births
+                .iter()
+                .map(|birth| (reference_history.evidence.arrivals[birth.0], *birth))
+                .min()
         };
         let first = candidates.iter().filter_map(|&n| arrival(n)).min()?;
         narrow(&mut candidates, |n| arrival(n) == Some(first));
-        let commit = &witness.past.log.commits[first.0];
+        let commit = &reference_history.id_history.log.commits[first.0];
         let when = format!("{}, {}", commit.short_id(), commit.day);
         if let Some(keeper) = only(candidates.iter().copied()) {
             return Some((keeper, format!("it reached this branch first ({when})")));
@@ -189,16 +197,26 @@ impl<'a, 'b> Keepers<'a, 'b> {
     }
 
     /// For each holder, how many mentions outside the board mean it. No fix rewrites those.
-    fn stranded(&self, witness: &Witness<'a>, id: &ItemId, origins: &[&Origin<'_>]) -> Vec<usize> {
+    fn stranded(
+        &self,
+        reference_history: &ReferenceHistory<'a>,
+        id: &ItemId,
+        origins: &[&Origin<'_>],
+    ) -> Vec<usize> {
         let mut writers = Vec::new();
-        for &commit in self.messages(witness).get(id).into_iter().flatten() {
+        for &commit in self.messages(reference_history).get(id).into_iter().flatten() {
             writers.push(BTreeSet::from([Writer::Commit(commit)]));
         }
         let mut outside: Vec<_> =
             self.corpus.mentions_within(id).filter(|(text, _)| !text.is_inside).collect();
         outside.dedup_by_key(|(text, mention)| text.place(mention.line));
         for mentions in outside.chunk_by(|one, other| one.0.path == other.0.path) {
-            let file = Writers::new(witness.past, self.outside, mentions[0].0, witness.since);
+            let file = Writers::new(
+                reference_history.id_history,
+                self.outside,
+                mentions[0].0,
+                reference_history.since,
+            );
             writers.extend(
                 mentions.iter().map(|(_, mention)| file.of(self.corpus.numbering, mention)),
             );
@@ -206,17 +224,26 @@ impl<'a, 'b> Keepers<'a, 'b> {
         let mut counts = vec![0; origins.len()];
         writers.retain(|writers| writers.iter().all(|writer| matches!(writer, Writer::Commit(_))));
         for writers in writers {
-            if let Some(holder) = witness.meant(origins, writers) {
+            if let Some(holder) = reference_history.meant(origins, writers) {
                 counts[holder] += 1;
             }
         }
         counts
     }
 
-    fn messages(&self, witness: &Witness<'_>) -> &HashMap<ItemId, BTreeSet<CommitNo>> {
+    fn messages(
+        &self,
+        reference_history: &ReferenceHistory<'_>,
+    ) -> &HashMap<ItemId, BTreeSet<CommitNo>> {
         self.messages.get_or_init(|| {
             let numbering = self.corpus.numbering;
-            let commits: Vec<_> = witness.past.log.commits.iter().skip(witness.since.0).collect();
+            let commits: Vec<_> = reference_history
+                .id_history
+                .log
+                .commits
+                .iter()
+                .skip(reference_history.since.0)
+                .collect();
             let named = commits
                 .into_par_iter()
                 .filter(|(_, commit)| commit.trailer("Medic-Run").is_none())

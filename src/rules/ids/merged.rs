@@ -83,10 +83,13 @@ fn written_on_one_side(
             );
             let fault = Fault::new(Location::span(path, document, &mention.span), message)
                 .about(board.subject_at(path));
-            let ceiling = (!is_sure || mention.certainty != Certainty::Structured)
+            let max_severity = (!is_sure || mention.certainty != Certainty::Structured)
                 .then_some(Severity::Warning);
             out.add(
-                fault.aspect(mention.id.as_str()).related([item.id_location()]).at_most(ceiling),
+                fault
+                    .aspect(mention.id.as_str())
+                    .related([item.id_location()])
+                    .at_most(max_severity),
             );
         }
     }

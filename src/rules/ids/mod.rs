@@ -3,7 +3,6 @@
 //! `docs/parallel-work.md` describes the evidence and the guarantee.
 
 mod attribution;
-mod clash;
 pub mod copies;
 mod corpus;
 mod duplicates;
@@ -17,7 +16,8 @@ mod merged;
 mod mismatch;
 mod origin;
 mod renumbering;
-mod sightings;
+mod repair;
+mod seen;
 mod unused;
 mod writers;
 

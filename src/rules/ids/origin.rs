@@ -41,7 +41,7 @@ impl Origin<'_> {
 }
 
 /// The history of one board's files.
-pub struct Past<'a> {
+pub struct IdHistory<'a> {
     pub history: &'a dyn FileHistory,
     pub log: &'a Log,
     pub board: &'a dyn AnyBoard,
@@ -55,7 +55,7 @@ pub struct Past<'a> {
     pattern: OnceCell<Option<Regex>>,
 }
 
-impl<'a> Past<'a> {
+impl<'a> IdHistory<'a> {
     pub fn new(
         history: &'a dyn FileHistory,
         board: &'a dyn AnyBoard,

@@ -15,8 +15,8 @@ pub fn unused<'a>(
     unfetched: &NamesElsewhere,
 ) -> Result<Box<dyn Iterator<Item = (ItemId, String)> + 'a>, Unknown> {
     let (folder, elsewhere) = (&board.id.folder, history.names_elsewhere()?);
-    let past = history.log().ok().into_iter().flat_map(|log| log.files.changes());
-    let past = past.filter_map(|change| Some(&*change.new.as_ref()?.path));
+    let id_history = history.log().ok().into_iter().flat_map(|log| log.files.changes());
+    let id_history = id_history.filter_map(|change| Some(&*change.new.as_ref()?.path));
     let is_inside =
         |path: &&str| path.strip_prefix(folder.as_str()).is_some_and(|rest| rest.starts_with('/'));
     let paths = elsewhere
@@ -24,7 +24,7 @@ pub fn unused<'a>(
         .iter()
         .chain(&unfetched.files)
         .map(|path| path.as_str())
-        .chain(past)
+        .chain(id_history)
         .filter(is_inside);
     match board.numbering(kind) {
         Some(numbering) => {

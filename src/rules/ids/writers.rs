@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use super::corpus::Text;
-use super::origin::Past;
+use super::origin::IdHistory;
 use crate::model::commits::CommitNo;
 use crate::model::file_log::{BlobId, FileChange, FileLog};
 use crate::model::history::Unknown;
@@ -31,7 +31,7 @@ type Additions = HashMap<String, Vec<(Writer, Arc<[String]>)>>;
 
 /// One file's past. Each part is read once, when a mention first needs it.
 pub struct Writers<'a> {
-    past: &'a Past<'a>,
+    id_history: &'a IdHistory<'a>,
     text: &'a Text<'a>,
     /// The changes before the first holder came, and those since. Undone ones are left out.
     changes: [Vec<&'a FileChange>; 2],
@@ -41,17 +41,23 @@ pub struct Writers<'a> {
 }
 
 impl<'a> Writers<'a> {
-    pub fn new(past: &'a Past<'a>, log: &'a FileLog, text: &'a Text<'a>, since: CommitNo) -> Self {
-        let path = past.committed_path(text.path);
+    pub fn new(
+        id_history: &'a IdHistory<'a>,
+        log: &'a FileLog,
+        text: &'a Text<'a>,
+        since: CommitNo,
+    ) -> Self {
+        let path = id_history.committed_path(text.path);
         let mut older = log.revisions(path.as_str());
-        let committed = match past.history.committed().ok().and_then(|files| files.get(path)) {
+        let committed = match id_history.history.committed().ok().and_then(|files| files.get(path))
+        {
             None if !text.is_inside => older.last().and_then(|last| Some(last.new.as_ref()?.blob)),
             blob => blob.copied(),
         };
-        older.retain(|change| !past.log.commits.is_undone(change.commit));
+        older.retain(|change| !id_history.log.commits.is_undone(change.commit));
         let recent = older.split_off(older.partition_point(|change| change.commit < since));
         let (revisions, additions) = Default::default();
-        Self { past, text, changes: [older, recent], committed, revisions, additions }
+        Self { id_history, text, changes: [older, recent], committed, revisions, additions }
     }
 
     /// Empty where history does not show it.
@@ -145,7 +151,11 @@ impl<'a> Writers<'a> {
         let (Writer::Commit(commit), true) = (writer, self.text.is_inside) else {
             return Ok(false);
         };
-        Ok(self.past.lines_removed_by(commit)?.iter().any(|old| is_edited_into(old, line, digits)))
+        Ok(self
+            .id_history
+            .lines_removed_by(commit)?
+            .iter()
+            .any(|old| is_edited_into(old, line, digits)))
     }
 
     fn additions(&self, part: usize) -> Result<&Additions, Unknown> {
@@ -171,7 +181,7 @@ impl<'a> Writers<'a> {
         let mut last = None::<(BlobId, Option<Arc<Document>>)>;
         let mut read = |blob| {
             if last.as_ref().is_none_or(|(known, _)| *known != blob) {
-                last = Some((blob, self.past.history.read(blob)?));
+                last = Some((blob, self.id_history.history.read(blob)?));
             }
             Ok::<_, Unknown>(last.as_ref().and_then(|(_, document)| document.clone()))
         };
@@ -190,7 +200,7 @@ impl<'a> Writers<'a> {
             if old.first().is_some_and(|old| old.source() == now.source()) {
                 return Ok(());
             }
-            if let Some(blob) = self.past.staged(self.text.path)
+            if let Some(blob) = self.id_history.staged(self.text.path)
                 && let Some(new) = read(blob)?
             {
                 let old = std::mem::replace(&mut old, vec![new.clone()]);

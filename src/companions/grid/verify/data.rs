@@ -20,7 +20,10 @@ pub(super) fn judge(work: &Work<'_>, out: &mut Observations) {
     for &path in &work.changed {
         let is_sample =
             is_test(path) || path.ancestors().any(|folder| SAMPLES.contains(&folder.file_name()));
-        let Some(document) = work.tree.document(path).filter(|_| !is_sample) else { continue };
+        let Some(document) = work.tree.document(path) else { continue };
+        if is_sample {
+            continue;
+        }
         if let Some(flaw) = flaw(path, document.source()) {
             out.add(&GRID_INVALID_DATA, work.fault(Location::file(path), flaw));
         }

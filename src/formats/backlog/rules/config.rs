@@ -1,4 +1,4 @@
-//! A config that the tool will not start on, or reads otherwise than people do.
+//! A config that Backlog.md refuses or misreads.
 
 use super::{Context, Rule};
 use crate::base::words::quote;

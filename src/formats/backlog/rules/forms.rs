@@ -1,4 +1,4 @@
-//! Valid frontmatter that the tool reads as something else than it says.
+//! Valid frontmatter that Backlog.md misreads.
 
 use super::{Context, Rule, config};
 use crate::base::words::{fold, list, quote};
@@ -12,7 +12,7 @@ use crate::model::{Item, Location};
 use crate::rules::Outcome;
 use crate::syntax::fields::{self, Value};
 use crate::syntax::frontmatter::Fields;
-use crate::syntax::yaml::{Entry, Node, Scalar, Style};
+use crate::syntax::yaml::{KeyValue, Node, Scalar, Style};
 use crate::syntax::{Document, Span, Splice, quoting};
 
 const TEXTS: [&str; 4] = ["title", "status", "milestone", "labels"];
@@ -123,7 +123,9 @@ fn misread(prefix: &str, document: &Document, fields: &Fields) -> Vec<Misreading
                 Some(key.into()),
             );
         }
-        if let Some((span, text, read)) = cut_title(source, entry).filter(|_| key == "title") {
+        if let Some((span, text, read)) = cut_title(source, entry)
+            && key == "title"
+        {
             add(span, format!("the tool reads the title as {read}"), Some(quoting::quoted(text)));
         } else if let (Node::Scalar(scalar), true) = (&entry.value, LISTS.contains(&key)) {
             let says_nothing =
@@ -152,7 +154,7 @@ fn misread(prefix: &str, document: &Document, fields: &Fields) -> Vec<Misreading
 }
 
 /// A title on one line of which YAML keeps only a part: its span, its whole text, and what is read.
-fn cut_title<'a>(source: &'a str, entry: &Entry) -> Option<(Span, &'a str, String)> {
+fn cut_title<'a>(source: &'a str, entry: &KeyValue) -> Option<(Span, &'a str, String)> {
     let written = quoting::without_comment(fields::after_colon(source, entry)?);
     let read = match (&entry.value, written.text.chars().next()?) {
         (_, '"' | '\'' | '>' | '|' | '*' | '!') => return None,
@@ -229,7 +231,10 @@ fn retyped(prefix: &str, key: &str, scalar: &Scalar) -> Option<(String, String)>
             format!("{}-{text}", prefix.to_uppercase()),
         ));
     }
-    let read = dialect::retyped(text).filter(|_| scalar.style == Style::Plain)?;
+    let read = dialect::retyped(text)?;
+    if scalar.style != Style::Plain {
+        return None;
+    }
     let is_same_id = IDS.contains(&key) && ids::any(prefix, &read) == ids::any(prefix, text);
     (!is_same_id)
         .then(|| (format!("the tool reads {} as {read}", quote(text)), fields::single_quoted(text)))

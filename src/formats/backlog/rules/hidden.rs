@@ -59,7 +59,9 @@ fn hidden_record(Context { board, env }: &Context<'_>, out: &mut Outcome) {
         } else if !is_duplicate() {
             let message = format!("the tool lists only {start}*.md, and so not {}", task.subject());
             let fault = Fault::new(Location::file(&task.path), message).about(task.subject());
-            out.add(fault.at_most(ceiling(task)).fix(Proof::SameValue, rename(board, env, task)));
+            out.add(
+                fault.at_most(max_severity(task)).fix(Proof::SameValue, rename(board, env, task)),
+            );
         }
     }
     for (other, group) in &foreign {
@@ -103,8 +105,8 @@ fn in_other_folder(folder: &RepoPath, mut tasks: Vec<(ItemId, bool)>) -> Fault {
     Fault { involved, parts, ..Fault::new(Location::file(folder), message).at_most(severity) }
 }
 
-fn ceiling(task: &Item) -> Option<Severity> {
-    let is_past = task.ceiling().is_some() || task.path.parent().file_name() == "completed";
+fn max_severity(task: &Item) -> Option<Severity> {
+    let is_past = task.max_severity().is_some() || task.path.parent().file_name() == "completed";
     (is_past || !task.is_readable).then_some(Severity::Warning)
 }
 
@@ -143,9 +145,9 @@ fn under_other_prefix(board: &Board, prefix: &str, other: &str, group: &[&Item])
     let mut fault = Fault {
         parts: subjects.clone().map(|subject| subject.key()).collect(),
         involved: subjects.collect(),
-        ceiling: group
+        max_severity: group
             .iter()
-            .map(|task| ceiling(task))
+            .map(|task| max_severity(task))
             .try_fold(Severity::Note, |most, one| Some(most.max(one?))),
         ..Fault::new(
             Location::file(&group[0].path),

@@ -63,7 +63,7 @@ fn stale_prefix(Context { board, env }: &Context<'_>, out: &mut Outcome) {
                 let fault = Fault::new(location, message)
                     .about(task.subject())
                     .aspect(format!("{key} {old}"))
-                    .at_most(task.ceiling());
+                    .at_most(task.max_severity());
                 let proof = if was_ours { Proof::SameValue } else { Proof::Heuristic };
                 let edits = if was_ours
                     || key != PARENT_KEY

@@ -13,7 +13,7 @@ use crate::model::proof::Proof;
 use crate::rules::Outcome;
 use crate::syntax::dates::Moment;
 use crate::syntax::frontmatter::{Fields, Frontmatter};
-use crate::syntax::yaml::Entry;
+use crate::syntax::yaml::KeyValue;
 use crate::syntax::{Document, Encoding, Span, Splice, fields, markdown, quoting};
 
 pub const REJECTED_FRONTMATTER: Rule = Rule {
@@ -73,7 +73,7 @@ fn rejected_frontmatter(Context { board, .. }: &Context<'_>, out: &mut Outcome) 
                 );
                 fault = fault.fix(Proof::SameValue, edit.map(|edit| vec![edit]));
             }
-            out.add(fault.at_most(task.ceiling().and(Some(Severity::Warning))));
+            out.add(fault.at_most(task.max_severity().and(Some(Severity::Warning))));
         }
     }
 }
@@ -105,7 +105,7 @@ fn in_fences(document: &Document, fields: &Fields) -> Option<Obstacle<'static>> 
         .filter(|_| needs_quotes)
 }
 
-fn in_value<'a>(source: &str, entry: &'a Entry) -> Option<Obstacle<'a>> {
+fn in_value<'a>(source: &str, entry: &'a KeyValue) -> Option<Obstacle<'a>> {
     let (key, written) = (&*entry.key, fields::after_colon(source, entry)?.trim());
     let obstacle = |span, message, mended| Some(Obstacle { about: key, span, message, mended });
     if PEOPLE.contains(&key) {

@@ -32,7 +32,9 @@ fn plan(request: &Request<'_>, boards: &LoadedBoards<'_>) -> Result<Series> {
         return Err(Error::usage(format!("a new board's folder must be named {}", NAMES[0])));
     };
     let folder = &layout.folder;
-    if let Some(other) = boards.folders().first().filter(|_| !snapshot.exists(folder)) {
+    if let Some(other) = boards.folders().first()
+        && !snapshot.exists(folder)
+    {
         return Err(Error::refused(format!("there is a board already, in {other}/")).hint(
             format!(
                 "`git medic` examines it; `git medic init --board {}` starts a second",

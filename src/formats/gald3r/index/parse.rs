@@ -121,8 +121,8 @@ impl Parser<'_> {
         } else {
             line.list_item().and_then(|item| self.bullet(line, item))
         };
-        if let Some(section) =
-            self.index.sections.last_mut().filter(|_| row.is_some() || !is_footer(line))
+        if let Some(section) = self.index.sections.last_mut()
+            && (row.is_some() || !is_footer(line))
         {
             section.end = line.end();
         }

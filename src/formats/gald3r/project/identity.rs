@@ -7,10 +7,10 @@ use crate::model::snapshot::Snapshot;
 use crate::syntax::{Document, Span, Splice, markdown};
 
 pub struct Identity {
-    entries: Vec<Entry>,
+    entries: Vec<IdentityLine>,
 }
 
-pub struct Entry {
+pub struct IdentityLine {
     key: String,
     pub value: String,
     pub line: usize,
@@ -37,13 +37,18 @@ impl Identity {
                 .skip(&['"', '\'']);
             let value = value.prefix(value.text.trim_end_matches(['"', '\'']));
             let key = key.text.trim().to_ascii_lowercase().replace("galdr_", "gald3r_");
-            Some(Entry { key, value: value.text.to_owned(), line: line.number, span: value.span() })
+            Some(IdentityLine {
+                key,
+                value: value.text.to_owned(),
+                line: line.number,
+                span: value.span(),
+            })
         });
         Self { entries: entries.collect() }
     }
 
     /// As in a shell, the last assignment counts.
-    pub fn entry(&self, key: &str) -> Option<&Entry> {
+    pub fn entry(&self, key: &str) -> Option<&IdentityLine> {
         self.entries.iter().rfind(|entry| entry.key == key)
     }
 

@@ -85,8 +85,8 @@ fn items(path: &RepoPath, inbox: &Document) -> Vec<Item> {
                 (line.indent() < 2 && !["", "none"].contains(&fold(text.text).as_str()))
                     .then(|| item(kind, text.text)),
             );
-        } else if let Some((kind, text)) =
-            line.row().and_then(|row| table_item(&row)).filter(|_| settled_below.is_none())
+        } else if let Some((kind, text)) = line.row().and_then(|row| table_item(&row))
+            && settled_below.is_none()
         {
             items.push(item(kind, &text));
         }

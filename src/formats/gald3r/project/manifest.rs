@@ -239,7 +239,10 @@ impl Reader<'_> {
         );
 
         let is_gone = is("lifecycle_status", "retired") || is("lifecycle_status", "deprecated");
-        if let Some(path) = path.filter(|_| is_git && !is_gone) {
+        if let Some(path) = path
+            && is_git
+            && !is_gone
+        {
             if let Some(twin) = self.manifest.members.iter().find(|other| other.path == path) {
                 self.flaw(entry, format!("{id} has the same path as {}", twin.id));
             }

@@ -84,7 +84,10 @@ pub fn read(board: &Board) -> Readable<Plan> {
 impl Plan {
     /// A table's row and a section may describe the same milestone.
     fn entry(&mut self, text: &str, line: Line<'_>) -> Option<usize> {
-        let label = label(text).filter(|_| !text.contains('{'))?;
+        let label = label(text)?;
+        if text.contains('{') {
+            return None;
+        }
         Some(*self.positions.entry(key(label)).or_insert_with(|| {
             self.milestones.push(Milestone {
                 label: label.to_owned(),

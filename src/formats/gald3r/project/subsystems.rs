@@ -23,12 +23,12 @@ pub struct Subsystems {
 
 pub struct Registry {
     pub document: Arc<Document>,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<Subsystem>,
     /// Every folded name that the file gives to anything, entry or not.
     pub known: HashSet<String>,
 }
 
-pub struct Entry {
+pub struct Subsystem {
     pub name: String,
     pub line: usize,
     /// The spec file that the row names.
@@ -104,7 +104,7 @@ impl Subsystems {
     pub fn without_spec<'a>(
         &self,
         registry: &'a Registry,
-    ) -> impl Iterator<Item = &'a Entry> + use<'a> {
+    ) -> impl Iterator<Item = &'a Subsystem> + use<'a> {
         let described: HashSet<_> = self.specs.iter().flat_map(Spec::keys).collect();
         registry
             .entries
@@ -139,7 +139,7 @@ impl Registry {
                 if depth <= 2 {
                     under_subsystems = depth == 2 && fold(name).ends_with("subsystems");
                 } else if depth == 3 && under_subsystems && !is_placeholder(name) {
-                    headings.push(Entry {
+                    headings.push(Subsystem {
                         name: name.to_owned(),
                         line: line.number,
                         spec_file: None,
@@ -149,7 +149,7 @@ impl Registry {
             } else if let Some(Row { table, cells }) = line.row() {
                 let names = cells.iter().take(2).map(|cell| fold(markdown::label(cell.text)));
                 registry.known.extend(names);
-                registry.entries.extend(Entry::from_row(line, &cells, &table.columns));
+                registry.entries.extend(Subsystem::from_row(line, &cells, &table.columns));
             }
         }
         // With a table, headings only describe its rows again.
@@ -193,7 +193,7 @@ fn name_column(columns: &[String]) -> Option<usize> {
         .map(|_| at)
 }
 
-impl Entry {
+impl Subsystem {
     fn from_row(line: Line<'_>, cells: &[Piece<'_>], columns: &[String]) -> Option<Self> {
         let at = name_column(columns)?;
         let name = markdown::label(cells.get(at)?.text);

@@ -13,9 +13,9 @@ use crate::model::{Status, Term, Vocabulary};
 use crate::syntax::yaml;
 
 /// A status with its words, markers and folders, each separated by spaces.
-type Entry = (Status, &'static str, &'static str, &'static str);
+type TermRow = (Status, &'static str, &'static str, &'static str);
 
-const WORKING: [Entry; 8] = [
+const WORKING: [TermRow; 8] = [
     (Status::Waiting, "waiting", "⌛ ⏳", "open"),
     (Status::Speccing, "speccing", "📝", "open in-progress"),
     (Status::InProgress, "in-progress coding", "🔄", "in-progress"),
@@ -36,7 +36,7 @@ const WORKING: [Entry; 8] = [
     (Status::Waiting, "requires-user-attention", "🚨", "open"),
 ];
 
-const TASKS: [Entry; 5] = [
+const TASKS: [TermRow; 5] = [
     (Status::Pending, "pending ready created specced", "📋", "open"),
     (
         Status::Completed,
@@ -49,7 +49,7 @@ const TASKS: [Entry; 5] = [
     (Status::Completed, "harvested", "🌾", ""),
 ];
 
-const BUGS: [Entry; 5] = [
+const BUGS: [TermRow; 5] = [
     (Status::Pending, "open pending", "📋 🔴 🟠 🟡 ⚪", "open"),
     (
         Status::Completed,
@@ -72,7 +72,7 @@ const BUGS: [Entry; 5] = [
 pub const SEVERITY_MARKERS: [(&str, &str); 4] =
     [("critical", "🔴"), ("high", "🟠"), ("medium", "🟡"), ("low", "⚪")];
 
-const FEATURES: [Entry; 4] = [
+const FEATURES: [TermRow; 4] = [
     (Status::Pending, "staging", "", ""),
     (Status::Speccing, "specced", "", ""),
     (Status::InProgress, "committed", "", ""),
@@ -93,7 +93,7 @@ struct ProfileStatus {
 
 pub fn read(kind: Kind, layout: &Layout, snapshot: &Snapshot) -> Vocabulary {
     let split = |list: &str| list.split_whitespace().map(str::to_owned).collect();
-    let term = |&(status, words, markers, folders): &Entry| Term {
+    let term = |&(status, words, markers, folders): &TermRow| Term {
         status,
         words: split(words),
         markers: split(markers),
@@ -101,7 +101,7 @@ pub fn read(kind: Kind, layout: &Layout, snapshot: &Snapshot) -> Vocabulary {
     };
     // A bug stays in open/ while it is worked on.
     let bug_term =
-        |entry: &Entry| Term { folders: split(&format!("open {}", entry.3)), ..term(entry) };
+        |entry: &TermRow| Term { folders: split(&format!("open {}", entry.3)), ..term(entry) };
     let mut terms: Vec<_> = match kind {
         Kind::Task => TASKS.iter().chain(&WORKING).map(term).collect(),
         Kind::Bug => {

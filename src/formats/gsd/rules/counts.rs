@@ -28,10 +28,12 @@ fn wrong_count(context @ &Context { board, env }: &Context<'_>, out: &mut Outcom
         let Some(row) = entry.row() else {
             continue;
         };
-        let Some(cell) = row.cell(source, row.columns.plans).filter(|_| !row.is_shifted(source))
-        else {
+        let Some(cell) = row.cell(source, row.columns.plans) else {
             continue;
         };
+        if row.is_shifted(source) {
+            continue;
+        }
         let Some(stated) = Count::of(cell) else {
             if !is_empty_cell(cell.text)
                 && !matches!(cell.text, "TBD" | "?")
@@ -79,8 +81,8 @@ fn wrong_count(context @ &Context { board, env }: &Context<'_>, out: &mut Outcom
     settle(context, lags, out);
     // A phase gets one finding, at its count if that is wrong.
     for listed in all.iter().filter(|listed| listed.is_sure) {
-        if let Some(fault) =
-            unearned(listed).filter(|_| !std::mem::replace(&mut has_finding[listed.position], true))
+        if let Some(fault) = unearned(listed)
+            && !std::mem::replace(&mut has_finding[listed.position], true)
         {
             out.add(
                 fault

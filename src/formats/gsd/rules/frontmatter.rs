@@ -32,8 +32,9 @@ fn malformed_frontmatter(&Context { board, env }: &Context<'_>, out: &mut Outcom
             _ => question_marks(path, document)?,
         };
         // Nothing can be done about a verified summary, short of verifying it again.
-        let ceiling = board.sealed_by(path).map(|_| Severity::Note);
-        let fault = fault.about(board.subject_at(path)).aspect(path.file_name()).at_most(ceiling);
+        let max_severity = board.sealed_by(path).map(|_| Severity::Note);
+        let fault =
+            fault.about(board.subject_at(path)).aspect(path.file_name()).at_most(max_severity);
         let verified = board
             .phase_at(path)
             .map(|n| &board.phases[n])

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use super::board::Board;
 use super::pairing::Pairing;
 use super::phases::{PHASE, Phase, Progress};
-use super::roadmap::{Entry, Form, PlanBox, Roadmap};
+use super::roadmap::{Form, PhaseEntry, PlanBox, Roadmap};
 use super::verification;
 use crate::base::words::fold;
 use crate::model::Location;
@@ -77,7 +77,7 @@ fn roadmap<'a>(board: &'a Board, out: &mut Outcome) -> Option<&'a Roadmap> {
 struct Listed<'a> {
     board: &'a Board,
     roadmap: &'a Roadmap,
-    entry: &'a Entry,
+    entry: &'a PhaseEntry,
     phase: &'a Phase,
     /// The phase's position on the board.
     position: usize,
@@ -121,8 +121,8 @@ fn listed<'a>(board: &'a Board, out: &mut Outcome) -> Vec<Listed<'a>> {
             continue;
         };
         let phase = &board.phases[position];
-        if let Some(summary) =
-            phase.stray_summary.as_ref().filter(|_| entry.is_open(roadmap.source()))
+        if let Some(summary) = phase.stray_summary.as_ref()
+            && entry.is_open(roadmap.source())
         {
             out.skip(format!("{summary} has no plan beside it"));
         }
@@ -193,7 +193,7 @@ enum Slot<'a> {
     Plan(&'a PlanBox),
 }
 
-fn statement(roadmap: &Roadmap, entry: &Entry, slot: Slot<'_>) -> Statement {
+fn statement(roadmap: &Roadmap, entry: &PhaseEntry, slot: Slot<'_>) -> Statement {
     let source = roadmap.source();
     let (name, done) = match (slot, &entry.form) {
         (Slot::Plan(plan), _) => (&*plan.name.key, usize::from(!plan.checkbox.is_open())),

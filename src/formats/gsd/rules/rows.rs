@@ -5,7 +5,7 @@ use crate::formats::gsd::board::Board;
 use crate::formats::gsd::ids;
 use crate::formats::gsd::phases::{PHASE, Progress};
 use crate::formats::gsd::progress::{Columns, Count, Row, Stage, is_date, is_empty_cell};
-use crate::formats::gsd::roadmap::{Entry, Roadmap};
+use crate::formats::gsd::roadmap::{PhaseEntry, Roadmap};
 use crate::model::edit::{Edit, Withheld};
 use crate::model::finding::{Fault, Repair, RuleInfo, Severity};
 use crate::model::proof::Proof;
@@ -180,7 +180,7 @@ fn milestone_of(roadmap: &Roadmap, n: usize) -> Option<String> {
         }
     }
     versions.dedup();
-    let stated = |entry: &Entry| {
+    let stated = |entry: &PhaseEntry| {
         let row = entry.row().filter(|row| !row.is_shifted(source))?;
         Some(row.cell(source, row.columns.milestone)?.text)
     };

@@ -78,7 +78,7 @@ fn status_mismatch(context @ &Context { board, env }: &Context<'_>, out: &mut Ou
             _ => continue,
         };
         if let Some(why) = verification::staleness(board, env, phase) {
-            lag.fault.ceiling = Some(Severity::Note);
+            lag.fault.max_severity = Some(Severity::Note);
             lag.edits = Err(format!("{why}, so GSD wants the phase verified again"));
         }
         lags.push(lag);

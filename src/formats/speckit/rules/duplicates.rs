@@ -6,7 +6,7 @@ use super::{Context, Rule, each_feature};
 use crate::base::words::words;
 use crate::base::words::{list, quote};
 use crate::formats::speckit::board::Board;
-use crate::formats::speckit::entries::{Entry, Role};
+use crate::formats::speckit::entries::{Definition, Role};
 use crate::formats::speckit::features::{Feature, Part, SPEC, TASKS};
 use crate::formats::speckit::ids::{LocalId, Series, Written};
 use crate::model::edit::{Edit, Withheld};
@@ -48,10 +48,10 @@ type Citations = HashMap<LocalId, Vec<FileLine>>;
 fn in_list<T>(
     board: &Board,
     feature: &Feature,
-    (file, entries): (&Part<T>, &[Entry]),
+    (file, entries): (&Part<T>, &[Definition]),
     out: &mut Outcome,
 ) {
-    let mut clashes = BTreeMap::<usize, Vec<&Entry>>::new();
+    let mut clashes = BTreeMap::<usize, Vec<&Definition>>::new();
     for entry in entries {
         match entry.role {
             Role::Clashes(first) => clashes.entry(first).or_default().push(entry),
@@ -88,7 +88,7 @@ fn in_list<T>(
 }
 
 /// The open line is the stale one.
-fn twin<T>(feature: &Feature, file: &Part<T>, [first, later]: [&Entry; 2]) -> Fault {
+fn twin<T>(feature: &Feature, file: &Part<T>, [first, later]: [&Definition; 2]) -> Fault {
     let (done, open) = if first.is_done() { (first, later) } else { (later, first) };
     let id = file.spelling(&open.written);
     let message = format!(
@@ -130,12 +130,12 @@ fn citations(board: &Board, feature: &Feature) -> Citations {
 fn renumber<T>(
     feature: &Feature,
     file: &Part<T>,
-    (first, later): (&Entry, &[&Entry]),
+    (first, later): (&Definition, &[&Definition]),
     citations: &mut Citations,
     fault: &mut Fault,
 ) -> Result<Vec<Edit>, Withheld> {
     let (old, source) = (&first.written.id, file.document.source());
-    let said = |entry: &Entry| words(&source[entry.text.clone()]);
+    let said = |entry: &Definition| words(&source[entry.text.clone()]);
     if let Some(copy) = later.iter().find(|entry| said(entry) == said(first)) {
         return Err(format!("line {} says the same, so delete it", copy.line));
     }
@@ -201,7 +201,7 @@ fn renumber<T>(
 }
 
 /// A task waits for one above it, so only a line below the later holder can mean that.
-fn unclear_dependency(feature: &Feature, id: &LocalId, later: &Entry) -> Option<usize> {
+fn unclear_dependency(feature: &Feature, id: &LocalId, later: &Definition) -> Option<usize> {
     let tasks = &feature.tasks.as_ref().filter(|_| id.series == Series::Task)?.content;
     let mut below = tasks.dependencies.iter().filter(|one| one.target.span.start > later.text.end);
     let unclear = below.find(|one| {

@@ -9,7 +9,7 @@ use regex::Regex;
 use super::{Context, Rule, each_feature};
 use crate::base::regex;
 use crate::formats::common::rules as shared;
-use crate::formats::speckit::entries::Entry;
+use crate::formats::speckit::entries::Definition;
 use crate::formats::speckit::features::{Feature, Part, SPEC, TASKS};
 use crate::formats::speckit::ids::{LocalId, Series, Written};
 use crate::formats::speckit::tasks::{self, Tasks};
@@ -37,7 +37,13 @@ fn unknown_reference(&Context { board, .. }: &Context<'_>, out: &mut Outcome) {
     });
 }
 
-fn fault(feature: &Feature, tasks: &Part<Tasks>, entry: &Entry, span: Span, what: &str) -> Fault {
+fn fault(
+    feature: &Feature,
+    tasks: &Part<Tasks>,
+    entry: &Definition,
+    span: Span,
+    what: &str,
+) -> Fault {
     let message = format!("{} cites {what}, which {SPEC} lacks", tasks.spelling(&entry.written));
     let location = Location::span(&tasks.path, &tasks.document, &span);
     feature
@@ -114,7 +120,7 @@ fn labels(mut text: Piece<'_>) -> Vec<(u32, Span)> {
 
 fn unknown_stories(
     feature: &Feature,
-    spec: &Part<Vec<Entry>>,
+    spec: &Part<Vec<Definition>>,
     tasks: &Part<Tasks>,
     out: &mut Outcome,
 ) {
@@ -134,7 +140,7 @@ fn unknown_stories(
 
 fn unknown_requirements(
     feature: &Feature,
-    spec: &Part<Vec<Entry>>,
+    spec: &Part<Vec<Definition>>,
     tasks: &Part<Tasks>,
     out: &mut Outcome,
 ) {

@@ -1,4 +1,4 @@
-//! L2-B and L2-C: what an open task gets from the tasks that it waits for.
+//! L2-B and L2-C: open tasks that have waited long for a dependency, or expect another format from it.
 
 use chrono::TimeDelta;
 

@@ -100,10 +100,10 @@ fn calls(line: &str) -> Vec<(&str, Vec<&str>)> {
         let (before, text) = line.split_at(at);
         let (name, rest) = text.split_at(text.find(|c| !is_in_name(c)).unwrap_or(text.len()));
         let is_whole = !name.is_empty() && !name.ends_with('-') && !before.ends_with(is_in_name);
-        let rest = rest
-            .strip_prefix("/SKILL.md")
-            .or(name.starts_with(PREFIX).then_some(rest))
-            .filter(|_| is_whole)?;
+        let rest = rest.strip_prefix("/SKILL.md").or(name.starts_with(PREFIX).then_some(rest))?;
+        if !is_whole {
+            return None;
+        }
         let operations = operations(rest);
         let mut lead =
             before.rsplit(' ').filter(|word| word.contains(char::is_alphabetic)).take(3).map(fold);

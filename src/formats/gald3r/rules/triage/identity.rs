@@ -60,10 +60,12 @@ pub const INCOMPLETE_IDENTITY: Rule = Rule {
 };
 
 fn incomplete_identity(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
-    let Some((identity, document)) = with_document(board, out).filter(|_| !board.is_marker_only())
-    else {
+    let Some((identity, document)) = with_document(board, out) else {
         return;
     };
+    if board.is_marker_only() {
+        return;
+    }
     let missing: Vec<_> =
         DEFAULTS.into_iter().filter(|(key, _)| identity.get(key).is_none()).collect();
     if let Some((first, _)) = missing.first() {

@@ -13,13 +13,13 @@ use crate::model::renumbering::{FileLine, Meaning, Question};
 use crate::model::{Item, ItemId};
 use crate::rules::Environment;
 
-pub struct Clash<'a, 'b> {
+pub struct DuplicateRepair<'a, 'b> {
     attribution: Attribution<'a, 'b>,
     family: Vec<Member<'a>>,
     mentions: Vec<(&'a Text<'a>, &'a Mention, Meant)>,
 }
 
-impl<'a, 'b> Clash<'a, 'b> {
+impl<'a, 'b> DuplicateRepair<'a, 'b> {
     pub fn new(attribution: Attribution<'a, 'b>) -> Self {
         let family = attribution.family();
         Self { mentions: attribution.mentions(&family), family, attribution }
