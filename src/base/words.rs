@@ -17,6 +17,16 @@ pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
 }
 
+/// `a, b, c, d, e and 7 more`
+pub fn some(items: impl IntoIterator<Item = impl Display>) -> String {
+    let mut items = items.into_iter();
+    let first = list(items.by_ref().take(5));
+    match items.count() {
+        0 => first,
+        more => format!("{first} and {more} more"),
+    }
+}
+
 /// A value from a file, in backticks and cut to a length that a message can carry.
 pub fn quote(value: &str) -> String {
     match value.char_indices().nth(60) {

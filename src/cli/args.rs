@@ -117,9 +117,9 @@ pub struct Global {
 
 #[derive(Args, Default)]
 pub struct Selection {
-    /// How deep to examine, from 1 to 4 [default: 1]
+    /// How deep to examine, from 1 to 4 [default: 2]
     ///
-    /// 1 is triage, 2 adds the plan, 3 interfaces, and 4 other projects. Hooks default to 2.
+    /// 1 is a quick triage, 2 adds the plan and the code, 3 interfaces, and 4 other projects.
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=4))]
     pub level: Option<u8>,
     /// Short for --level 4

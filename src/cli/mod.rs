@@ -182,7 +182,7 @@ impl<'a> App<'a> {
 
     fn request_for(&self, selection: &Selection, source: Source) -> Result<Request<'_>> {
         Ok(Request {
-            level: self.level(selection).unwrap_or(1),
+            level: self.level(selection).unwrap_or(self.settings.default_level()),
             only: selection.only.clone(),
             skip: selection.skip.clone(),
             platform: selection.platform.clone(),

@@ -18,7 +18,7 @@ impl Request<'_> {
         let here = self.start.clone().unwrap_or_default();
         let mut options = Vec::new();
         options.extend(
-            (self.level != self.settings.level.unwrap_or(1))
+            (self.level != self.settings.default_level())
                 .then(|| ("level", self.level.to_string())),
         );
         options.extend(self.boards.iter().map(|board| ("board", board.seen_from(&here))));

@@ -94,6 +94,11 @@ struct Assignment<'a> {
 }
 
 impl Settings {
+    /// The level of a command that names none.
+    pub fn default_level(&self) -> u8 {
+        self.level.unwrap_or(2)
+    }
+
     /// Later wins: system and global config, `.gitmedic`, the repository's config, `git -c`.
     pub fn load(repository: &Repository, role: Role, find_rule: FindRule) -> Result<Self> {
         let own = repository

@@ -38,7 +38,7 @@ impl Workspace<'_> {
             repository: &self.repository,
             settings: &self.settings,
             source,
-            level: self.settings.level.unwrap_or(1),
+            level: self.settings.default_level(),
             boards: self
                 .boards
                 .iter()

@@ -10,7 +10,7 @@ use super::{ObjectId, load, parse_id, split_records};
 use crate::base::digest::Digest;
 use crate::base::error::Result;
 use crate::base::path::RepoPath;
-use crate::model::code::{CodeTree, Fate};
+use crate::model::code::{ChangedFile, CodeTree, Fate};
 use crate::model::history::{FileHistory, Log};
 use crate::syntax::Document;
 
@@ -29,10 +29,11 @@ pub enum Tree {
 pub struct GitCode<'a> {
     history: &'a GitHistory<'a>,
     tree: Tree,
-    /// Of the index or the commit.
     files: OnceLock<BTreeSet<RepoPath>>,
     /// Planning asks again after each fix.
     fates: Mutex<HashMap<RepoPath, Option<Fate>>>,
+    messages: OnceLock<Answer<Vec<(ObjectId, String)>>>,
+    changed: Mutex<HashMap<ObjectId, Vec<ChangedFile>>>,
 }
 
 /// The files that one commit took away, each with its new name if it has one.
@@ -40,7 +41,30 @@ type Departures = BTreeMap<RepoPath, Option<RepoPath>>;
 
 impl<'a> GitCode<'a> {
     pub fn new(history: &'a GitHistory<'a>, tree: Tree) -> Self {
-        Self { history, tree, files: OnceLock::new(), fates: Mutex::default() }
+        Self {
+            history,
+            tree,
+            files: OnceLock::new(),
+            fates: Mutex::default(),
+            messages: OnceLock::new(),
+            changed: Mutex::default(),
+        }
+    }
+
+    /// The files and folders of the index or the commit.
+    fn tracked(&self) -> &BTreeSet<RepoPath> {
+        let repository = self.history.repository;
+        let entries = || match self.tree {
+            Tree::Commit(commit) => repository.objects()?.tree_entries(commit, &[]),
+            _ => repository.git.index_entries(&[]),
+        };
+        self.files.get_or_init(|| {
+            entries()
+                .unwrap_or_default()
+                .iter()
+                .flat_map(|entry| entry.path.with_ancestors())
+                .collect()
+        })
     }
 
     /// The commits that deleted each path or files below it, newest first.
@@ -246,20 +270,7 @@ fn successor(departures: &Departures, path: &RepoPath) -> Option<RepoPath> {
 impl CodeTree for GitCode<'_> {
     fn exists(&self, path: &RepoPath) -> bool {
         let repository = self.history.repository;
-        let entries = || match self.tree {
-            Tree::Commit(commit) => repository.objects()?.tree_entries(commit, &[]),
-            _ => repository.git.index_entries(&[]),
-        };
-        let is_listed = || {
-            let list = || {
-                entries()
-                    .unwrap_or_default()
-                    .iter()
-                    .flat_map(|entry| entry.path.with_ancestors())
-                    .collect()
-            };
-            self.files.get_or_init(list).contains(path)
-        };
+        let is_listed = || self.tracked().contains(path);
         match (self.tree, repository.root()) {
             (Tree::Worktree, Ok(root)) => {
                 let is_sparse = || repository.git_dir.join("info/sparse-checkout").exists();
@@ -318,33 +329,55 @@ impl CodeTree for GitCode<'_> {
         })
     }
 
-    fn messages(&self) -> Answer<Vec<String>> {
-        let call =
-            self.history.repository.git.call(&["log", "-z", "--no-show-signature", "--format=%B"]);
-        let output =
-            call.arg(self.history.complete_tip()?.to_string()).arg("--").text().map_err(unknown)?;
-        Ok(split_records(&output).map(Into::into).collect())
+    fn sole_file_named(&self, name: &str) -> Option<RepoPath> {
+        let mut named = self.tracked().iter().filter(|path| path.file_name() == name);
+        let first = named.next()?;
+        (named.next().is_none() && self.exists(first)).then(|| first.clone())
     }
 
-    fn changed_files(&self, commits: &[ObjectId]) -> Answer<HashMap<ObjectId, Vec<RepoPath>>> {
-        let call = self.history.repository.git.call(&[
-            "log",
-            "--stdin",
-            "--no-walk",
-            "--no-show-signature",
-            "--diff-merges=first-parent",
-        ]);
-        let call = call.args(["--no-renames", "--name-only", "-z", "--format=%x01%H"]);
-        let output = call
-            .input(String::from_iter(commits.iter().map(|id| format!("{id}\n"))))
-            .text()
-            .map_err(unknown)?;
-        let mut changed = HashMap::new();
-        for (id, files) in output.split('\x01').filter_map(|commit| commit.split_once('\0')) {
-            let files = split_records(files)
-                .filter_map(|path| RepoPath::new(path.trim_start_matches('\n')).ok());
-            changed.insert(parse_id(id).map_err(unknown)?, files.collect());
+    fn messages(&self) -> Answer<&[(ObjectId, String)]> {
+        let read = || {
+            let git = self.history.repository.git.clone().with_env("GIT_FLUSH", "0");
+            let call = git.call(&[
+                "log",
+                "-z",
+                "--no-show-signature",
+                "--encoding=UTF-8",
+                "--format=%H %B",
+            ]);
+            let output = call
+                .arg(self.history.complete_tip()?.to_string())
+                .arg("--")
+                .text()
+                .map_err(unknown)?;
+            let commits = split_records(&output).filter_map(|record| record.split_once(' '));
+            commits
+                .map(|(id, message)| Ok((parse_id(id).map_err(unknown)?, message.into())))
+                .collect()
+        };
+        self.messages.get_or_init(read).as_deref().map_err(Clone::clone)
+    }
+
+    fn changed_files(&self, commits: &[ObjectId]) -> Answer<HashMap<ObjectId, Vec<ChangedFile>>> {
+        let lock = || self.changed.lock().unwrap_or_else(PoisonError::into_inner);
+        let new: BTreeSet<_> = commits.iter().filter(|id| !lock().contains_key(*id)).collect();
+        if !new.is_empty() {
+            let call = self.history.repository.git.call(&["log", "--stdin", "--no-walk", "--root"]);
+            let call =
+                call.args(["--no-show-signature", "--diff-merges=first-parent", "--no-renames"]);
+            let call = call.args(["--name-status", "-z", "--format=%x01%H"]);
+            let input = String::from_iter(new.iter().map(|id| format!("{id}\n")));
+            let output = call.input(input).text().map_err(unknown)?;
+            for (id, records) in output.split('\x01').filter_map(|commit| commit.split_once('\0')) {
+                let (mut records, mut files) = (split_records(records), Vec::new());
+                while let Some((status, path)) = records.next().zip(records.next()) {
+                    let is_new = status.ends_with('A');
+                    files.extend(RepoPath::new(path).ok().map(|path| ChangedFile { path, is_new }));
+                }
+                lock().insert(parse_id(id).map_err(unknown)?, files);
+            }
         }
-        Ok(changed)
+        let known = lock();
+        Ok(commits.iter().filter_map(|id| Some((*id, known.get(id)?.clone()))).collect())
     }
 }

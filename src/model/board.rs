@@ -1,7 +1,7 @@
 //! A board as the neutral rules see it, whatever its format.
 
 use std::any::Any;
-use std::ops::Deref;
+use std::ops::{Deref, RangeInclusive};
 use std::sync::Arc;
 
 use super::edit::{Edit, Withheld};
@@ -86,6 +86,11 @@ pub trait AnyBoard: Deref<Target = Board> + Any + Send + Sync {
             Some(right) => Spelling::Misspelt(right),
             None => Spelling::Synonym(term.word()),
         }
+    }
+
+    /// The ids and ranges that a text has, where ids count only within one checklist.
+    fn local_ids(&self, _text: &str) -> Vec<RangeInclusive<ItemId>> {
+        Vec::new()
     }
 
     /// What a file describes.

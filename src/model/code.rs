@@ -21,17 +21,26 @@ pub trait CodeTree: Sync {
     /// What became of paths that do not exist. One that was never tracked, or is ignored now, is left out.
     fn fates(&self, paths: &[RepoPath]) -> Result<HashMap<RepoPath, Fate>, Unknown>;
 
+    /// The one tracked file with this name, if there is only one.
+    fn sole_file_named(&self, name: &str) -> Option<RepoPath>;
+
     /// Whether the file had this text before that commit.
     fn had(&self, commit: CommitId, file: &RepoPath, text: &str) -> bool;
 
     /// Of every commit that leads to the examined one.
-    fn messages(&self) -> Result<Vec<String>, Unknown>;
+    fn messages(&self) -> Result<&[(CommitId, String)], Unknown>;
 
     /// The files in which each commit differs from its first parent.
     fn changed_files(
         &self,
         commits: &[CommitId],
-    ) -> Result<HashMap<CommitId, Vec<RepoPath>>, Unknown>;
+    ) -> Result<HashMap<CommitId, Vec<ChangedFile>>, Unknown>;
+}
+
+#[derive(Clone)]
+pub struct ChangedFile {
+    pub path: RepoPath,
+    pub is_new: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -66,15 +75,22 @@ impl CodeTree for NoCode {
         Ok(HashMap::new())
     }
 
-    fn messages(&self) -> Result<Vec<String>, Unknown> {
-        Ok(Vec::new())
+    fn messages(&self) -> Result<&[(CommitId, String)], Unknown> {
+        Ok(&[])
+    }
+
+    fn sole_file_named(&self, _: &str) -> Option<RepoPath> {
+        None
     }
 
     fn had(&self, _: CommitId, _: &RepoPath, _: &str) -> bool {
         false
     }
 
-    fn changed_files(&self, _: &[CommitId]) -> Result<HashMap<CommitId, Vec<RepoPath>>, Unknown> {
+    fn changed_files(
+        &self,
+        _: &[CommitId],
+    ) -> Result<HashMap<CommitId, Vec<ChangedFile>>, Unknown> {
         Ok(HashMap::new())
     }
 }

@@ -48,6 +48,8 @@ pub struct Folder {
     pub key: Box<str>,
     /// The reason why it may share its id, with other folders that have a reason too.
     pub may_share_id: Option<&'static str>,
+    /// Whether its number comes from elsewhere, such as an issue's, and not from the board's sequence.
+    pub is_numbered_apart: bool,
     /// The id under which the index lists it, if that is another one and has no folder.
     pub listed_as: Option<ItemId>,
 }

@@ -2,8 +2,6 @@
 
 use std::borrow::Cow;
 
-use percent_encoding::percent_decode_str;
-
 use crate::syntax::yaml::Style;
 use crate::syntax::{Document, Span};
 
@@ -44,7 +42,7 @@ pub fn declared(document: &Document) -> Vec<Declared<'_>> {
     }
     if source.contains("](") || source.contains("]:") {
         for span in document.places().link_targets() {
-            let path = percent_decode_str(&source[span.clone()]).decode_utf8_lossy();
+            let path = Cow::from(super::decode(&source[span.clone()]).0);
             if !path.starts_with('/') {
                 found.push(Declared { span: span.clone(), path, key: None, whole: None });
             }

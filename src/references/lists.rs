@@ -11,6 +11,8 @@ const JOINING_WORDS: [&str; 2] = ["and ", "or "];
 /// Emphasis, code and link marks around an id.
 const MARKS: [char; 5] = [' ', '*', '`', '[', ']'];
 
+const MAX_REMARK: usize = 1000;
+
 /// An id that opens some text.
 pub struct Found<'a, T> {
     pub value: T,
@@ -67,8 +69,10 @@ pub fn list<'a, T>(
         let end = last.as_ref().map_or(first.rest, |last| last.rest).start;
         runs.push(Run { first: first.value, last: last.map(|last| last.value) });
 
-        let after_remark = rest.strip("(").and_then(|inner| inner.split_once(')'));
-        let rest = after_remark.map_or(rest, |(_, after)| after.skip(&MARKS));
+        let remark = rest
+            .strip("(")
+            .and_then(|inner| inner.text.bytes().take(MAX_REMARK).position(|byte| byte == b')'));
+        let rest = remark.map_or(rest, |length| rest.from(rest.start + length + 2).skip(&MARKS));
         may_be_prose = rest.text.starts_with(';');
         match after_separator(rest) {
             Some(next) => text = next,

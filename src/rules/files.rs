@@ -6,7 +6,7 @@ use crate::model::Location;
 use crate::model::edit::Edit;
 use crate::model::finding::{BlindSpot, Fault, Repair, RuleInfo, Severity};
 use crate::model::proof::Proof;
-use crate::model::snapshot::File;
+use crate::model::snapshot::{File, Opaque};
 use crate::syntax::Encoding;
 
 pub const UNREADABLE_FILE: Rule = Rule {
@@ -37,11 +37,17 @@ fn unreadable_file(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
         board.files().filter(|(path, file)| file.document().is_none() && is_relied_on(path));
     let folders = board.collections.iter().filter_map(|one| one.blind_spot.as_ref());
     let folders = folders.filter_map(|path| Some((path, board.snapshot.file(path)?)));
+    let has_folders = board.items().any(|item| item.folder.is_some());
     for (path, file) in files.chain(folders) {
         if let File::Opaque(why) = file {
-            out.add(
-                Fault::new(Location::file(path), format!("it {why}")).about(board.subject_at(path)),
-            );
+            let fault =
+                Fault::new(Location::file(path), format!("it {why}")).about(board.subject_at(path));
+            // A link among folders is a second name for one, or leads to one that is kept elsewhere.
+            let is_among_folders = has_folders
+                && matches!(why, Opaque::Symlink(_))
+                && !path.has_extension("md")
+                && board.collections.iter().any(|all| all.folder == path.parent());
+            out.add(fault.at_most(is_among_folders.then_some(Severity::Note)));
         }
     }
 }

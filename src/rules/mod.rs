@@ -2,7 +2,6 @@
 //!
 //! A rule never touches the disk, the clock or git: what it needs of them is handed in.
 
-mod commit_claims;
 pub mod cycles;
 pub mod dependencies;
 mod environment;
@@ -43,6 +42,7 @@ pub const NEUTRAL: &[&dyn AnyRule] = &[
     &ids::DUPLICATE_ID,
     &ids::CHANGED_TARGET,
     &ids::ID_MISMATCH,
+    &ids::DUPLICATE_TASK,
     &names::UNPORTABLE_NAME,
     &shipped::SHIPPED_BUT_OPEN,
     &restatements::CONFLICTING_ROWS,

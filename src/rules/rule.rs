@@ -33,6 +33,8 @@ pub enum Need {
     TrackedFiles,
     /// It judges a change, so it runs only in a comparison.
     Change,
+    /// The first collection holds tasks, which commits name.
+    Tasks,
     /// Items are files that name paths.
     Paths,
     /// Items are files with frontmatter.

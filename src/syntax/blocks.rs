@@ -5,6 +5,8 @@
 //! - A fence in a list item goes on to its closing fence, however its lines are indented.
 //! - Lines between custom tags such as `<task>` are text at any indentation.
 
+use std::mem::discriminant;
+
 use super::Line;
 use super::markdown::{self, Lines};
 
@@ -204,10 +206,10 @@ impl<'a> Scanner<'a> {
     fn open_block(&mut self, cursor: Cursor<'a>, depth: usize) -> Option<Block> {
         let opening = Opening::of(cursor)?;
         let is_in_tag = matches!(opening, Opening::Tag(_)) && self.lines.offset() <= self.tag_end;
-        if is_in_tag
-            || self.never_closed.len() == MAX_UNCLOSED
-            || self.never_closed.contains(&opening)
-        {
+        // Tags must not use up the limit that fences need.
+        let alike =
+            self.never_closed.iter().filter(|other| discriminant(*other) == discriminant(&opening));
+        if is_in_tag || alike.count() == MAX_UNCLOSED || self.never_closed.contains(&opening) {
             return None;
         }
         let Some(end) = self.end_of(opening, depth) else {
@@ -217,12 +219,17 @@ impl<'a> Scanner<'a> {
         self.block_end = match opening {
             Opening::Fence { .. } => (end, Block::FencedCode),
             Opening::Comment => (end, Block::Comment),
+            Opening::Tag("pre") => (end, Block::FencedCode),
             Opening::Tag(_) => {
                 self.tag_end = end;
                 return None;
             }
         };
-        Some(if opening == Opening::Comment { Block::Comment } else { Block::Fence })
+        match opening {
+            // The text before a comment is still read.
+            Opening::Comment => cursor.text.starts_with("<!--").then_some(Block::Comment),
+            _ => Some(Block::Fence),
+        }
     }
 
     fn end_of(&self, opening: Opening<'_>, depth: usize) -> Option<usize> {
@@ -235,6 +242,11 @@ impl<'a> Scanner<'a> {
                     return Some(line.start);
                 }
                 cursor = cursor.after(1);
+            }
+            // Code is often not indented as its item is, but the list's next box ends an unclosed fence.
+            let is_outside = matches!(opening, Opening::Fence { column, .. } if depth > quotes && cursor.column < column);
+            if is_outside && cursor.text.starts_with("- [") {
+                return Some(line.start);
             }
             if opening.is_closed_by(cursor) {
                 return Some(line.next);
@@ -250,9 +262,13 @@ impl<'a> Opening<'a> {
         if text.starts_with("<!--") {
             return (!text.contains("-->")).then_some(Self::Comment);
         }
+        if text.trim_end().ends_with("<!--") && !text.contains('`') {
+            return Some(Self::Comment);
+        }
         if let Some(rest) = text.strip_prefix('<') {
             let name = &rest[..rest.find([' ', '>'])?];
             let is_custom = name.starts_with(|c: char| c.is_ascii_alphabetic())
+                && !name.contains([':', '/', '@'])
                 && !matches!(name, "details" | "div")
                 && !text.contains("</");
             return is_custom.then_some(Self::Tag(name));
@@ -305,8 +321,8 @@ pub fn is_rule(text: &str) -> bool {
 }
 
 fn underline_depth(text: &str) -> Option<u8> {
-    let is_all = |mark| text.trim_end().bytes().all(|byte| byte == mark);
-    if is_all(b'=') { Some(1) } else { is_all(b'-').then_some(2) }
+    let is_all = |mark| text.starts_with(mark) && text.trim_start_matches(mark).trim().is_empty();
+    if is_all('=') { Some(1) } else { is_all('-').then_some(2) }
 }
 
 #[cfg(test)]

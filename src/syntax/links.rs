@@ -23,7 +23,8 @@ pub fn key_at(document: &Document, at: usize) -> Option<&str> {
 /// Where each relative link of a document in `folder` leads.
 pub fn targets(document: &Document, folder: &RepoPath) -> Vec<Option<RepoPath>> {
     let resolve = |span: Span| {
-        let link = percent_decode_str(&document.source()[span]).decode_utf8().ok()?;
+        let link =
+            percent_decode_str(&document.source()[span]).decode_utf8().ok()?.replace('\\', "");
         if link.starts_with('/') { RepoPath::root().resolve(&link) } else { folder.resolve(&link) }
     };
     document.places().link_targets().iter().cloned().map(resolve).collect()
@@ -42,7 +43,14 @@ pub(super) fn relative_targets(line: Line<'_>) -> Vec<Span> {
         && let Some(rest) = rest.strip(": ")
         && !name.text.starts_with('^')
     {
-        targets.extend(Some(target(rest)).filter(|target| target.text.contains(['/', '.'])));
+        let target = target(rest);
+        let title =
+            rest.from(target.end()).text.split_once(' ').map_or("", |(_, title)| title.trim());
+        if target.text.contains(['/', '.'])
+            && (title.is_empty() || title.starts_with(['"', '\'', '(']))
+        {
+            targets.push(target);
+        }
     }
     targets.retain(|target| !target.text.is_empty() && !target.text.contains(':'));
     targets.into_iter().map(Piece::span).collect()
@@ -50,12 +58,13 @@ pub(super) fn relative_targets(line: Line<'_>) -> Vec<Span> {
 
 /// The target that opens the text. It may have brackets in pairs, as in `plan_(v2).md`.
 fn target(text: Piece<'_>) -> Piece<'_> {
-    let text = text.trim();
+    let is_cut = text.text.len() > MAX_TARGET;
+    let text = text.prefix(&text.text[..text.text.floor_char_boundary(MAX_TARGET)]).trim();
     if let Some(rest) = text.strip("<") {
         return rest.prefix(rest.text.split(['>', '#']).next().unwrap_or_default());
     }
     let mut depth = 0;
-    for (at, c) in text.text.char_indices().take(MAX_TARGET) {
+    for (at, c) in text.text.char_indices() {
         match c {
             '(' => depth += 1,
             ')' if depth > 0 => depth -= 1,
@@ -63,5 +72,5 @@ fn target(text: Piece<'_>) -> Piece<'_> {
             _ => {}
         }
     }
-    text
+    if is_cut { text.prefix("") } else { text }
 }

@@ -135,7 +135,9 @@ impl Reader {
             }
             Block::Text | Block::Wrapped
                 if let Some(table) = Table::under(line.piece(), below.piece())
-                    && line.list_item().is_none() =>
+                    && line.list_item().is_none()
+                    // Within a table, `| - | - |` is a row of blanks.
+                    && (self.table.is_none() || line.start != self.next_row || below.text.contains("--")) =>
             {
                 Kind::Header(self.open(table, below.next))
             }

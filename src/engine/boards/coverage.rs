@@ -55,7 +55,9 @@ impl LoadedBoards<'_> {
             .map(|finding| finding.rule.level)
             .chain([request.level])
             .max();
-        let level = level.filter(|level| *level > 1).map(|level| format!(" --level {level}"));
+        let level = level
+            .filter(|level| *level != request.settings.default_level())
+            .map(|level| format!(" --level {level}"));
         let options = level.into_iter().chain(named).collect();
         Verdict {
             standings: boards().map(standing).collect(),

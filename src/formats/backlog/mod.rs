@@ -26,6 +26,7 @@ static DRIFT: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/fixtures-repos/drifted
 pub static BACKLOG: FormatSpec = FormatSpec {
     provides: &[
         Need::Paths,
+        Need::Tasks,
         Need::Frontmatter,
         Need::StatusWords,
         Need::StatusFolders,

@@ -46,3 +46,20 @@ pub const UNKNOWN_REFERENCE: RuleInfo = RuleInfo {
     example: "- [ ] T012 [US4] Add the export (FR-031)\n(and spec.md has three stories)",
     repair: None,
 };
+
+pub const STALE_ROW: RuleInfo = RuleInfo {
+    name: "stale-row",
+    check: "L1-D",
+    level: 1,
+    severity: Severity::Warning,
+    summary: "A table's row is about a requirement that is gone, or has moved to another phase",
+    explanation: "Whoever checks coverage by the table counts work that nobody wants, or looks for it in the \
+        wrong phase. The fix deletes the row, or gives it the phase that the roadmap names. Either side may \
+        be the stale one, so it needs review.\n\n\
+        In Spec Kit it is a note, and also finds the torn-off end of a row in specs/README.md.",
+    example: "| LOG-03 | Phase 2 | Pending |\n(and no requirement is LOG-03)",
+    repair: Some(Repair {
+        proof: Proof::Heuristic,
+        subject: "Bring tables in line with the requirements",
+    }),
+};

@@ -36,6 +36,7 @@ static SAMPLE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/fixtures-repos/sick")
 pub static GALD3R: FormatSpec = FormatSpec {
     provides: &[
         Need::Paths,
+        Need::Tasks,
         Need::Frontmatter,
         Need::StatusWords,
         Need::StatusFolders,

@@ -161,6 +161,7 @@ fn folder(board: &Board, n: usize, holders: &[usize]) -> Folder {
         path: phase.folder.clone(),
         key: key(twin.copied().unwrap_or(n)).into(),
         may_share_id: (holders.len() > 1 && listed == [n]).then_some("the roadmap names it"),
+        is_numbered_apart: false,
         listed_as,
     }
 }

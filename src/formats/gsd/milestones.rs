@@ -6,6 +6,7 @@ use super::MILESTONES;
 use super::ids::{self, Phases};
 use super::roadmap::{PhaseEntry, Roadmap};
 use crate::base::path::RepoPath;
+use crate::base::words::fold;
 use crate::model::ItemId;
 use crate::model::snapshot::Snapshot;
 
@@ -72,6 +73,15 @@ impl History {
             ids::runs_in(line.piece()).iter().for_each(|run| this.phases.add(run));
         }
         this
+    }
+
+    /// Whether an archived roadmap has finished a phase of this number and title.
+    pub fn has_shipped(&self, entry: &PhaseEntry) -> bool {
+        self.entries.get(&entry.number.id).into_iter().flatten().any(|&(m, n)| {
+            let roadmap = &self.milestones[m].roadmap;
+            roadmap.entries[n].is_done(roadmap.source())
+                && fold(&roadmap.entries[n].title) == fold(&entry.title)
+        })
     }
 
     /// The archived entries whose folder may still lie in `phases/`.

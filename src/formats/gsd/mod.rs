@@ -1,6 +1,7 @@
 //! GSD plans: phase folders that are the evidence, and a roadmap that restates them.
 
 mod board;
+mod current;
 mod frontmatter;
 mod ids;
 mod items;
@@ -33,6 +34,7 @@ const STATE: &str = "STATE.md";
 const CONFIG: &str = "config.json";
 const PHASES: &str = "phases";
 const MILESTONES: &str = "milestones";
+const PENDING_TODOS: &str = "todos/pending";
 const WORKSTREAMS: &str = "workstreams";
 
 static SAMPLE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/fixtures-repos/gsd");

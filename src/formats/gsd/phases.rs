@@ -62,8 +62,8 @@ pub struct Phase {
     pub unclear_verification: Option<RepoPath>,
     /// A plan that may be another's copy, so that the plans cannot be counted.
     pub twin: Option<RepoPath>,
-    /// The summary of a plan that has no file.
-    pub stray_summary: Option<RepoPath>,
+    /// The summaries of plans that have no file.
+    pub stray_summaries: Vec<RepoPath>,
     /// Its plans, summaries and verifications.
     pub evidence: Vec<RepoPath>,
     /// One of those that cannot be trusted, so that its progress is unknown.
@@ -253,10 +253,11 @@ impl Phase {
         };
         Some(Self {
             twin: twin(&plans),
-            stray_summary: summaries
+            stray_summaries: summaries
                 .iter()
-                .find(|(name, ..)| is_stray(name))
-                .map(|(_, path, _)| (*path).clone()),
+                .filter(|(name, ..)| plans.is_empty() || is_stray(name))
+                .map(|(_, path, _)| (*path).clone())
+                .collect(),
             unclear_verification: verifications
                 .iter()
                 .find(|(_, file)| is_unclear(file))
@@ -295,6 +296,11 @@ impl Phase {
 
     pub fn is_executed(&self) -> bool {
         self.illegible.is_none() && self.total() > 0 && self.count(Progress::Done) == self.total()
+    }
+
+    /// Its summaries and verifications.
+    pub fn records(&self) -> impl Iterator<Item = &RepoPath> {
+        self.plans.iter().filter_map(|plan| plan.summary.as_ref()).chain(&self.verifications)
     }
 
     pub fn plans_with<'a>(&'a self, key: &'a str) -> impl Iterator<Item = &'a Plan> + Clone {

@@ -27,11 +27,14 @@ pub struct Requirement {
     /// Each with its line.
     pub boxes: Vec<(Checkbox, usize)>,
     pub rows: Vec<Trace>,
+    /// In tables that give its phase, and no status.
+    pub bare_rows: Vec<Trace>,
 }
 
 pub struct Trace {
     pub row: Row,
     pub line: usize,
+    pub span: Span,
     pub phases: Vec<Run>,
 }
 
@@ -75,11 +78,13 @@ impl Requirements {
         for line in document.prose() {
             if let Some(row) = Row::of(line) {
                 let Some(first) = row.cell(source, Some(0)) else { continue };
-                let phase = row.columns.status.and(row.cell(source, row.columns.phase));
-                let Some(phase) = phase else {
+                let Some(phase) = row.cell(source, row.columns.phase) else {
                     unknown_row = unknown_row.or(opening(first).map(|_| line.number));
                     continue;
                 };
+                if row.columns.status.is_none() {
+                    unknown_row = unknown_row.or(opening(first).map(|_| line.number));
+                }
                 if let Some((id, _)) =
                     opening(first).filter(|(_, rest)| !rest.contains(char::is_numeric))
                 {
@@ -89,7 +94,14 @@ impl Requirements {
                         || ids::runs_in(phase),
                         |(first, _)| vec![Run { first, last: None }],
                     );
-                    by_id.entry(id).or_default().rows.push(Trace {
+                    let requirement = by_id.entry(id).or_default();
+                    let rows = if row.columns.status.is_some() {
+                        &mut requirement.rows
+                    } else {
+                        &mut requirement.bare_rows
+                    };
+                    rows.push(Trace {
+                        span: line.start..line.end(),
                         row,
                         line: line.number,
                         phases,

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::ids::{self, Number, Phases, PlanName, Run};
-use super::phases::is_plan_name;
+use super::phases::{Plan, is_plan_name};
 use super::progress::{Count, Row, Stage};
 use crate::base::path::RepoPath;
-use crate::model::Location;
+use crate::model::{Located, Location};
 use crate::references::lists;
 use crate::syntax::{Checkbox, Document, Line, Piece, Span};
 
@@ -34,6 +34,8 @@ pub struct PhaseEntry {
     pub plans: Vec<PlanBox>,
     /// Boxes that may be about a plan. They are never ticked.
     pub doubtful_plans: Vec<PlanBox>,
+    /// Boxes that name a plan file with another phase's number.
+    pub foreign_plans: Vec<PlanBox>,
 }
 
 pub enum Form {
@@ -49,7 +51,7 @@ pub struct Fields {
     pub has_colon: bool,
     pub depends_on: Option<Field>,
     pub requirements: Option<Field>,
-    plans: Option<Field>,
+    pub plans: Option<Field>,
 }
 
 pub struct Field {
@@ -63,7 +65,17 @@ pub struct PlanBox {
     pub digits: Option<Span>,
     pub checkbox: Checkbox,
     pub line: usize,
+    /// Of the whole list item.
+    pub span: Span,
+    /// The name of the plan's file, if it gives that.
+    pub file: Option<Located<Box<str>>>,
     naming: Naming,
+}
+
+impl PlanBox {
+    pub fn names(&self, plan: &Plan) -> bool {
+        self.file.as_ref().is_some_and(|file| plan.path.file_name().starts_with(&*file.value))
+    }
 }
 
 /// How a box names its plan, from the least sure.
@@ -130,6 +142,7 @@ impl Roadmap {
                     is_folded: folds > 0,
                     plans: Vec::new(),
                     doubtful_plans: Vec::new(),
+                    foreign_plans: Vec::new(),
                 });
             } else if let Some(entry) = section.map(|n| &mut entries[n]) {
                 entry.last_line = line.number_at(line.end());
@@ -191,6 +204,11 @@ impl PhaseEntry {
         counts.max()
     }
 
+    /// The `1/2` of a heading's `**Plans**: 1/2 plans executed`.
+    pub fn plans_count(&self, source: &str) -> Option<Count> {
+        Count::of(Piece::of(source, &self.fields()?.plans.as_ref()?.value))
+    }
+
     /// Whether it says that the phase is finished.
     pub fn is_done(&self, source: &str) -> bool {
         match &self.form {
@@ -209,6 +227,9 @@ impl PhaseEntry {
 
     /// Of two boxes for one plan, the less sure or the later is about something else.
     fn add(&mut self, plan: PlanBox) {
+        if plan.name.phase.as_ref().is_some_and(|id| *id != self.number.id) {
+            return self.foreign_plans.push(plan);
+        }
         let mut recent = self.plans.iter_mut().rev().take(100);
         match recent.find(|other| other.name.key == plan.name.key) {
             _ if plan.naming == Naming::InSentence => self.doubtful_plans.push(plan),
@@ -220,7 +241,10 @@ impl PhaseEntry {
 
     fn goes_on_in(&self, line: Line<'_>) -> bool {
         match &self.form {
-            Form::Heading(fields) => line.heading().is_none_or(|(depth, _)| depth > fields.depth),
+            // A `---` right under a note makes a heading of it, which was not meant.
+            Form::Heading(fields) => line.heading().is_none_or(|(depth, _)| {
+                depth > fields.depth || !line.text.trim_start().starts_with('#')
+            }),
             _ => line.indent() > 0 || line.is_blank(),
         }
     }
@@ -293,7 +317,7 @@ fn field(line: Line<'_>, label: &str) -> Option<Field> {
     Some(Field { value: value.span(), line: line.number_at(value.start) })
 }
 
-/// A box that opens with the file name or the id of one of this phase's plans.
+/// A box that opens with a plan's file name, or with the id of one of this phase's plans.
 fn plan_box(line: Line<'_>, phase: &Number) -> Option<PlanBox> {
     let (checkbox, text) = Checkbox::of(line)?;
     let text = text.past_ornaments();
@@ -317,7 +341,11 @@ fn plan_box(line: Line<'_>, phase: &Number) -> Option<PlanBox> {
         && !word.contains(char::is_uppercase);
     let digits = ids::number(text).map(|(number, _)| number.span).filter(|_| name.phase.is_some());
     let is_own = name.phase.as_ref().is_none_or(|id| *id == phase.id);
-    ((is_id || is_plan_name(word)) && is_own).then_some(PlanBox {
+    let file = (naming == Naming::File)
+        .then(|| Located { value: word.into(), span: text.prefix(word).span() });
+    ((is_id && is_own) || file.is_some()).then_some(PlanBox {
+        span: line.start..line.end(),
+        file,
         name,
         digits,
         checkbox,

@@ -1,12 +1,13 @@
 //! All of a project's features, as one board.
 
 use std::collections::HashMap;
-use std::ops::Deref;
+use std::ops::{Deref, RangeInclusive};
 
 use rayon::prelude::*;
 
 use super::features::{FEATURE, Feature, TASK};
-use super::numbering;
+use super::ids::{self, Written};
+use super::{numbering, tasks};
 use crate::base::path::RepoPath;
 use crate::formats::common::{folders, records};
 use crate::formats::{BoardSummary, FormatBoard};
@@ -14,14 +15,23 @@ use crate::model::edit::{Edit, Withheld};
 use crate::model::finding::Subject;
 use crate::model::numbering::{IdScheme, Numbering};
 use crate::model::snapshot::Snapshot;
-use crate::model::{self, Collection, Item, ItemChange, Kind, Vocabulary};
+use crate::model::{self, Collection, Item, ItemChange, ItemId, Kind, Vocabulary};
 use crate::rules::Environment;
+use crate::syntax::Piece;
 
 pub struct Board {
     common: model::Board,
     /// In path order.
     pub features: Vec<Feature>,
     pub scheme: IdScheme,
+}
+
+fn other_features(board: &RepoPath, snapshot: &Snapshot) -> Vec<RepoPath> {
+    let all = folders::subfolders(snapshot, &board.parent().join(super::MARKER).join("specs"));
+    all.into_iter()
+        .map(|(path, _)| path)
+        .filter(|path| ids::is_feature_name(path.file_name()))
+        .collect()
 }
 
 impl Board {
@@ -47,6 +57,10 @@ impl Board {
         let mut tasks = collection(TASK, tasks);
         let mut all = collection(FEATURE, features.iter().map(|one| one.item.clone()).collect());
         tasks.has_dependencies = !tasks.items.is_empty();
+        let others = other_features(folder, &snapshot);
+        all.retired.extend(
+            others.iter().filter_map(|path| Some(ids::in_folder_name(path.file_name())?.id)),
+        );
         all.blind_spot = folders::blind_spot(&snapshot, folder);
         let common = model::Board {
             collections: vec![tasks.into(), all.into()],
@@ -59,6 +73,11 @@ impl Board {
 
     pub fn feature_items(&self) -> &Collection {
         &self.collections[1]
+    }
+
+    /// The features in `.specify/specs/`, where early releases and some agents put them.
+    pub fn other_features(&self) -> Vec<RepoPath> {
+        other_features(&self.id.folder, &self.snapshot)
     }
 
     /// The feature whose folder holds the file.
@@ -84,6 +103,14 @@ impl model::AnyBoard for Board {
 
     fn numbering(&self, kind: Kind) -> Option<&dyn Numbering> {
         (kind == FEATURE).then_some(self)
+    }
+
+    fn local_ids(&self, text: &str) -> Vec<RangeInclusive<ItemId>> {
+        let runs = tasks::runs_in(Piece { text, start: 0 });
+        let id = |written: &Written| ItemId::new(&written.id.to_string());
+        runs.iter()
+            .map(|run| id(&run.first)..=id(run.last.as_ref().unwrap_or(&run.first)))
+            .collect()
     }
 
     fn subject_at(&self, path: &RepoPath) -> Option<Subject> {

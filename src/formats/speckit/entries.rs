@@ -61,7 +61,7 @@ pub enum Role {
     Defines,
     /// Gives the id of the entry at this position to something else.
     Clashes(usize),
-    /// The entry at this position says the same, and only one of the two is ticked.
+    /// The entry at this position says the same, under the same heading.
     Twin(usize),
     Repeats,
     /// It may be either.
@@ -226,7 +226,14 @@ impl Definition {
     /// An agent that ticks a task by adding a line may add a remark too.
     fn is_twin_of(&self, earlier: &Self, source: &str) -> bool {
         let (done, open) = if self.is_done() { (self, earlier) } else { (earlier, self) };
-        self.section.nearest == earlier.section.nearest
+        let is_beside = self.section.nearest == earlier.section.nearest;
+        if is_beside
+            && self.checkbox.is_some()
+            && source[self.text.clone()] == source[earlier.text.clone()]
+        {
+            return true;
+        }
+        is_beside
             && done.is_done()
             && open.checkbox.as_ref().is_some_and(Checkbox::is_open)
             && done

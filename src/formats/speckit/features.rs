@@ -71,6 +71,7 @@ impl Feature {
                 path: folder.clone(),
                 key: parts.as_ref().map_or(name, |parts| parts.slug).into(),
                 may_share_id: cites_issue.then_some("it cites the issue of that number"),
+                is_numbered_apart: cites_issue,
                 listed_as: None,
             })),
             is_readable: true,

@@ -95,6 +95,33 @@ impl Written {
         })
     }
 
+    /// The task `1.2`, `Task 1.2` or `Task 3` that the text starts with.
+    pub fn dotted(text: Piece<'_>) -> Option<Self> {
+        let named = text.strip("Task ");
+        let rest = named.unwrap_or(text);
+        let digits = rest.prefix(leading_digits(rest.text));
+        let suffix = suffix(&rest.text[digits.text.len()..])?;
+        let after = &rest.text[digits.text.len() + suffix.len()..];
+        // `2.5x faster` and `99.9% uptime` are figures.
+        let is_id = (named.is_some() || suffix.starts_with('.') && !suffix.ends_with('x'))
+            && after.starts_with([' ', ':', '.', '*', ']', '\u{a0}']);
+        let id = LocalId {
+            series: Series::Task,
+            number: digits.text.parse().ok()?,
+            suffix: suffix.to_ascii_lowercase().into(),
+        };
+        is_id.then(|| Self {
+            id,
+            span: digits.start..digits.end() + suffix.len(),
+            digits: digits.span(),
+        })
+    }
+
+    /// Whether it has no letter in front.
+    pub fn is_dotted(&self) -> bool {
+        self.span.start == self.digits.start
+    }
+
     /// Each id in the text.
     pub fn all_in(text: Piece<'_>) -> impl Iterator<Item = Self> {
         let bytes = text.text.as_bytes();

@@ -16,6 +16,7 @@ use super::common::folders;
 use super::{Claim, FormatSpec};
 use crate::base::path::RepoPath;
 use crate::model::snapshot::{Interest, Snapshot};
+use crate::rules::Need;
 
 const MARKER: &str = ".specify";
 /// Points at the feature that is being worked on.
@@ -34,6 +35,7 @@ static SAMPLE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/fixtures-repos/specki
 static DRIFT: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/fixtures-repos/drifted/speckit");
 
 pub static SPEC_KIT: FormatSpec = FormatSpec {
+    provides: &[Need::Tasks],
     rules: &[rules::RULES],
     folders: &["specs"],
     has_common_name: true,

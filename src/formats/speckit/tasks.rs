@@ -11,13 +11,13 @@ use super::ids::{LocalId, Series, Written};
 use crate::base::regex;
 use crate::model::ItemId;
 use crate::references::lists::{self, Found, Run};
-use crate::syntax::{Checkbox, Document, Line, Piece};
+use crate::syntax::{Checkbox, Document, Line, Piece, Role};
 
 #[derive(Default)]
 pub struct Tasks {
     pub entries: Vec<Definition>,
     pub dependencies: Vec<Dependency>,
-    /// The first line that has a task as a heading or a table's row, which is not read.
+    /// The first line that has a task as a heading, a table's row or indented code, which is not read.
     pub unread: Option<usize>,
 }
 
@@ -32,7 +32,10 @@ pub struct Dependency {
 
 impl Tasks {
     pub fn read(document: &Document) -> Self {
-        let entries = entries::read(document, opening);
+        let mut entries = entries::read(document, opening);
+        if entries.is_empty() {
+            entries = entries::read(document, dotted_opening);
+        }
         let unread = unread(document, &entries);
         Self { dependencies: dependencies(document, &entries), entries, unread }
     }
@@ -56,6 +59,14 @@ fn opening(line: Line<'_>) -> Option<Opening<'_>> {
     (!names_several(rest)).then(|| (Some(checkbox), written, rest.skip(&[':', '.']).trim()))
 }
 
+/// `1.2` or `Task 1.2`, as OpenSpec and customised templates write them.
+fn dotted_opening(line: Line<'_>) -> Option<Opening<'_>> {
+    let (checkbox, text) = Checkbox::of(line)?;
+    let written = Written::dotted(text.past_ornaments())?;
+    let rest = text.from(written.span.end).skip(&['*', ']', '`', '_']);
+    Some((Some(checkbox), written, rest.skip(&[':', '.']).trim()))
+}
+
 fn unread(document: &Document, entries: &[Definition]) -> Option<usize> {
     let known = LazyCell::new(|| {
         entries.iter().map(|entry| entry.written.id.base()).collect::<HashSet<_>>()
@@ -66,7 +77,14 @@ fn unread(document: &Document, entries: &[Definition]) -> Option<usize> {
         Written::opening(text)
             .is_some_and(|one| one.id.series == Series::Task && !known.contains(&one.id.base()))
     });
-    line.map(|line| line.number)
+    let is_task = |line: &Line<'_>| {
+        let Some((mark, text)) = line.text.split_once("] ") else { return false };
+        mark.trim_start().starts_with("- [")
+            && Written::opening(line.piece().suffix(text)).is_some()
+    };
+    let indented =
+        || document.lines().filter(|line| matches!(line.role, Role::IndentedCode)).find(is_task);
+    line.or_else(indented).map(|line| line.number)
 }
 
 /// Whether another id follows, as in `T001-T005` or `T001, T002`.
@@ -133,6 +151,21 @@ fn dependencies(document: &Document, entries: &[Definition]) -> Vec<Dependency> 
         }
     }
     found
+}
+
+/// Each task, and each range of them, that the text names.
+pub fn runs_in(text: Piece<'_>) -> Vec<Run<Written>> {
+    let (mut runs, mut end) = (Vec::new(), text.start);
+    for written in Written::all_in(text) {
+        if written.span.start >= end
+            && let Some(first) = task_in_list(text.from(written.span.start))
+        {
+            let last = lists::range_end(&first, task_in_list).map(|last| last.value);
+            end = last.as_ref().unwrap_or(&first.value).span.end;
+            runs.push(Run { first: first.value, last });
+        }
+    }
+    runs
 }
 
 fn task_in_list(text: Piece<'_>) -> Option<Found<'_, Written>> {

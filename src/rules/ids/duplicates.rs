@@ -126,7 +126,15 @@ fn duplicates<'a>(
         if holders.len() == 1 {
             continue;
         }
-        let fault = fault(&holders);
+        let mut fault = fault(&holders);
+        // One is numbered after an issue, and the other in sequence. Neither has taken the other's number.
+        if holders.len() == 2
+            && holders
+                .iter()
+                .any(|item| item.folder.as_ref().is_some_and(|folder| folder.is_numbered_apart))
+        {
+            fault.max_severity = Some(Severity::Note);
+        }
         // Subtasks of different parents may well have one title.
         let parent =
             board.numbering(collection.kind).and_then(|numbering| numbering.parent(group.id));

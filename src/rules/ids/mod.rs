@@ -17,6 +17,7 @@ mod mismatch;
 mod origin;
 mod renumbering;
 mod repair;
+mod repeated;
 mod seen;
 mod unused;
 mod writers;
@@ -28,5 +29,6 @@ pub use gaps::ID_GAP;
 pub use guard::changed_meanings;
 pub use merged::CHANGED_TARGET;
 pub use mismatch::ID_MISMATCH;
+pub use repeated::DUPLICATE_TASK;
 
 pub use unused::unused;

@@ -99,6 +99,14 @@ pub fn check(&Context { board, env }: &Context<'_>, out: &mut Outcome) {
                 out.add(one.fault(&format!("was deleted in {}", commit.to_hex_with_len(7))))
             }
             (.., Some(_)) => out.add(one.fault("is gone, by a change that is not committed")),
+            _ if let Some((base, new)) = one.misplaced(env) => {
+                let mut fault = one.moved(base, &new, Proof::Heuristic);
+                fault.message = format!(
+                    "{} never existed, and the one file of that name is {new}",
+                    quote(one.written())
+                );
+                out.add(fault);
+            }
             _ if inside.is_some() => out.add(one.fault("is no file of the board")),
             _ => {}
         }
@@ -197,6 +205,18 @@ fn is_phantom(board: &dyn AnyBoard, file: &RepoPath, offset: usize) -> bool {
 impl Dead<'_> {
     fn written(&self) -> &str {
         &self.document.source()[self.span.clone()]
+    }
+
+    /// The one file of its name, with the folder to write the path from.
+    fn misplaced(&self, env: &Environment<'_>) -> Option<(&RepoPath, RepoPath)> {
+        let (base, target) = self.readings.first()?;
+        if env.purpose != Purpose::Examination
+            || !target.file_name().contains('.')
+            || (env.is_ignored)(target)
+        {
+            return None;
+        }
+        Some((base, env.code.sole_file_named(target.file_name())?))
     }
 
     fn fault(&self, what: &str) -> Fault {

@@ -19,7 +19,7 @@ pub const STALE_PATH: Rule = Rule {
             It is checked in open tasks and in an index's links. Where git traces the file through a rename, \
             the fix is safe, unless the rename is uncommitted, in doubt, or older than a path that may be planned. \
             Where it was deleted, the finding names the commit. A path that was never \
-            tracked may be planned, and is reported only if it leads into the board.\n\n\
+            tracked may be planned, and is reported only if it leads into the board, or is a link or a reference and one file of that name exists.\n\n\
             In Spec Kit it runs at level 1, and finds a feature's folder under a number that it no longer has. \
             That includes .specify/feature.json, README.md and the agents' instruction files. The fix is safe in the \
             feature's own files, and for a link or the pointer if the rename is committed. A path in a sentence elsewhere \

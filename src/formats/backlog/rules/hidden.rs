@@ -67,7 +67,7 @@ fn hidden_record(Context { board, env }: &Context<'_>, out: &mut Outcome) {
     for (other, group) in &foreign {
         out.add(under_other_prefix(board, prefix, other, group));
     }
-    let mut elsewhere = BTreeMap::<_, Vec<_>>::new();
+    let (mut elsewhere, mut by_name) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
     for (path, file) in board.snapshot.below(&board.id.folder) {
         if board.item_at(path).is_some() || is_sample(path, file) {
             continue;
@@ -76,9 +76,24 @@ fn hidden_record(Context { board, env }: &Context<'_>, out: &mut Outcome) {
             Some(Stray::Alone(message, severity)) => {
                 out.add(Fault::new(Location::file(path), message).at_most(severity));
             }
-            Some(Stray::Elsewhere(task)) => elsewhere.entry(path.parent()).or_default().push(task),
+            Some(Stray::Elsewhere(task)) => {
+                elsewhere.entry(path.parent()).or_default().push(task);
+                if let Some((id, _)) = path.file_name().split_once(" - ") {
+                    by_name.entry((path.parent(), id)).or_default().push(path);
+                }
+            }
             None => {}
         }
+    }
+    // No other rule reads these files.
+    for ((_, id), paths) in by_name.into_iter().filter(|(_, paths)| paths.len() > 1) {
+        let message = format!(
+            "{} files here have {id} in their names, and the tool lists none of them",
+            paths.len()
+        );
+        let fault =
+            Fault::new(Location::file(paths[0]), message).aspect(id).at_most(Severity::Note);
+        out.add(fault.related(paths[1..].iter().copied().map(Location::file)));
     }
     for (folder, tasks) in elsewhere {
         out.add(in_other_folder(&folder, tasks));

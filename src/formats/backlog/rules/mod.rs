@@ -3,6 +3,7 @@
 //! No safe fix here changes what a person would take the file to mean.
 
 mod config;
+mod description;
 mod forms;
 mod hidden;
 mod milestones;
@@ -23,6 +24,7 @@ pub const RULES: &[&dyn AnyRule] = &[
     &forms::MISREAD_FORM,
     &rejected::REJECTED_FRONTMATTER,
     &sections::UNBALANCED_SECTION,
+    &description::HIDDEN_DESCRIPTION,
     &prefix::STALE_PREFIX,
     &rules::ids::ID_MISMATCH,
     &hidden::HIDDEN_RECORD,

@@ -78,6 +78,8 @@ fn unbalanced_section(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
             Location::line(&task.path, marker.line.number),
             words.replace('X', marker.name),
         );
+        // The tool reads a section with a second end all the same.
+        let is_harmless = flaws.iter().all(|flaw| flaw.words.ends_with("twice"));
         let mends = flaws.into_iter().map(|flaw| flaw.mend).collect::<Option<Vec<_>>>();
         let edits = match mends.filter(|_| markers.len() == everywhere.len()) {
             Some(splices) => {
@@ -85,7 +87,12 @@ fn unbalanced_section(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
             }
             None => Err("the headings do not show where the section starts and ends".into()),
         };
-        out.add(fault.about(task.subject()).fix(Proof::SameValue, edits));
+        out.add(
+            fault
+                .about(task.subject())
+                .at_most(is_harmless.then_some(Severity::Note))
+                .fix(Proof::SameValue, edits),
+        );
     }
 }
 
@@ -143,14 +150,16 @@ fn flaws<'m, 'a>(document: &Document, markers: &'m [Marker<'a>]) -> Vec<Flaw<'m,
 fn out_of_turn<'m, 'a>(
     markers: impl Iterator<Item = &'m Marker<'a>>,
 ) -> Option<(&'m Marker<'a>, &'static str)> {
-    let mut open = None;
+    let (mut open, mut has_ended) = (None, false);
     for marker in markers {
         open = match (open, marker.is_begin) {
             (None, true) => Some(marker),
             (Some(_), false) => None,
+            (None, false) if has_ended => return Some((marker, "`X:END` stands twice")),
             (None, false) => return Some((marker, "`X:END` has no `X:BEGIN`")),
             (Some(_), true) => return Some((marker, "`X:BEGIN` comes again before its end")),
         };
+        has_ended = open.is_none();
     }
     open.map(|marker| (marker, "`X:BEGIN` has no `X:END`"))
 }

@@ -25,9 +25,30 @@ fn wrong_count(context @ &Context { board, env }: &Context<'_>, out: &mut Outcom
         let source = roadmap.source();
         let (done, total, subject) =
             (phase.count(Progress::Done), phase.total(), PHASE.subject(&phase.id));
-        let Some(row) = entry.row() else {
-            continue;
+        let raised = |stated: &Count| {
+            let mut splices = vec![Splice::replace(stated.done_span.clone(), done.to_string())];
+            if stated.total.is_none_or(|stated| stated < total || stated == phase.plans.len()) {
+                splices.push(Splice::replace(stated.total_span.clone(), total.to_string()));
+            }
+            splices
         };
+        let files = format!(", and its folder has {done} of {} done", count(total, "plan"));
+        if let Some(stated) = entry.plans_count(source)
+            && stated.done < done
+            && listed.is_sure
+        {
+            let span = stated.done_span.start..stated.total_span.end;
+            let message =
+                format!("the `Plans` line of {subject} says {}{files}", &source[span.clone()]);
+            let fault =
+                Fault::new(Location::span(&roadmap.path, &roadmap.document, &span), message);
+            lags.push(listed.lag(
+                fault.about(subject.clone()).aspect("line"),
+                Slot::Count,
+                raised(&stated),
+            ));
+        }
+        let Some(row) = entry.row() else { continue };
         let Some(cell) = row.cell(source, row.columns.plans) else {
             continue;
         };
@@ -53,16 +74,12 @@ fn wrong_count(context @ &Context { board, env }: &Context<'_>, out: &mut Outcom
             );
             Fault::new(roadmap.location(&cell.span(), entry.line), message).about(subject.clone())
         };
-        let files = format!(", and its folder has {done} of {} done", count(total, "plan"));
         let is_unrelated = Fit::of(&entry.title, &phase.slug) == Fit::NONE;
         if stated.done < done && !listed.is_sure && is_unrelated && entry.is_done(source) {
             let folder = phase.folder.file_name();
             out.skip(format!("the finished {subject} may not be the one in {folder}"));
         } else if stated.done < done {
-            let mut splices = vec![Splice::replace(stated.done_span.clone(), done.to_string())];
-            if stated.total.is_none_or(|stated| stated < total || stated == phase.plans.len()) {
-                splices.push(Splice::replace(stated.total_span.clone(), total.to_string()));
-            }
+            let mut splices = raised(&stated);
             splices.extend(spelling.advance(listed, row, listed.is_complete(context), env));
             lags.push(listed.lag(fault(&files), Slot::Count, splices));
         } else if stated.total.is_some_and(|total| stated.done > total) {

@@ -4,9 +4,15 @@ mod counts;
 mod dependencies;
 mod duplicates;
 mod frontmatter;
+mod marks;
+mod plans;
+mod repeats;
 mod requirements;
 mod rows;
+mod state;
 mod statuses;
+mod todos;
+mod traceability;
 
 use std::sync::Arc;
 
@@ -16,6 +22,7 @@ use super::phases::{PHASE, Phase, Progress};
 use super::roadmap::{Form, PhaseEntry, PlanBox, Roadmap};
 use super::verification;
 use crate::base::words::fold;
+use crate::formats::common::rules as shared;
 use crate::model::Location;
 use crate::model::edit::Edit;
 use crate::model::finding::{BlindSpot, Fault, RuleInfo, Severity};
@@ -30,11 +37,17 @@ pub const RULES: &[&dyn AnyRule] = &[
     &frontmatter::MALFORMED_FRONTMATTER,
     &duplicates::DUPLICATE_ID,
     &rows::SHIFTED_ROW,
+    &repeats::REPEATED_SECTION,
+    &todos::MISSING_DEFAULT,
+    &todos::SHIPPED_BUT_OPEN,
+    &traceability::STALE_ROW,
+    &state::STALE_STATE,
     &counts::WRONG_COUNT,
-    &requirements::UNKNOWN_REFERENCE,
+    &UNKNOWN_REFERENCE,
     &DUPLICATE_ROW,
     &ORPHAN,
     &statuses::STATUS_MISMATCH,
+    &plans::WAVE_CONFLICT,
     &dependencies::MISSING_DEPENDENCY,
     &dependencies::DEPENDENCY_CYCLE,
 ];
@@ -42,20 +55,37 @@ pub const RULES: &[&dyn AnyRule] = &[
 const DUPLICATE_ROW: Rule = Rule {
     info: RuleInfo { severity: Severity::Warning, ..restatements::DUPLICATE_ROW.info },
     needs: &[],
-    check: |context, out| with_roadmap(&restatements::DUPLICATE_ROW, context, out),
+    check: |&Context { board, env }, out| {
+        if let Some(roadmap) = roadmap(board, out) {
+            out.absorb(AnyRule::check(&restatements::DUPLICATE_ROW, board, env));
+            marks::shared_numbers(board, roadmap, out);
+        }
+    },
 };
 
 const ORPHAN: Rule = Rule {
-    info: RuleInfo { severity: Severity::Note, ..restatements::ORPHAN.info },
+    info: restatements::ORPHAN.info,
     needs: &[],
-    check: |context, out| with_roadmap(&restatements::ORPHAN, context, out),
+    check: |&Context { board, env }, out| {
+        if roadmap(board, out).is_some() {
+            out.absorb(AnyRule::check(&restatements::ORPHAN, board, env));
+            out.faults.iter_mut().for_each(|fault| fault.max_severity = Some(Severity::Note));
+            plans::unlisted(board, out);
+            plans::stray_summaries(board, out);
+            traceability::without_row(board, out);
+        }
+    },
 };
 
-fn with_roadmap(rule: &dyn AnyRule, &Context { board, env }: &Context<'_>, out: &mut Outcome) {
-    if roadmap(board, out).is_some() {
-        out.absorb(rule.check(board, env));
-    }
-}
+const UNKNOWN_REFERENCE: Rule = Rule {
+    info: shared::UNKNOWN_REFERENCE,
+    needs: &[],
+    check: |context, out| {
+        requirements::unknown_reference(context, out);
+        out.faults.iter_mut().for_each(|fault| fault.max_severity = Some(Severity::Note));
+        plans::without_file(context.board, out);
+    },
+};
 
 /// The roadmap, or `None` after noting why it is not checked. To have none is no fault.
 fn roadmap<'a>(board: &'a Board, out: &mut Outcome) -> Option<&'a Roadmap> {
@@ -121,11 +151,6 @@ fn listed<'a>(board: &'a Board, out: &mut Outcome) -> Vec<Listed<'a>> {
             continue;
         };
         let phase = &board.phases[position];
-        if let Some(summary) = phase.stray_summary.as_ref()
-            && entry.is_open(roadmap.source())
-        {
-            out.skip(format!("{summary} has no plan beside it"));
-        }
         match (&phase.illegible, &phase.twin) {
             (None, Some(path)) => {
                 out.skip(format!("{path} may be a copy of another plan"));
@@ -197,6 +222,9 @@ fn statement(roadmap: &Roadmap, entry: &PhaseEntry, slot: Slot<'_>) -> Statement
     let source = roadmap.source();
     let (name, done) = match (slot, &entry.form) {
         (Slot::Plan(plan), _) => (&*plan.name.key, usize::from(!plan.checkbox.is_open())),
+        (Slot::Count, Form::Heading(_)) => {
+            ("plans", entry.plans_count(source).map_or(0, |count| count.done))
+        }
         (Slot::Count, _) => {
             ("count", entry.row().and_then(|row| row.count(source)).map_or(0, |count| count.done))
         }
@@ -216,7 +244,7 @@ fn settle(&Context { board, env }: &Context<'_>, lags: Vec<Lag<'_>>, out: &mut O
             let own = match entry.form {
                 Form::Box(_) => &[Slot::Phase][..],
                 Form::Row(_) => &[Slot::Phase, Slot::Count],
-                Form::Heading(_) => &[],
+                Form::Heading(_) => &[Slot::Count],
             };
             let slots = own.iter().copied().chain(entry.plans.iter().map(Slot::Plan));
             all.extend(slots.map(|slot| statement(&roadmap, entry, slot)));

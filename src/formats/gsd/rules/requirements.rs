@@ -1,26 +1,29 @@
 //! Requirements that lag behind their phase, and those that a phase cites in vain.
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use super::rows::{self, Spelling};
-use super::{Context, Listed, Rule, roadmap};
-use crate::formats::common::rules as shared;
+use super::traceability::is_planned_in;
+use super::{Context, Listed, roadmap};
 use crate::formats::gsd::REQUIREMENTS;
 use crate::formats::gsd::board::Board;
+use crate::formats::gsd::frontmatter;
 use crate::formats::gsd::phases::PHASE;
 use crate::formats::gsd::progress::Stage;
-use crate::formats::gsd::requirements::{self, Trace};
+use crate::formats::gsd::requirements::{self, Requirement, Requirements, Trace};
 use crate::formats::gsd::roadmap::Roadmap;
 use crate::model::edit::Edit;
-use crate::model::finding::{BlindSpot, Fault, RuleInfo, Severity};
-use crate::model::proof::Proof;
+use crate::model::finding::{BlindSpot, Fault};
 use crate::model::{ItemId, Kind, Location};
 use crate::rules::Outcome;
-use crate::syntax::Piece;
+use crate::rules::restatements::direction::{Direction, Lag, Statement, Step, Value};
+use crate::syntax::{Document, Piece};
 
 const REQUIREMENT: Kind = Kind("requirement");
 
-/// A phase can pass without meeting each requirement, so these fixes need review.
+/// A phase can pass without meeting each requirement, so a fix is safe only if a summary lists it as completed.
 pub fn statuses<'a>(
     context @ &Context { board, .. }: &Context<'a>,
     listed: &[Listed<'a>],
@@ -32,15 +35,30 @@ pub fn statuses<'a>(
     for one in listed.iter().filter(|one| !one.entry.is_folded) {
         current.entry(&one.phase.id).or_default().push(one);
     }
-    let is_complete = |id| {
-        current
-            .get(id)
-            .is_some_and(|all| all.iter().all(|one| one.is_sure && one.is_complete(context)))
-    };
-    let is_delivered = |trace: &'a Trace| {
+    let all_are = |trace: &Trace, test: &dyn Fn(&Listed<'a>) -> bool| {
+        let passes =
+            |id| current.get(id).is_some_and(|all| all.iter().all(|one| one.is_sure && test(one)));
         !trace.phases.is_empty()
-            && trace.phases.iter().all(|run| run.last.is_none() && is_complete(&run.first.id))
+            && trace.phases.iter().all(|run| run.last.is_none() && passes(&run.first.id))
     };
+    // It asks history and may read files, so once is enough.
+    let complete = LazyCell::new(|| {
+        let complete = listed.iter().filter(|one| one.is_complete(context));
+        complete.map(|one| one.position).collect::<HashSet<_>>()
+    });
+    let is_delivered = |trace: &Trace| all_are(trace, &|one| complete.contains(&one.position));
+    let summaries = |trace: &Trace, id: &ItemId| {
+        let phases = trace.phases.iter().filter_map(|run| current.get(&run.first.id)?.first());
+        let summaries =
+            phases.flat_map(|one| &one.phase.plans).filter_map(|plan| plan.summary.as_ref());
+        summaries.filter(|path| completes(board.snapshot.document(path), id)).collect::<Vec<_>>()
+    };
+    let is_built = |trace: &Trace, id: &ItemId| {
+        all_are(trace, &|one| {
+            one.phase.is_executed() && one.phase.verifications.is_empty() && !one.phase.has_blocker
+        }) && !summaries(trace, id).is_empty()
+    };
+    let mut lags = Vec::new();
     let status = |trace: &Trace| trace.row.cell(source, trace.row.columns.status);
     let spelling = Spelling::of(
         file.by_id.values().flat_map(|one| &one.rows).filter_map(|trace| Some(status(trace)?.text)),
@@ -66,6 +84,9 @@ pub fn statuses<'a>(
             (Stage::NotStarted | Stage::Started | Stage::Held, Some(true)) => "its box is ticked",
             (Stage::NotStarted | Stage::Started, _) if is_delivered(trace) => {
                 "its phase is complete"
+            }
+            (Stage::NotStarted | Stage::Started, _) if is_built(trace, id) => {
+                "a summary of its executed phase lists it as completed"
             }
             (Stage::Unknown, _) if is_ticked != Some(true) && is_delivered(trace) => {
                 out.skip(format!("the status at {}:{} is not a known word", file.path, trace.line));
@@ -101,8 +122,56 @@ pub fn statuses<'a>(
             )),
             None => Edit::splice(&file.path, &file.document, splices).map(|edit| vec![edit]),
         };
-        out.add(if stage == Stage::Held { fault } else { fault.fix(Proof::Heuristic, edit) });
+        if stage == Stage::Held {
+            out.add(fault);
+            continue;
+        }
+        let records = summaries(trace, id);
+        lags.push(Lag {
+            fault,
+            statements: vec![statement(source, id, requirement)],
+            is_same_item: is_delivered(trace) && !records.is_empty(),
+            records,
+            step: Step::Forward,
+            edits: edit,
+        });
     }
+    let statements = |version: &Arc<Document>| {
+        let file = Requirements::read(&file.path, version);
+        file.by_id
+            .iter()
+            .map(|(id, requirement)| statement(version.source(), id, requirement))
+            .collect()
+    };
+    let status = |version: &Document| frontmatter::status(version).unwrap_or_default();
+    let direction = Direction {
+        env: context.env,
+        snapshot: &board.snapshot,
+        index: &file.path,
+        statements: &statements,
+        status: &status,
+    };
+    out.faults.extend(direction.settle(lags));
+}
+
+fn statement(source: &str, id: &ItemId, requirement: &Requirement) -> Statement {
+    let ticks = requirement.boxes.iter().filter(|(checkbox, _)| !checkbox.is_open()).count();
+    let rows = requirement
+        .rows
+        .iter()
+        .filter(|trace| trace.row.stage(source) == Some(Stage::Complete))
+        .count();
+    let value = Value { done: ticks + rows, word: String::new() };
+    Statement { id: id.clone(), title: String::new(), slot: String::new(), value }
+}
+
+fn completes(summary: Option<&Document>, requirement: &ItemId) -> bool {
+    let Some(fields) = summary.and_then(Document::fields) else { return false };
+    let mut lists = ["requirements-completed", "requirements_completed"]
+        .into_iter()
+        .flat_map(|key| fields.texts(key));
+    // A remark, as in `LOG-01 (partial)`, may take it back.
+    lists.any(|text| !text.contains(' ') && requirements::names(text, requirement))
 }
 
 /// Whether the requirement is this phase's, and of no phase outside its row: by the roadmap, or else by
@@ -118,17 +187,13 @@ fn takes_on(
     if owners.iter().any(|id| trace.phases.iter().all(|run| run.first.id != **id)) {
         return false;
     }
-    let plans = board.folders_of(phase).into_iter().flat_map(|n| &board.phases[n].plans);
-    let fields = plans.filter_map(|plan| plan.file.document()?.fields());
-    assigned.is_empty()
-        || owners.contains(&phase)
-        || fields.flat_map(|fields| fields.texts("requirements")).any(names)
+    assigned.is_empty() || owners.contains(&phase) || is_planned_in(board, phase, requirement)
 }
 
 /// A phase of the present milestone, and the list in its `Requirements` line.
-type Assignment<'a> = (&'a ItemId, String);
+pub type Assignment<'a> = (&'a ItemId, String);
 
-fn assignments(roadmap: &Roadmap) -> Vec<Assignment<'_>> {
+pub fn assignments(roadmap: &Roadmap) -> Vec<Assignment<'_>> {
     let current = roadmap.entries.iter().filter(|entry| !entry.is_folded);
     let lines = current.filter_map(|entry| {
         let field = entry.fields()?.requirements.as_ref()?;
@@ -139,13 +204,7 @@ fn assignments(roadmap: &Roadmap) -> Vec<Assignment<'_>> {
     lines.collect()
 }
 
-pub const UNKNOWN_REFERENCE: Rule = Rule {
-    info: RuleInfo { severity: Severity::Note, ..shared::UNKNOWN_REFERENCE },
-    needs: &[],
-    check: unknown_reference,
-};
-
-fn unknown_reference(&Context { board, .. }: &Context<'_>, out: &mut Outcome) {
+pub fn unknown_reference(&Context { board, .. }: &Context<'_>, out: &mut Outcome) {
     let Some(roadmap) = roadmap(board, out) else { return };
     let current = board.file(REQUIREMENTS);
     let mut known = HashSet::new();

@@ -54,9 +54,8 @@ impl<'a> Spelling<'a> {
         let stage = Stage::of(status.text);
         if is_complete && stage.is_under_way() {
             splices.push(set(source, status, self.complete));
-            let summaries = listed.phase.plans.iter().filter_map(|plan| plan.summary.as_ref());
-            let days =
-                summaries.chain(&listed.phase.verifications).map(|path| env.history.added(path));
+            let records = listed.phase.records().chain(&listed.phase.stray_summaries);
+            let days = records.map(|path| env.history.added(path));
             if let Some(cell) =
                 row.cell(source, row.columns.completed).filter(|cell| is_empty_cell(cell.text))
                 && let Ok(days) = days.collect::<Result<Vec<_>, _>>()

@@ -1,16 +1,18 @@
 //! Boxes and rows that are still open, though the files show the work done.
 
 use super::rows::Spelling;
-use super::{Context, Listed, Rule, Slot, listed, requirements, settle};
+use super::{Context, Listed, Rule, Slot, listed, marks, requirements, settle, state};
 use crate::formats::gsd::phases::{PHASE, PLAN, Progress};
 use crate::formats::gsd::progress::Stage;
 use crate::formats::gsd::roadmap::{Form, PlanBox};
-use crate::formats::gsd::{STATE, ids, state, verification};
+use crate::formats::gsd::state::State;
+use crate::formats::gsd::{STATE, ids, verification};
 use crate::model::ItemId;
+use crate::model::edit::Edit;
 use crate::model::finding::{Fault, Severity};
 use crate::rules::restatements::direction::Lag;
 use crate::rules::{Outcome, restatements};
-use crate::syntax::{Checkbox, markdown};
+use crate::syntax::{Place, Splice, markdown};
 
 pub const STATUS_MISMATCH: Rule =
     Rule { info: restatements::STATUS_MISMATCH.info, needs: &[], check: status_mismatch };
@@ -18,10 +20,10 @@ pub const STATUS_MISMATCH: Rule =
 fn status_mismatch(context @ &Context { board, env }: &Context<'_>, out: &mut Outcome) {
     let (all, spelling) = (listed(board, out), Spelling::in_roadmap(board));
     let state = board.snapshot.document(&board.file(STATE));
-    let in_hand = state.and_then(state::phase_in_hand);
-    let mut lags = Vec::new();
+    let in_hand = state.and_then(|document| State::read(document).phase_in_hand());
+    let mut lags = marks::disagreements(context, &all);
     for listed @ &Listed { roadmap, entry, phase, position, .. } in &all {
-        lags.extend(plans(listed, in_hand.as_ref(), out));
+        lags.extend(plans(listed, out));
         let source = roadmap.source();
         if let Some(path) = &phase.unclear_verification
             && phase.is_executed()
@@ -48,12 +50,9 @@ fn status_mismatch(context @ &Context { board, env }: &Context<'_>, out: &mut Ou
                 .aspect(what)
         };
         let mut lag = match &entry.form {
-            Form::Box(checkbox) if checkbox.is_open() => tick(
-                listed,
-                (checkbox, Slot::Phase),
-                in_hand.as_ref(),
-                fault(&checkbox.span, "box"),
-            ),
+            Form::Box(checkbox) if checkbox.is_open() => {
+                listed.lag(fault(&checkbox.span, "box"), Slot::Phase, vec![checkbox.tick()])
+            }
             Form::Row(row) if !row.is_shifted(source) => {
                 let Some(cell) = row.cell(source, row.columns.status) else { continue };
                 // A row whose count lags is a wrong count.
@@ -83,13 +82,15 @@ fn status_mismatch(context @ &Context { board, env }: &Context<'_>, out: &mut Ou
         }
         lags.push(lag);
     }
+    if let Some(id) = in_hand {
+        take_state_along(context, &all, &id, &mut lags);
+    }
     settle(context, lags, out);
     requirements::statuses(context, &all, out);
 }
 
 fn plans<'a>(
     listed @ &Listed { roadmap, entry, phase, .. }: &Listed<'a>,
-    in_hand: Option<&ItemId>,
     out: &mut Outcome,
 ) -> Vec<Lag<'a>> {
     let mut found = Vec::new();
@@ -104,7 +105,7 @@ fn plans<'a>(
         let subject = PLAN.subject(&open.name.id_in(&phase.id));
         let message = format!("{subject} has its summary, and its box is still open");
         let fault = Fault::new(roadmap.location(&open.checkbox.span, open.line), message);
-        found.push(tick(listed, (&open.checkbox, Slot::Plan(open)), in_hand, fault.about(subject)));
+        found.push(listed.lag(fault.about(subject), Slot::Plan(open), vec![open.checkbox.tick()]));
     }
     for open in entry.doubtful_plans.iter().filter(lags) {
         if entry.plans.iter().all(|plan| plan.name.key != open.name.key) {
@@ -114,22 +115,38 @@ fn plans<'a>(
     found
 }
 
-/// GSD takes any ticked box that names a phase for that phase's own.
-fn tick<'a>(
-    listed: &Listed<'a>,
-    (checkbox, slot): (&Checkbox, Slot<'_>),
-    in_hand: Option<&ItemId>,
-    fault: Fault,
-) -> Lag<'a> {
-    let mut lag = listed.lag(fault, slot, vec![checkbox.tick()]);
-    let line = markdown::lines(listed.roadmap.source(), checkbox.span.end).next();
-    let first = line.and_then(|line| ids::runs_in(line.piece()).into_iter().next());
-    if let Some(id) = in_hand.filter(|id| first.is_some_and(|run| run.first.id == **id)) {
-        lag.edits = Err(format!(
-            "{STATE} still has {} in hand, and would disagree with the tick; \
-             move its phase on, or set its status to Complete (in the frontmatter, if that has one)",
-            PHASE.subject(id)
-        ));
+/// GSD's health check reports a ticked box that names the phase in hand, even if it is a plan's.
+fn take_state_along(
+    context: &Context<'_>,
+    all: &[Listed<'_>],
+    in_hand: &ItemId,
+    lags: &mut [Lag<'_>],
+) {
+    let Some(roadmap) = context.board.legible_roadmap() else { return };
+    let names_it = |splice: &Splice| {
+        let line = markdown::lines(roadmap.source(), splice.span.end).next();
+        let first = line.and_then(|line| ids::runs_in(line.piece()).into_iter().next());
+        roadmap.document.place_at(splice.span.start) == Place::Box
+            && first.is_some_and(|run| run.first.id == *in_hand)
+    };
+    for lag in lags {
+        let Ok(edits) = &mut lag.edits else { continue };
+        if !edits.iter().flat_map(Edit::splices).any(names_it) {
+            continue;
+        }
+        let state = state::lag(context, all).filter(|fault| fault.subject.is_some());
+        match state.as_ref().and_then(Fault::offered_fix) {
+            Some(fix) => {
+                edits.extend_from_slice(fix.edits());
+                lag.is_same_item &= fix.is_safe();
+            }
+            None => {
+                lag.edits = Err(format!(
+                    "{STATE} still has {} in hand, and would disagree with the tick; \
+                     move its phase on, or set its status to Complete (in the frontmatter, if that has one)",
+                    PHASE.subject(in_hand)
+                ));
+            }
+        }
     }
-    lag
 }

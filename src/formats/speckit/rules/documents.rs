@@ -6,12 +6,12 @@ use regex::Regex;
 
 use super::{Context, Rule, each_feature};
 use crate::base::regex;
-use crate::base::words::count;
+use crate::base::words::{count, some};
 use crate::formats::common::rules as shared;
 use crate::formats::speckit::features::{PLAN, SPEC, TASKS};
 use crate::formats::speckit::ids::Written;
 use crate::model::edit::Edit;
-use crate::model::finding::{Repair, RuleInfo, Severity};
+use crate::model::finding::{Fault, Repair, RuleInfo, Severity};
 use crate::model::proof::Proof;
 use crate::model::{AnyBoard as _, ItemChange, Location};
 use crate::rules::Outcome;
@@ -56,6 +56,31 @@ fn missing_spec(&Context { board, .. }: &Context<'_>, out: &mut Outcome) {
             out.add(fault);
         }
     }
+}
+
+pub const SPLIT_BOARD: Rule = Rule {
+    info: RuleInfo {
+        name: "split-board",
+        check: "L1-B",
+        level: 1,
+        severity: Severity::Warning,
+        summary: "Spec Kit features lie in both specs/ and .specify/specs/",
+        explanation: "Spec Kit looks only into specs/, so it gives the numbers of the others out again. Move \
+            them there with `git mv`; `--fix duplicate-id` then settles the numbers that clash.",
+        example: "specs/001-bell/spec.md\n.specify/specs/001-pump/spec.md",
+        repair: None,
+    },
+    needs: &[],
+    check: split_board,
+};
+
+fn split_board(&Context { board, .. }: &Context<'_>, out: &mut Outcome) {
+    let others = board.other_features();
+    let Some(first) = others.first() else { return };
+    let names = some(others.iter().map(|folder| folder.file_name()));
+    let message =
+        format!("{}/ has {} too: {names}", first.parent(), count(others.len(), "feature"));
+    out.add(Fault::new(Location::file(&first.parent()), message));
 }
 
 pub const PLACEHOLDER: Rule = Rule { info: shared::PLACEHOLDER, needs: &[], check: placeholder };

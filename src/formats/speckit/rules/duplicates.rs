@@ -10,7 +10,7 @@ use crate::formats::speckit::entries::{Definition, Role};
 use crate::formats::speckit::features::{Feature, Part, SPEC, TASKS};
 use crate::formats::speckit::ids::{LocalId, Series, Written};
 use crate::model::edit::{Edit, Withheld};
-use crate::model::finding::Fault;
+use crate::model::finding::{Fault, Severity};
 use crate::model::proof::Proof;
 use crate::model::renumbering::{FileLine, Renumbered};
 use crate::rules::{self, Outcome, ids};
@@ -87,16 +87,23 @@ fn in_list<T>(
     }
 }
 
-/// The open line is the stale one.
+/// The open line is the stale one, or else the later.
 fn twin<T>(feature: &Feature, file: &Part<T>, [first, later]: [&Definition; 2]) -> Fault {
-    let (done, open) = if first.is_done() { (first, later) } else { (later, first) };
+    let is_same = first.is_done() == later.is_done();
+    let (done, open) = if first.is_done() || is_same { (first, later) } else { (later, first) };
     let id = file.spelling(&open.written);
-    let message = format!(
-        "{id} is ticked on line {}, and its copy on line {} is still open",
-        done.line, open.line
-    );
+    let message = match is_same {
+        true => format!("{id} stands twice, on lines {} and {}", done.line, open.line),
+        false => format!(
+            "{id} is ticked on line {}, and its copy on line {} is still open",
+            done.line, open.line
+        ),
+    };
     let mut fault =
         feature.fault(Some(&open.written.id), "twin", file.location(&open.written), message);
+    if is_same {
+        fault.max_severity = Some(if done.is_done() { Severity::Note } else { Severity::Warning });
+    }
     let lines = markdown::lines(file.document.source(), 0).skip(open.line - 1);
     let lines: Vec<_> =
         lines.take_while(|line| line.number == open.line || line.start < open.text.end).collect();
@@ -138,6 +145,11 @@ fn renumber<T>(
     let said = |entry: &Definition| words(&source[entry.text.clone()]);
     if let Some(copy) = later.iter().find(|entry| said(entry) == said(first)) {
         return Err(format!("line {} says the same, so delete it", copy.line));
+    }
+    if first.written.is_dotted() {
+        return Err(
+            "its number gives its place in the list, so number the later ones by hand".into()
+        );
     }
     let mut mentions = citations.get(old).cloned().unwrap_or_default();
     mentions.dedup();

@@ -3,6 +3,7 @@
 mod documents;
 mod duplicates;
 mod references;
+mod tables;
 
 use rayon::prelude::*;
 
@@ -17,7 +18,9 @@ type Context<'a> = crate::rules::Context<'a, Board>;
 pub const RULES: &[&dyn AnyRule] = &[
     &duplicates::DUPLICATE_ID,
     &documents::WRONG_COUNT,
+    &tables::STALE_ROW,
     &documents::MISSING_SPEC,
+    &documents::SPLIT_BOARD,
     &references::UNKNOWN_REFERENCE,
     &documents::PLACEHOLDER,
     &references::MISSING_DEPENDENCY,

@@ -8,6 +8,7 @@ use regex::Regex;
 
 use super::{Context, Rule, each_feature};
 use crate::base::regex;
+use crate::base::words::quote;
 use crate::formats::common::rules as shared;
 use crate::formats::speckit::entries::Definition;
 use crate::formats::speckit::features::{Feature, Part, SPEC, TASKS};
@@ -16,7 +17,7 @@ use crate::formats::speckit::tasks::{self, Tasks};
 use crate::model::Location;
 use crate::model::finding::{BlindSpot, Fault, RuleInfo, Severity};
 use crate::rules::{self, Outcome, dependencies};
-use crate::syntax::{Checkbox, Document, Piece, Span, wording};
+use crate::syntax::{Checkbox, Document, Piece, Role, Span, wording};
 
 pub const UNKNOWN_REFERENCE: Rule =
     Rule { info: shared::UNKNOWN_REFERENCE, needs: &[], check: unknown_reference };
@@ -26,6 +27,7 @@ fn unknown_reference(&Context { board, .. }: &Context<'_>, out: &mut Outcome) {
         for name in [SPEC, TASKS] {
             out.pass_over(&board.snapshot, &board.snapshot.named(feature.folder(), name));
         }
+        out.faults.extend(feature.tasks.as_ref().and_then(|tasks| endless_range(feature, tasks)));
         match (&feature.spec, &feature.tasks) {
             (Some(spec), Some(tasks)) => {
                 unknown_stories(feature, spec, tasks, out);
@@ -35,6 +37,36 @@ fn unknown_reference(&Context { board, .. }: &Context<'_>, out: &mut Outcome) {
             _ => {}
         }
     });
+}
+
+/// A range that starts among the tasks and ends beyond the last of them.
+fn endless_range(feature: &Feature, file: &Part<Tasks>) -> Option<Fault> {
+    let entries = &file.content.entries;
+    let last = entries.iter().max_by_key(|entry| entry.written.id.number)?;
+    let highest = last.written.id.number;
+    if file.content.unread.is_some() || last.written.is_dotted() {
+        return None;
+    }
+    // `missing-dependency` has those that a task waits for.
+    let is_dependency =
+        |end: &Written| file.content.dependencies.iter().any(|one| one.target.span == end.span);
+    let lines = file.document.prose().filter(|line| !tasks::names_feature(line.text));
+    let mut runs = lines.flat_map(|line| tasks::runs_in(line.piece()));
+    let (first, end) = runs.find_map(|run| {
+        let end =
+            run.last.filter(|end| run.first.id.number <= highest && end.id.number > highest)?;
+        (!is_dependency(&end) && !in_other_forms(file).contains(&end.id))
+            .then_some((run.first, end))
+    })?;
+    let range = &file.document.source()[first.span.start..end.span.end];
+    let message =
+        format!("{} ends nowhere: the last task is {}", quote(range), file.spelling(&last.written));
+    let is_finished = entries.iter().all(Definition::is_done);
+    Some(
+        feature
+            .fault(None, "range", file.location(&end), message)
+            .at_most(is_finished.then_some(Severity::Note)),
+    )
 }
 
 fn fault(
@@ -238,7 +270,10 @@ fn in_other_forms(file: &Part<Tasks>) -> Vec<LocalId> {
     let mut ids = Vec::new();
     for line in file.document.prose() {
         let text = line.piece().skip(&[' ', '#', '|', '-', '*', '[', ']', 'x', 'X', '~', '`']);
-        if line.text.contains("epend") || Written::opening(text).is_none() {
+        if line.text.contains("epend")
+            || matches!(line.role, Role::Wrapped)
+            || Written::opening(text).is_none()
+        {
             continue;
         }
         let is_box = Checkbox::of(line).is_some();

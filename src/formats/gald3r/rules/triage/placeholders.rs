@@ -136,8 +136,10 @@ fn placeholder_in(text: &str) -> Option<&str> {
         return goal.find('}').map(|end| &goal[..=end]);
     }
     let (before, after) = text.split_once(DATE)?;
-    let (before, after) =
-        (before.trim_end_matches([' ', '*', '{', '[']), after.trim_start_matches([' ', '}', ']']));
+    let (before, after) = (
+        before.trim_end_matches([' ', '*', '{', '[', '\\']),
+        after.trim_start_matches([' ', '}', ']', '\\']),
+    );
     let is_value = before.ends_with([':', '|']) && (after.is_empty() || after.starts_with('|'));
     (is_value && !before.to_lowercase().contains("format")).then_some(DATE)
 }

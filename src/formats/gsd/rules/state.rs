@@ -1,0 +1,318 @@
+//! A `STATE.md` whose position or counters are behind the files.
+
+use std::sync::Arc;
+
+use super::{Context, Listed, Rule, Slot, listed, settle, todos};
+use crate::base::words::{list, quote};
+use crate::formats::gsd::current::{Member, Milestone};
+use crate::formats::gsd::phases::{PHASE, Phase, Progress};
+use crate::formats::gsd::roadmap::Roadmap;
+use crate::formats::gsd::state::{Counters, State};
+use crate::formats::gsd::{STATE, frontmatter, ids};
+use crate::model::edit::{Edit, Fix, Withheld};
+use crate::model::finding::{Fault, Remedy, Repair, RuleInfo, Severity};
+use crate::model::proof::{Order, Proof};
+use crate::model::{ItemId, Location};
+use crate::rules::Outcome;
+use crate::rules::restatements::direction::{Direction, Lag, Statement, Step, Value};
+use crate::syntax::{Document, Piece, Splice, fields};
+
+pub const STALE_STATE: Rule = Rule {
+    info: RuleInfo {
+        name: "stale-state",
+        check: "L1-D",
+        level: 1,
+        severity: Severity::Warning,
+        summary: "GSD's STATE.md is behind the files",
+        explanation: "Every agent reads this file first, and takes up the phase that it names. The fix \
+            moves the position on to the next open phase and counts again, as GSD's `phase complete` does.\n\n\
+            It is safe if the phase is verified and the position is no newer than that. Where only the roadmap \
+            calls the phase complete, it needs review. Counters that lag by themselves are a note. \
+            A wrong number of pending todos has a fix to review.",
+        example: "current_phase: 2\nstatus: executing\n(and phase 2 is executed and verified)",
+        repair: Some(Repair {
+            proof: Proof::Record(Order::RecordLast),
+            subject: "Bring the state up to date",
+        }),
+    },
+    needs: &[],
+    check: stale_state,
+};
+
+fn stale_state(context @ &Context { board, .. }: &Context<'_>, out: &mut Outcome) {
+    let path = board.file(STATE);
+    out.pass_over(&board.snapshot, &path);
+    let Ok(document) = board.snapshot.trusted(&path) else { return };
+    out.faults.extend(todos::count_in_state(board, &path, document));
+    // The roadmap's own rules say what cannot be read there.
+    let all = listed(board, &mut Outcome::default());
+    out.faults.extend(lag(context, &all));
+}
+
+/// The state's one fault, with the fix that history allows.
+pub fn lag(context @ &Context { board, env }: &Context<'_>, all: &[Listed<'_>]) -> Option<Fault> {
+    let path = board.file(STATE);
+    let (document, roadmap) = (board.snapshot.trusted(&path).ok()?, board.legible_roadmap()?);
+    let state = State::read(document);
+    let milestone = Milestone::of(board, roadmap, state.milestone());
+    let mut update = Update { state: &state, roadmap, milestone: &milestone, splices: Vec::new() };
+    let mut lag = update.position(context, all).or_else(|| update.lagging_counters(context))?;
+    lag.is_same_item &= !update.has_old_counters();
+    lag.edits = lag
+        .edits
+        .and_then(|_| update.count_again())
+        .and_then(|()| Ok(vec![Edit::rewrite(&path, document, update.splices)?]));
+    let read = |version: &Arc<Document>| statements(&State::read(version)).into();
+    let status = |version: &Document| frontmatter::status(version).unwrap_or_default();
+    let direction = Direction {
+        env,
+        snapshot: &board.snapshot,
+        index: &path,
+        statements: &read,
+        status: &status,
+    };
+    direction.settle(vec![lag]).pop()
+}
+
+/// Its position, and its count of plans.
+fn statements(state: &State<'_>) -> [Statement; 2] {
+    let phase = state.phase_in_hand().map(|id| id.to_string()).unwrap_or_default();
+    let position = Value { done: 0, word: format!("{phase} {}", state.status()) };
+    let done = state.counter("completed_plans").unwrap_or_default();
+    [("position", position), ("plans", Value { done, word: String::new() })].map(|(slot, value)| {
+        Statement { id: ItemId::new(STATE), title: String::new(), slot: slot.into(), value }
+    })
+}
+
+struct Update<'a> {
+    state: &'a State<'a>,
+    roadmap: &'a Roadmap,
+    milestone: &'a Milestone<'a>,
+    splices: Vec<Splice>,
+}
+
+impl<'a> Update<'a> {
+    /// The fault, if the phase in hand is complete.
+    fn position(&mut self, context: &Context<'_>, all: &[Listed<'_>]) -> Option<Lag<'a>> {
+        let (id, status) = (self.state.phase_in_hand()?, self.state.status());
+        let (member, next) = (self.milestone.phases.get(&id)?, self.milestone.next_after(&id));
+        // Free text after the last phase speaks of the milestone.
+        if !self.state.is_working() && (next.is_none() || status.contains("complete")) {
+            return None;
+        }
+        let entries: Vec<_> =
+            all.iter().filter(|one| one.phase.id == id && !one.entry.is_folded).collect();
+        let is_verified = !entries.is_empty() && entries.iter().all(|one| one.is_complete(context));
+        let (what, is_proved) = match is_verified {
+            true => ("is executed and verified", may_be_ticked(context, &entries)?),
+            false if member.is_ticked => ("is complete in the roadmap", false),
+            false => return None,
+        };
+        let (path, subject) = (context.board.file(STATE), PHASE.subject(&id));
+        let message = format!("the state is {} at {subject}, which {what}", quote(&status));
+        let document = self.state.document;
+        let place = document
+            .span_of("current_phase")
+            .or_else(|| Some(self.state.stated_phase()?.span()))?;
+        let fault = Fault::new(Location::span(&path, document, &place), message).aspect("position");
+        let edits = if member.folder.is_some_and(|phase| phase.count(Progress::Open) > 0) {
+            Err("a plan of it has no summary, so the roadmap may be wrong; correct one of the two"
+                .into())
+        } else {
+            self.move_on(&id, member, next.filter(|_| self.knows_milestone()))
+        };
+        let [position, _] = statements(self.state);
+        Some(Lag {
+            fault: fault
+                .about(subject)
+                .related([self.roadmap.location(&member.entry.number.span, member.entry.line)]),
+            statements: vec![position],
+            records: member.folder.into_iter().flat_map(Phase::records).collect(),
+            step: Step::Forward,
+            is_same_item: is_proved,
+            edits: edits.map(|()| Vec::new()),
+        })
+    }
+
+    /// Whether the roadmap's open phases are all of this milestone, and none of a later one.
+    fn knows_milestone(&self) -> bool {
+        if let Some(total) = self.state.counter("total_phases") {
+            return total == self.milestone.phases.len();
+        }
+        let is_version = |word: &str| {
+            word.strip_prefix('v').is_some_and(|rest| rest.starts_with(char::is_numeric))
+        };
+        let first =
+            self.milestone.phases.values().map(|member| member.entry.number.span.start).min();
+        let mut later =
+            self.roadmap.document.headings().filter(|(_, title)| Some(title.start) > first);
+        !later.any(|(_, title)| title.text.split_whitespace().any(is_version))
+    }
+
+    fn move_on(
+        &mut self,
+        id: &ItemId,
+        done: &Member<'_>,
+        next: Option<&Member<'_>>,
+    ) -> Result<(), Withheld> {
+        let state = self.state;
+        let number = |member: &Member<'_>| self.roadmap.piece(&member.entry.number.span).text;
+        let is_stale = |value: &Piece<'_>| {
+            ids::phase(value.text.trim_matches('*')).is_some_and(|(own, _)| own == *id)
+        };
+        let phase = state.stated_phase().filter(is_stale);
+        // The text may have moved on without the frontmatter.
+        let is_text_stale = phase.is_some() || state.stated_phase().is_none();
+        let stated = |label| state.stated(label).filter(|_| is_text_stale);
+        let Some(next) = next else {
+            let mark = phase.and_then(|value| Some(value.suffix(value.text.rsplit_once("— ")?.1)));
+            self.set_text(
+                mark.filter(|mark| ["EXECUTING", "VERIFYING"].contains(&mark.text)),
+                "COMPLETE",
+            );
+            self.set_text(stated("status"), &format!("Phase {} complete", number(done)));
+            return self.set_field(&["status"], fields::Value::text("completed"));
+        };
+        let (number, title) = (number(next), &*next.entry.title);
+        let (done, total) =
+            next.folder.map_or((0, 0), |phase| (phase.count(Progress::Done), phase.total()));
+        let (status, words) = match done {
+            _ if total == 0 => ("planning", "Ready to plan"),
+            0 => ("executing", "Ready to execute"),
+            _ if done < total => ("executing", "In progress"),
+            _ => ("verifying", "Phase complete — ready for verification"),
+        };
+        let of_all = phase.and_then(|value| {
+            let total = ids::number(value)?.1.text.strip_prefix(" of ")?;
+            Some(format!(" of {}", &total[..ids::phase(total)?.1]))
+        });
+        let name = if title.is_empty() { String::new() } else { format!(" ({title})") };
+        self.set_text(phase, &format!("{number}{}{name}", of_all.unwrap_or_default()));
+        self.set_text(stated("current phase name"), title);
+        let plan = if done == 0 { "Not started".into() } else { format!("{done} of {total}") };
+        self.set_text(stated("current plan").or_else(|| stated("plan")), &plan);
+        self.set_text(stated("status"), words);
+        let focus = state.document.prose().find_map(|line| line.field("current focus"));
+        let focus =
+            focus.filter(|value| ids::after_word(*value).is_some_and(|rest| is_stale(&rest)));
+        self.set_text(focus, format!("Phase {number} — {title}").trim_end_matches([' ', '—']));
+        let is_plain = number.bytes().all(|byte| byte.is_ascii_digit());
+        let number = if is_plain {
+            fields::Value::Literal(number.into())
+        } else {
+            fields::Value::text(number)
+        };
+        self.set_field(&["current_phase"], number)?;
+        self.set_field(&["current_phase_name"], fields::Value::text(title))?;
+        self.set_field(&["current_plan"], fields::Value::text(plan))?;
+        self.set_field(&["status"], fields::Value::text(status))
+    }
+
+    /// What the counters should be, if they are known to be wrong.
+    fn right_counters(&self) -> Option<Counters> {
+        let (stated, counted) = (self.state.counters()?, self.milestone.counters());
+        let right = if self.knows_milestone() {
+            // More may be planned, or done without a summary.
+            Counters {
+                total_phases: stated.total_phases,
+                completed_phases: stated.completed_phases.max(counted.completed_phases),
+                total_plans: stated.total_plans.max(counted.total_plans),
+                completed_plans: stated.completed_plans.max(counted.completed_plans),
+            }
+        } else if self.has_old_counters() {
+            counted
+        } else {
+            stated
+        };
+        (right != stated).then_some(right)
+    }
+
+    /// Whether they count a finished milestone, while the state is at work on a phase of another.
+    fn has_old_counters(&self) -> bool {
+        let is_at_work =
+            self.state.phase_in_hand().is_some_and(|id| self.milestone.phases.contains_key(&id));
+        let is_open = |member: &Member<'_>| {
+            !member.is_done() && member.folder.is_none_or(|phase| !phase.is_executed())
+        };
+        self.state.counters().is_some_and(|stated| {
+            stated.total_phases > self.milestone.phases.len()
+                && stated.completed_phases == stated.total_phases
+        }) && is_at_work
+            && self.milestone.phases.values().any(is_open)
+    }
+
+    fn lagging_counters(&self, context: &Context<'_>) -> Option<Lag<'a>> {
+        let (stated, right) = (self.state.counters()?, self.right_counters()?);
+        let pairs = stated.entries().into_iter().zip(right.entries());
+        let wrong: Vec<_> = pairs.filter(|(old, new)| old != new).collect();
+        let words =
+            wrong.iter().map(|((key, old), (_, new))| format!("`{key}` is {old} for {new}"));
+        let message = format!("the counters differ from this milestone's files: {}", list(words));
+        let (document, ((key, _), _)) = (self.state.document, wrong.first()?);
+        let place = &document.fields()?.nested(&["progress", key])?.key_span;
+        let fault =
+            Fault::new(Location::span(&context.board.file(STATE), document, place), message);
+        let [_, plans] = statements(self.state);
+        let folders = self.milestone.phases.values().filter_map(|member| member.folder);
+        Some(Lag {
+            fault: fault.aspect("counters").at_most(Severity::Note),
+            statements: vec![plans],
+            records: folders.flat_map(Phase::records).collect(),
+            step: Step::Forward,
+            is_same_item: self.knows_milestone(),
+            edits: Ok(Vec::new()),
+        })
+    }
+
+    fn count_again(&mut self) -> Result<(), Withheld> {
+        let Some(right) = self.right_counters() else { return Ok(()) };
+        for (key, value) in right.entries().into_iter().chain([("percent", right.percent())]) {
+            if self.state.counter(key) != Some(value) {
+                self.set_field(&["progress", key], fields::Value::Literal(value.to_string()))?;
+            }
+        }
+        if let Some((bar, number)) = self.state.progress_bar()
+            && number.text.parse().ok() == self.state.counter("percent")
+        {
+            let width = bar.text.chars().count();
+            let filled = (right.percent() * width + 50) / 100;
+            self.set_text(Some(bar), &("█".repeat(filled) + &"░".repeat(width - filled)));
+            self.set_text(Some(number), &right.percent().to_string());
+        }
+        Ok(())
+    }
+
+    fn set_text(&mut self, value: Option<Piece<'_>>, text: &str) {
+        let changed = value.filter(|value| !value.text.is_empty() && value.text != text);
+        self.splices.extend(changed.map(|value| Splice::replace(value.span(), text)));
+    }
+
+    /// A key that the file lacks is not added.
+    fn set_field(&mut self, keys: &[&str], value: fields::Value) -> Result<(), Withheld> {
+        let document = self.state.document;
+        if let Some(entry) = document.fields().and_then(|fields| fields.nested(keys)) {
+            self.splices.push(fields::replace(document.source(), entry, &value)?);
+        }
+        Ok(())
+    }
+}
+
+/// Whether the roadmap safely follows this complete phase, or `None` if someone has reopened it there.
+fn may_be_ticked(context: &Context<'_>, entries: &[&Listed<'_>]) -> Option<bool> {
+    let open = entries
+        .iter()
+        .filter(|one| one.entry.fields().is_none() && !one.entry.is_done(one.roadmap.source()));
+    let mut outcome = Outcome::default();
+    settle(
+        context,
+        open.map(|one| one.lag(Fault::default(), Slot::Phase, Vec::new())).collect(),
+        &mut outcome,
+    );
+    if outcome.faults.iter().any(|fault| matches!(fault.remedy, Remedy::Withheld(_))) {
+        return None;
+    }
+    Some(
+        entries.iter().all(|one| one.is_sure)
+            && outcome.faults.iter().all(|fault| fault.offered_fix().is_some_and(Fix::is_safe)),
+    )
+}

@@ -1,0 +1,115 @@
+//! Finds the commits that shipped tasks which are files.
+
+use std::collections::{BTreeMap, HashMap};
+
+use rayon::prelude::*;
+
+use super::claims;
+use super::main_line::MainLine;
+use crate::base::words::quote;
+use crate::model::commits::{CommitNo, Commits};
+use crate::model::file_log::FileChange;
+use crate::model::history::{Age, FileHistory, Unknown};
+use crate::model::{Item, ItemId, Status};
+use crate::rules::Context;
+
+/// For each task, the newest commit that shipped it, in words.
+pub fn shipped<'a>(
+    context @ &Context { board, env }: &Context<'_>,
+    open: &[&'a Item],
+) -> Result<BTreeMap<&'a ItemId, (&'a Item, String)>, Unknown> {
+    let mut shipped = BTreeMap::new();
+    let Some(numbering) = open.first().and_then(|item| board.numbering(item.kind)) else {
+        return Ok(shipped);
+    };
+    let open: HashMap<_, _> = open.iter().map(|item| (&item.id, *item)).collect();
+    // Most histories name no open task, and messages are far quicker to read than files.
+    let messages = env.code.messages()?;
+    let named_in = |(commit, message): &'_ (_, String)| {
+        let mut named = Vec::new();
+        for claim in claims::claims(message) {
+            for written in claim.ids() {
+                // An unknown `task-1.5` may also be read as a range, which ships nothing.
+                if let [id] = &numbering.ids_in_message(written)[..]
+                    && let Some(item) = open.get(id)
+                {
+                    named.push((*commit, *item, claim.closes, quote(claim.line.trim())));
+                }
+            }
+        }
+        named
+    };
+    let named: Vec<_> = messages.par_iter().flat_map_iter(named_in).collect();
+    if named.is_empty() {
+        return Ok(shipped);
+    }
+    let main = MainLine::new(context)?;
+    let mut candidates = Vec::new();
+    for (id, item, closes, line) in named {
+        if let Some(commit) = main.log.commits.number(id)
+            && is_about(context, &main, commit, item, closes)
+        {
+            candidates.push((commit, item, line));
+        }
+    }
+    candidates.sort_by_key(|(commit, ..)| *commit);
+    let changes = main.changes(candidates.iter().map(|(commit, ..)| *commit))?;
+    for (commit, item, line) in candidates {
+        if main.ships_code(commit, &changes) {
+            let evidence = format!("{}: {line}", main.log.commits[commit].short_id());
+            shipped.insert(&item.id, (item, evidence));
+        }
+    }
+    Ok(shipped)
+}
+
+/// Before the task had its id and its status, the commit meant another task or an earlier attempt.
+fn is_about(
+    Context { env, .. }: &Context<'_>,
+    main: &MainLine<'_>,
+    commit: CommitNo,
+    item: &Item,
+    closes: bool,
+) -> bool {
+    let Some((word, document)) = item.status_word.as_ref().zip(item.document()) else {
+        return false;
+    };
+    let line = document.source().lines().nth(document.line_at(word.span.start) - 1);
+    let Ok(Age::Committed(changed)) =
+        env.history.status_changed(&item.path, line.unwrap_or_default())
+    else {
+        return false;
+    };
+    let (commits, revisions) = (&main.log.commits, main.log.files.revisions(item.path.as_str()));
+    let born =
+        revisions.iter().rfind(|change| !change.keeps_id || is_replaced(main.history, change));
+    let is_earlier =
+        |other: CommitNo| main.is_before(other, commit) && !is_brought_by(commits, other, commit);
+    if !born.is_some_and(|change| is_earlier(change.commit)) {
+        return false;
+    }
+    if item.status() == Some(Status::Pending) {
+        return is_earlier(changed);
+    }
+    // Work in hand has many commits. It is over once it is merged, unless somebody has written to the task since.
+    let arrival = main.arrival(commit);
+    let is_merged =
+        commits[arrival].parents.len() > 1 || claims::is_squash(&commits[arrival].message);
+    (closes || is_merged)
+        && revisions.last().is_some_and(|last| commits.leads_to(last.commit, arrival))
+}
+
+/// A new task may have been given the id of one that the same commit deleted.
+fn is_replaced(history: &dyn FileHistory, change: &FileChange) -> bool {
+    let Some((old, new)) = change.old.as_ref().zip(change.new.as_ref()) else { return false };
+    let created = |blob| {
+        let document = history.read(blob).ok()??;
+        document.source().lines().find(|line| line.starts_with("created")).map(str::to_owned)
+    };
+    old.path != new.path && created(old.blob) != created(new.blob)
+}
+
+/// A branch that adds a task may only plan it.
+fn is_brought_by(commits: &Commits, commit: CommitNo, merge: CommitNo) -> bool {
+    matches!(commits[merge].parents[..], [first, _, ..] if !commits.leads_to(commit, first))
+}
