@@ -1,6 +1,7 @@
 //! Paths and links that lead nowhere.
 
 mod declared;
+mod misplaced;
 mod renumbered;
 
 use super::{Context, Need, Outcome, Rule};
@@ -34,4 +35,5 @@ pub const STALE_PATH: Rule = Rule {
 fn stale_path(context: &Context<'_>, out: &mut Outcome) {
     declared::check(context, out);
     renumbered::check(context, out);
+    misplaced::check(context, out);
 }

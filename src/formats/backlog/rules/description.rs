@@ -58,7 +58,10 @@ fn loose_text(document: &Document) -> Option<(Line<'_>, Line<'_>)> {
         return None;
     }
     let body = document.lines().skip_while(|line| {
-        !line.is_prose() || line.is_blank() || line.heading().is_some_and(|(depth, _)| depth == 1)
+        !line.is_prose()
+            || line.is_blank()
+            || line.is_thematic_break()
+            || line.heading().is_some_and(|(depth, _)| depth == 1)
     });
     let loose = body.take_while(|line| {
         line.heading().is_none_or(|(depth, _)| depth > 2) && !line.text.starts_with("<!--")

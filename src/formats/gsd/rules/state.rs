@@ -46,17 +46,24 @@ fn stale_state(context @ &Context { board, .. }: &Context<'_>, out: &mut Outcome
     out.faults.extend(todos::count_in_state(board, &path, document));
     // The roadmap's own rules say what cannot be read there.
     let all = listed(board, &mut Outcome::default());
-    out.faults.extend(lag(context, &all));
+    out.faults.extend(lag(context, &all, false));
 }
 
 /// The state's one fault, with the fix that history allows.
-pub fn lag(context @ &Context { board, env }: &Context<'_>, all: &[Listed<'_>]) -> Option<Fault> {
+///
+/// `is_ticking` says that the phase's box is about to be ticked, so that even a harmless status must follow.
+pub fn lag(
+    context @ &Context { board, env }: &Context<'_>,
+    all: &[Listed<'_>],
+    is_ticking: bool,
+) -> Option<Fault> {
     let path = board.file(STATE);
     let (document, roadmap) = (board.snapshot.trusted(&path).ok()?, board.legible_roadmap()?);
     let state = State::read(document);
     let milestone = Milestone::of(board, roadmap, state.milestone());
     let mut update = Update { state: &state, roadmap, milestone: &milestone, splices: Vec::new() };
-    let mut lag = update.position(context, all).or_else(|| update.lagging_counters(context))?;
+    let mut lag =
+        update.position(context, all, is_ticking).or_else(|| update.lagging_counters(context))?;
     lag.is_same_item &= !update.has_old_counters();
     lag.edits = lag
         .edits
@@ -93,11 +100,17 @@ struct Update<'a> {
 
 impl<'a> Update<'a> {
     /// The fault, if the phase in hand is complete.
-    fn position(&mut self, context: &Context<'_>, all: &[Listed<'_>]) -> Option<Lag<'a>> {
+    fn position(
+        &mut self,
+        context: &Context<'_>,
+        all: &[Listed<'_>],
+        is_ticking: bool,
+    ) -> Option<Lag<'a>> {
         let (id, status) = (self.state.phase_in_hand()?, self.state.status());
         let (member, next) = (self.milestone.phases.get(&id)?, self.milestone.next_after(&id));
         // Free text after the last phase speaks of the milestone.
-        if !self.state.is_working() && (next.is_none() || status.contains("complete")) {
+        let is_over = !self.state.is_working() && (next.is_none() || status.contains("complete"));
+        if is_over && !is_ticking {
             return None;
         }
         let entries: Vec<_> =
@@ -118,6 +131,11 @@ impl<'a> Update<'a> {
         let edits = if member.folder.is_some_and(|phase| phase.count(Progress::Open) > 0) {
             Err("a plan of it has no summary, so the roadmap may be wrong; correct one of the two"
                 .into())
+        } else if is_over
+            && status.replace('_', " ").ends_with("complete")
+            && document.fields().is_some_and(|fields| fields.has("status"))
+        {
+            self.set_field(&["status"], fields::Value::text("completed"))
         } else {
             self.move_on(&id, member, next.filter(|_| self.knows_milestone()))
         };

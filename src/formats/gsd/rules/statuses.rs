@@ -134,7 +134,7 @@ fn take_state_along(
         if !edits.iter().flat_map(Edit::splices).any(names_it) {
             continue;
         }
-        let state = state::lag(context, all).filter(|fault| fault.subject.is_some());
+        let state = state::lag(context, all, true).filter(|fault| fault.subject.is_some());
         match state.as_ref().and_then(Fault::offered_fix) {
             Some(fix) => {
                 edits.extend_from_slice(fix.edits());
