@@ -1,6 +1,9 @@
 //! The phases of the milestone in hand, and how far they are.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::board::Board;
 use super::ids;
@@ -8,6 +11,7 @@ use super::phases::{Phase, Progress};
 use super::progress::Stage;
 use super::roadmap::{PhaseEntry, Roadmap};
 use super::state::Counters;
+use crate::base::regex;
 use crate::model::ItemId;
 
 pub struct Milestone<'a> {
@@ -92,4 +96,12 @@ impl<'a> Milestone<'a> {
             completed_plans: folders().map(|phase| phase.count(Progress::Done)).sum(),
         }
     }
+}
+
+/// The version and the name in a heading such as `🚧 v1.1 Night Log (In Progress)`.
+pub fn version_in(title: &str) -> Option<(&str, &str)> {
+    static VERSION: LazyLock<Regex> =
+        LazyLock::new(|| regex(r"\b(v[0-9]+(?:\.[0-9]+)+)\b[ :—–-]*([^(—]*)"));
+    let found = VERSION.captures(title)?;
+    Some((found.get(1)?.as_str(), found.get(2)?.as_str().trim_matches([' ', '*'])))
 }

@@ -75,6 +75,12 @@ impl History {
         this
     }
 
+    /// The newest archived version, if this one is archived before it.
+    pub fn shipped_after(&self, version: &str) -> Option<&str> {
+        let (last, earlier) = self.milestones.split_last()?;
+        earlier.iter().any(|one| *one.version == *version).then_some(&last.version)
+    }
+
     /// Whether an archived roadmap has finished a phase of this number and title.
     pub fn has_shipped(&self, entry: &PhaseEntry) -> bool {
         self.entries.get(&entry.number.id).into_iter().flatten().any(|&(m, n)| {

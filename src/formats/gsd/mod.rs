@@ -15,6 +15,7 @@ mod requirements;
 mod roadmap;
 mod rules;
 mod state;
+mod state_edits;
 mod unlisted;
 mod verification;
 

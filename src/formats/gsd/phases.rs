@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::ids::{self, PlanName};
 use super::progress::is_date;
-use super::{frontmatter, verification};
+use super::{frontmatter, requirements, verification};
 use crate::base::path::RepoPath;
 use crate::formats::common::folders::Files;
 use crate::model::snapshot::File;
@@ -88,6 +88,15 @@ pub enum Progress {
     Done,
     /// Left out of every count.
     Superseded,
+}
+
+impl Plan {
+    pub fn takes_on(&self, requirement: &ItemId) -> bool {
+        let fields = self.file.document().and_then(|text| text.fields());
+        fields.is_some_and(|fields| {
+            fields.texts("requirements").iter().any(|text| requirements::names(text, requirement))
+        })
+    }
 }
 
 impl Progress {

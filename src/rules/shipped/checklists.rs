@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::claims;
 use super::main_line::{Changes, MainLine};
+use super::{claims, untouched};
 use crate::base::words::{count, fold, quote, some};
 use crate::model::code::ChangedFile;
 use crate::model::commits::{CommitId, CommitNo};
@@ -21,16 +21,13 @@ use crate::model::{AnyBoard, Collection, Item, ItemId};
 use crate::rules::Context;
 use crate::syntax::{Document, Splice};
 
-/// A list with fewer tasks that name its new files may only change files that were there.
-const MIN_FILES_MADE: usize = 2;
-
-struct List<'a> {
+pub struct List<'a> {
     /// The item whose folder holds it.
-    owner: &'a Item,
+    pub owner: &'a Item,
     document: &'a Document,
     /// By their ids within the list.
-    tasks: BTreeMap<ItemId, &'a Item>,
-    open: HashSet<&'a ItemId>,
+    pub tasks: BTreeMap<ItemId, &'a Item>,
+    pub open: HashSet<&'a ItemId>,
 }
 
 /// A commit that names some of a list's open tasks.
@@ -66,7 +63,7 @@ pub fn shipped<'a>(
     let written: Vec<_> =
         messages.par_iter().flat_map_iter(|(id, message)| written(board, *id, message)).collect();
     let named: Vec<_> = lists.par_iter().map(|list| list.namings(context, &written)).collect();
-    let is_untouched = |list: &List<'_>| list.may_have_landed(context);
+    let is_untouched = |list: &List<'_>| untouched::may_have_shipped(context, list);
     let untouched: Vec<_> = lists.par_iter().map(is_untouched).collect();
     let ids: Vec<_> = named.iter().flatten().map(|naming| naming.commit).collect();
     let changes = env.code.changed_files(&ids)?;
@@ -83,7 +80,7 @@ pub fn shipped<'a>(
         };
         let found = list.faults(main, namings)?;
         if found.is_empty() && is_untouched {
-            faults.extend(list.landed(main)?);
+            faults.extend(untouched::shipped(board, main, list)?);
         }
         faults.extend(found);
     }
@@ -127,7 +124,7 @@ fn written<'a>(board: &dyn AnyBoard, commit: CommitId, message: &'a str) -> Vec<
 }
 
 /// The words of a task that look like the paths of code.
-fn paths(task: &Item) -> impl Iterator<Item = &str> {
+pub fn paths(task: &Item) -> impl Iterator<Item = &str> {
     let is_in_path = |c: char| c.is_alphanumeric() || "/._-@+[]".contains(c);
     let words = task.source().unwrap_or_default().split(move |c| !is_in_path(c));
     words.map(|word| word.trim_start_matches("./").trim_matches(['/', '.'])).filter(|word| {
@@ -136,7 +133,7 @@ fn paths(task: &Item) -> impl Iterator<Item = &str> {
 }
 
 /// The first of the files that the task names.
-fn own_file<'f>(task: &Item, files: &'f [ChangedFile]) -> Option<&'f ChangedFile> {
+pub fn own_file<'f>(task: &Item, files: &'f [ChangedFile]) -> Option<&'f ChangedFile> {
     paths(task).find_map(|path| {
         files.iter().find(|file| {
             file.path
@@ -153,17 +150,17 @@ impl<'a> List<'a> {
     }
 
     /// From its box to its end.
-    fn text(&self, task: &Item) -> &'a str {
+    pub fn text(&self, task: &Item) -> &'a str {
         let (Some(status), Some(part)) = (&task.status_word, &task.part) else { return "" };
         &self.document.source()[status.span.start.saturating_sub(1)..part.end]
     }
 
-    fn has_file(&self, Context { board, env }: &Context<'_>, task: &Item) -> bool {
+    pub fn has_file(&self, Context { board, env }: &Context<'_>, task: &Item) -> bool {
         let project = board.id.folder.parent();
         paths(task).filter_map(|path| project.resolve(path)).any(|path| env.code.exists(&path))
     }
 
-    fn is_named(&self, board: &dyn AnyBoard, line: &str) -> bool {
+    pub fn is_named(&self, board: &dyn AnyBoard, line: &str) -> bool {
         let Some(folder) = &self.owner.folder else { return false };
         let scope = claims::scope(line).unwrap_or_default();
         let mut numbers = scope.split(|c: char| !c.is_alphanumeric());
@@ -218,7 +215,7 @@ impl<'a> List<'a> {
     }
 
     /// The list as it was before the commit, and as each commit from that one on left it.
-    fn versions(&self, main: &MainLine<'_>, commit: CommitNo) -> Option<Vec<Arc<Document>>> {
+    pub fn versions(&self, main: &MainLine<'_>, commit: CommitNo) -> Option<Vec<Arc<Document>>> {
         let task = self.tasks.values().next()?;
         let revisions = main.log.files.revisions(task.path.as_str());
         let before = revisions.iter().rfind(|change| main.is_before(change.commit, commit))?;
@@ -258,48 +255,7 @@ impl<'a> List<'a> {
         Ok(faults)
     }
 
-    /// Whether no box is ticked, and most of the files that the tasks name are there.
-    fn may_have_landed(&self, context: &Context<'_>) -> bool {
-        if self.open.len() < self.tasks.len() {
-            return false;
-        }
-        let with_path = self.tasks.values().filter(|task| paths(task).next().is_some());
-        let present = with_path.clone().filter(|task| self.has_file(context, task)).count();
-        present >= MIN_FILES_MADE && present * 2 >= with_path.count()
-    }
-
-    /// The fault, if the list came to the main branch together with the files that it names.
-    fn landed(&self, main: &MainLine<'_>) -> Result<Option<Fault>, Unknown> {
-        let Some(task) = self.tasks.values().next() else { return Ok(None) };
-        let revisions = main.log.files.revisions(task.path.as_str());
-        let Some(arrival) = revisions.first().map(|change| main.arrival(change.commit)) else {
-            return Ok(None);
-        };
-        let (commit, changes) = (&main.log.commits[arrival], main.changes([arrival].into_iter())?);
-        // A first commit adds every file.
-        if commit.parents.is_empty() || !main.ships_code(arrival, &changes) {
-            return Ok(None);
-        }
-        let files = changes.get(&commit.id).map_or(&[][..], Vec::as_slice);
-        let versions = self.versions(main, arrival).unwrap_or_default();
-        let with_path = self.tasks.values().copied().filter(|task| paths(task).next().is_some());
-        let mut shipped: Vec<_> =
-            with_path.clone().filter(|task| own_file(task, files).is_some()).collect();
-        shipped.retain(|task| {
-            versions.iter().all(|version| version.source().contains(self.text(task)))
-        });
-        let made =
-            shipped.iter().filter_map(|task| own_file(task, files)).filter(|file| file.is_new);
-        if made.count() < MIN_FILES_MADE || shipped.len() * 2 < with_path.count() {
-            return Ok(None);
-        }
-        let subject = quote(commit.message.lines().next().unwrap_or_default());
-        let evidence =
-            format!("{}: {subject}, which brought the list and their files", commit.short_id());
-        Ok(self.fault(&shipped, "landed", &evidence))
-    }
-
-    fn fault(&self, tasks: &[&Item], aspect: &str, evidence: &str) -> Option<Fault> {
+    pub fn fault(&self, tasks: &[&Item], aspect: &str, evidence: &str) -> Option<Fault> {
         let (first, others) = tasks.split_first()?;
         let ids =
             tasks.iter().filter_map(|task| Some(self.document.piece(task.id_span.as_ref()?).text));

@@ -5,6 +5,7 @@ mod claims;
 mod criteria;
 mod main_line;
 mod records;
+mod untouched;
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -30,10 +31,10 @@ pub const SHIPPED_BUT_OPEN: Rule = Rule {
             finishes the task and ticks its criteria, needs review.\n\n\
             The evidence is a later commit on the main branch that changes code and names the task: as its scope, \
             at the start of its subject, alone in brackets, in a squash's list, in a trailer, with \"closes\", or in a merged \
-            branch's name. A task in progress also needs that commit to be merged or to close it. \
+            branch's name. A task in progress also needs that commit to be merged, to close it or to be a week old. \
             It also fires for a task with every criterion ticked.\n\n\
             For Spec Kit the commit names the feature and the task, or names the task and makes its file. A feature \
-            counts too if no box is ticked, and it landed together with the files that its tasks name. \
+            counts too if no box is ticked, and the files that its tasks name came with it or soon after. \
             For GSD it is a pending todo whose `resolves_phase` is complete.",
         example: "status: To Do\n(and main has the commit \"feat: add the export (TASK-4)\")",
         repair: Some(Repair { proof: Proof::Heuristic, subject: "Finish tasks that have shipped" }),

@@ -13,6 +13,8 @@ use crate::model::history::{Age, FileHistory, Unknown};
 use crate::model::{Item, ItemId, Status};
 use crate::rules::Context;
 
+const RESTING_SECONDS: i64 = 7 * 24 * 60 * 60;
+
 /// For each task, the newest commit that shipped it, in words.
 pub fn shipped<'a>(
     context @ &Context { board, env }: &Context<'_>,
@@ -23,6 +25,8 @@ pub fn shipped<'a>(
         return Ok(shipped);
     };
     let open: HashMap<_, _> = open.iter().map(|item| (&item.id, *item)).collect();
+    let number = |id: &'a ItemId| id.as_str().trim_start_matches(|c: char| !c.is_ascii_digit());
+    let by_number: HashMap<_, _> = open.values().map(|item| (number(&item.id), *item)).collect();
     // Most histories name no open task, and messages are far quicker to read than files.
     let messages = env.code.messages()?;
     let named_in = |(commit, message): &'_ (_, String)| {
@@ -36,6 +40,15 @@ pub fn shipped<'a>(
                     named.push((*commit, *item, claim.closes, quote(claim.line.trim())));
                 }
             }
+        }
+        // A number with a dot is no issue's, so it needs no prefix.
+        let subject = message.lines().next().unwrap_or_default();
+        let scope = claims::scope(subject)
+            .filter(|scope| scope.contains('.') && scope.starts_with(char::is_numeric));
+        if let Some(item) = scope.and_then(|scope| by_number.get(scope))
+            && claims::headlines(message).contains(&subject)
+        {
+            named.push((*commit, *item, false, quote(subject)));
         }
         named
     };
@@ -91,11 +104,13 @@ fn is_about(
     if item.status() == Some(Status::Pending) {
         return is_earlier(changed);
     }
-    // Work in hand has many commits. It is over once it is merged, unless somebody has written to the task since.
+    // Work in hand has many commits. It is over once it is merged or has rested, unless somebody has written to the task since.
     let arrival = main.arrival(commit);
     let is_merged =
         commits[arrival].parents.len() > 1 || claims::is_squash(&commits[arrival].message);
-    (closes || is_merged)
+    let newest = commits.iter().next_back().map_or(0, |(_, tip)| tip.committed);
+    let has_rested = newest - commits[arrival].committed > RESTING_SECONDS;
+    (closes || is_merged || has_rested)
         && revisions.last().is_some_and(|last| commits.leads_to(last.commit, arrival))
 }
 

@@ -10,7 +10,9 @@ use crate::formats::gsd::pairing::Fit;
 use crate::formats::gsd::phases::{PHASE, Progress};
 use crate::formats::gsd::progress::{Count, is_empty_cell};
 use crate::model::Location;
+use crate::model::edit::Edit;
 use crate::model::finding::{Fault, Severity};
+use crate::model::proof::Proof;
 use crate::rules::Outcome;
 use crate::syntax::Splice;
 
@@ -48,6 +50,7 @@ fn wrong_count(context @ &Context { board, env }: &Context<'_>, out: &mut Outcom
                 raised(&stated),
             ));
         }
+        out.faults.extend(too_few_plans(listed));
         let Some(row) = entry.row() else { continue };
         let Some(cell) = row.cell(source, row.columns.plans) else {
             continue;
@@ -110,6 +113,29 @@ fn wrong_count(context @ &Context { board, env }: &Context<'_>, out: &mut Outcom
         }
     }
     counters(board, out);
+}
+
+/// A `**Plans**: 2 plans` above a longer list, which the folder bears out.
+fn too_few_plans(&Listed { roadmap, entry, phase, is_sure, .. }: &Listed<'_>) -> Option<Fault> {
+    let value = roadmap.piece(&entry.fields()?.plans.as_ref()?.value);
+    let digits =
+        value.prefix(value.text.strip_suffix(" plans").or(value.text.strip_suffix(" plan"))?);
+    let (stated, total) = (digits.text.parse::<usize>().ok()?, phase.total());
+    if !is_sure || entry.is_folded || stated >= total || entry.plans.len() != total {
+        return None;
+    }
+    let subject = PHASE.subject(&phase.id);
+    let message =
+        format!("the `Plans` line of {subject} says {stated}, and it has {}", count(total, "plan"));
+    let fault =
+        Fault::new(Location::span(&roadmap.path, &roadmap.document, &value.span()), message);
+    let edit = Edit::splice(
+        &roadmap.path,
+        &roadmap.document,
+        vec![Splice::replace(value.span(), count(total, "plan"))],
+    );
+    let fault = fault.about(subject).aspect("total").at_most(Severity::Note);
+    Some(fault.fix(Proof::Heuristic, edit.map(|edit| vec![edit])))
 }
 
 /// A tick or a Complete that the files do not bear out.

@@ -49,7 +49,7 @@ impl<'a> Listed<'a> {
         lines.filter(|line| line.file.is_some() && !exists(line)).collect()
     }
 
-    fn is_finished(&self) -> bool {
+    pub(super) fn is_finished(&self) -> bool {
         let mut marks = self.board.entries(self.position).filter(|entry| entry.fields().is_none());
         self.board.is_complete(self.position)
             || marks.any(|entry| entry.is_done(self.roadmap.source()))

@@ -10,7 +10,7 @@ use super::{Context, Listed, roadmap};
 use crate::formats::gsd::REQUIREMENTS;
 use crate::formats::gsd::board::Board;
 use crate::formats::gsd::frontmatter;
-use crate::formats::gsd::phases::PHASE;
+use crate::formats::gsd::phases::{PHASE, Progress};
 use crate::formats::gsd::progress::Stage;
 use crate::formats::gsd::requirements::{self, Requirement, Requirements, Trace};
 use crate::formats::gsd::roadmap::Roadmap;
@@ -54,9 +54,20 @@ pub fn statuses<'a>(
         summaries.filter(|path| completes(board.snapshot.document(path), id)).collect::<Vec<_>>()
     };
     let is_built = |trace: &Trace, id: &ItemId| {
+        let has_work_left = |one: &Listed<'_>| {
+            let mut open = one
+                .phase
+                .plans
+                .iter()
+                .filter(|plan| !matches!(plan.progress, Progress::Done | Progress::Superseded));
+            one.phase.has_gaps || one.phase.has_blocker || open.any(|plan| plan.takes_on(id))
+        };
+        all_are(trace, &|one| !has_work_left(one)) && !summaries(trace, id).is_empty()
+    };
+    let is_ticked_off = |trace: &Trace| {
         all_are(trace, &|one| {
-            one.phase.is_executed() && one.phase.verifications.is_empty() && !one.phase.has_blocker
-        }) && !summaries(trace, id).is_empty()
+            one.phase.is_executed() && one.phase.verifications.is_empty() && one.is_finished()
+        })
     };
     let mut lags = Vec::new();
     let status = |trace: &Trace| trace.row.cell(source, trace.row.columns.status);
@@ -86,7 +97,10 @@ pub fn statuses<'a>(
                 "its phase is complete"
             }
             (Stage::NotStarted | Stage::Started, _) if is_built(trace, id) => {
-                "a summary of its executed phase lists it as completed"
+                "a summary lists it as completed"
+            }
+            (Stage::NotStarted | Stage::Started, _) if is_ticked_off(trace) => {
+                "its phase is executed, and complete in the roadmap"
             }
             (Stage::Unknown, _) if is_ticked != Some(true) && is_delivered(trace) => {
                 out.skip(format!("the status at {}:{} is not a known word", file.path, trace.line));

@@ -4,18 +4,20 @@ use std::sync::Arc;
 
 use super::{Context, Listed, Rule, Slot, listed, settle, todos};
 use crate::base::words::{list, quote};
-use crate::formats::gsd::current::{Member, Milestone};
+use crate::formats::gsd::board::Board;
+use crate::formats::gsd::current::{self, Member, Milestone};
 use crate::formats::gsd::phases::{PHASE, Phase, Progress};
 use crate::formats::gsd::roadmap::Roadmap;
 use crate::formats::gsd::state::{Counters, State};
-use crate::formats::gsd::{STATE, frontmatter, ids};
-use crate::model::edit::{Edit, Fix, Withheld};
+use crate::formats::gsd::state_edits::StateEdits;
+use crate::formats::gsd::{STATE, frontmatter};
+use crate::model::edit::{Edit, Fix};
 use crate::model::finding::{Fault, Remedy, Repair, RuleInfo, Severity};
 use crate::model::proof::{Order, Proof};
 use crate::model::{ItemId, Location};
 use crate::rules::Outcome;
 use crate::rules::restatements::direction::{Direction, Lag, Statement, Step, Value};
-use crate::syntax::{Document, Piece, Splice, fields};
+use crate::syntax::{Document, fields};
 
 pub const STALE_STATE: Rule = Rule {
     info: RuleInfo {
@@ -44,9 +46,43 @@ fn stale_state(context @ &Context { board, .. }: &Context<'_>, out: &mut Outcome
     out.pass_over(&board.snapshot, &path);
     let Ok(document) = board.snapshot.trusted(&path) else { return };
     out.faults.extend(todos::count_in_state(board, &path, document));
+    out.faults.extend(shipped_milestone(board, &State::read(document)));
     // The roadmap's own rules say what cannot be read there.
     let all = listed(board, &mut Outcome::default());
     out.faults.extend(lag(context, &all, false));
+}
+
+/// The fault, if the state is at work in a milestone that was followed by another which has shipped too.
+fn shipped_milestone(board: &Board, state: &State<'_>) -> Option<Fault> {
+    let (version, roadmap) = (state.milestone()?, board.legible_roadmap()?);
+    let later = board.history.shipped_after(version)?;
+    let open = roadmap.entries.iter().rfind(|entry| {
+        !entry.is_folded && entry.row().is_none() && entry.is_open(roadmap.source())
+    })?;
+    let path = board.file(STATE);
+    let message = format!(
+        "the state's milestone is {}, and {} has shipped since",
+        quote(version),
+        quote(later)
+    );
+    let fault = Fault::new(Location::field(&path, state.document, "milestone"), message)
+        .aspect("milestone");
+    let above =
+        roadmap.document.headings().take_while(|(_, title)| title.start < open.number.span.start);
+    let current = above.filter_map(|(_, title)| current::version_in(title.text)).last();
+    let Some((version, name)) =
+        current.filter(|(version, _)| ItemId::new(version) > ItemId::new(later))
+    else {
+        return Some(fault);
+    };
+    let mut values = vec![("milestone", fields::Value::text(version))];
+    if !name.is_empty() && state.document.span_of("milestone_name").is_some() {
+        values.push(("milestone_name", fields::Value::text(name)));
+    }
+    Some(fault.fix(
+        Proof::Heuristic,
+        Edit::set_fields(&path, state.document, &values).map(|edit| vec![edit]),
+    ))
 }
 
 /// The state's one fault, with the fix that history allows.
@@ -61,14 +97,22 @@ pub fn lag(
     let (document, roadmap) = (board.snapshot.trusted(&path).ok()?, board.legible_roadmap()?);
     let state = State::read(document);
     let milestone = Milestone::of(board, roadmap, state.milestone());
-    let mut update = Update { state: &state, roadmap, milestone: &milestone, splices: Vec::new() };
-    let mut lag =
-        update.position(context, all, is_ticking).or_else(|| update.lagging_counters(context))?;
-    lag.is_same_item &= !update.has_old_counters();
+    let mut comparison = Comparison {
+        state: &state,
+        roadmap,
+        milestone: &milestone,
+        edits: StateEdits { state: &state, roadmap, splices: Vec::new() },
+    };
+    let mut lag = comparison
+        .position(context, all, is_ticking)
+        .or_else(|| comparison.lagging_counters(context))?;
+    lag.is_same_item &= !comparison.has_old_counters();
     lag.edits = lag
         .edits
-        .and_then(|_| update.count_again())
-        .and_then(|()| Ok(vec![Edit::rewrite(&path, document, update.splices)?]));
+        .and_then(|_| {
+            comparison.right_counters().map_or(Ok(()), |right| comparison.edits.set_counters(right))
+        })
+        .and_then(|()| Ok(vec![Edit::rewrite(&path, document, comparison.edits.splices)?]));
     let read = |version: &Arc<Document>| statements(&State::read(version)).into();
     let status = |version: &Document| frontmatter::status(version).unwrap_or_default();
     let direction = Direction {
@@ -91,14 +135,15 @@ fn statements(state: &State<'_>) -> [Statement; 2] {
     })
 }
 
-struct Update<'a> {
+/// The state against the milestone's phases.
+struct Comparison<'a> {
     state: &'a State<'a>,
     roadmap: &'a Roadmap,
     milestone: &'a Milestone<'a>,
-    splices: Vec<Splice>,
+    edits: StateEdits<'a>,
 }
 
-impl<'a> Update<'a> {
+impl<'a> Comparison<'a> {
     /// The fault, if the phase in hand is complete.
     fn position(
         &mut self,
@@ -106,10 +151,18 @@ impl<'a> Update<'a> {
         all: &[Listed<'_>],
         is_ticking: bool,
     ) -> Option<Lag<'a>> {
-        let (id, status) = (self.state.phase_in_hand()?, self.state.status());
+        let (id, status) = (self.state.phase()?, self.state.status());
         let (member, next) = (self.milestone.phases.get(&id)?, self.milestone.next_after(&id));
+        let ends_early = status.replace('_', " ").ends_with("milestone complete")
+            && next.is_some()
+            && self.knows_milestone();
+        if self.state.phase_in_hand().is_none() && !ends_early {
+            return None;
+        }
         // Free text after the last phase speaks of the milestone.
-        let is_over = !self.state.is_working() && (next.is_none() || status.contains("complete"));
+        let is_over = !self.state.is_working()
+            && !ends_early
+            && (next.is_none() || status.contains("complete"));
         if is_over && !is_ticking {
             return None;
         }
@@ -123,6 +176,14 @@ impl<'a> Update<'a> {
         };
         let (path, subject) = (context.board.file(STATE), PHASE.subject(&id));
         let message = format!("the state is {} at {subject}, which {what}", quote(&status));
+        let message = match next.filter(|_| ends_early) {
+            Some(next) => format!(
+                "the state says {}, and {} is still open",
+                quote(&status),
+                PHASE.subject(&next.entry.number.id)
+            ),
+            None => message,
+        };
         let document = self.state.document;
         let place = document
             .span_of("current_phase")
@@ -135,9 +196,9 @@ impl<'a> Update<'a> {
             && status.replace('_', " ").ends_with("complete")
             && document.fields().is_some_and(|fields| fields.has("status"))
         {
-            self.set_field(&["status"], fields::Value::text("completed"))
+            self.edits.set_field(&["status"], fields::Value::text("completed"))
         } else {
-            self.move_on(&id, member, next.filter(|_| self.knows_milestone()))
+            self.edits.move_on(&id, member, next.filter(|_| self.knows_milestone()))
         };
         let [position, _] = statements(self.state);
         Some(Lag {
@@ -147,7 +208,7 @@ impl<'a> Update<'a> {
             statements: vec![position],
             records: member.folder.into_iter().flat_map(Phase::records).collect(),
             step: Step::Forward,
-            is_same_item: is_proved,
+            is_same_item: is_proved && !ends_early,
             edits: edits.map(|()| Vec::new()),
         })
     }
@@ -157,73 +218,11 @@ impl<'a> Update<'a> {
         if let Some(total) = self.state.counter("total_phases") {
             return total == self.milestone.phases.len();
         }
-        let is_version = |word: &str| {
-            word.strip_prefix('v').is_some_and(|rest| rest.starts_with(char::is_numeric))
-        };
         let first =
             self.milestone.phases.values().map(|member| member.entry.number.span.start).min();
         let mut later =
             self.roadmap.document.headings().filter(|(_, title)| Some(title.start) > first);
-        !later.any(|(_, title)| title.text.split_whitespace().any(is_version))
-    }
-
-    fn move_on(
-        &mut self,
-        id: &ItemId,
-        done: &Member<'_>,
-        next: Option<&Member<'_>>,
-    ) -> Result<(), Withheld> {
-        let state = self.state;
-        let number = |member: &Member<'_>| self.roadmap.piece(&member.entry.number.span).text;
-        let is_stale = |value: &Piece<'_>| {
-            ids::phase(value.text.trim_matches('*')).is_some_and(|(own, _)| own == *id)
-        };
-        let phase = state.stated_phase().filter(is_stale);
-        // The text may have moved on without the frontmatter.
-        let is_text_stale = phase.is_some() || state.stated_phase().is_none();
-        let stated = |label| state.stated(label).filter(|_| is_text_stale);
-        let Some(next) = next else {
-            let mark = phase.and_then(|value| Some(value.suffix(value.text.rsplit_once("— ")?.1)));
-            self.set_text(
-                mark.filter(|mark| ["EXECUTING", "VERIFYING"].contains(&mark.text)),
-                "COMPLETE",
-            );
-            self.set_text(stated("status"), &format!("Phase {} complete", number(done)));
-            return self.set_field(&["status"], fields::Value::text("completed"));
-        };
-        let (number, title) = (number(next), &*next.entry.title);
-        let (done, total) =
-            next.folder.map_or((0, 0), |phase| (phase.count(Progress::Done), phase.total()));
-        let (status, words) = match done {
-            _ if total == 0 => ("planning", "Ready to plan"),
-            0 => ("executing", "Ready to execute"),
-            _ if done < total => ("executing", "In progress"),
-            _ => ("verifying", "Phase complete — ready for verification"),
-        };
-        let of_all = phase.and_then(|value| {
-            let total = ids::number(value)?.1.text.strip_prefix(" of ")?;
-            Some(format!(" of {}", &total[..ids::phase(total)?.1]))
-        });
-        let name = if title.is_empty() { String::new() } else { format!(" ({title})") };
-        self.set_text(phase, &format!("{number}{}{name}", of_all.unwrap_or_default()));
-        self.set_text(stated("current phase name"), title);
-        let plan = if done == 0 { "Not started".into() } else { format!("{done} of {total}") };
-        self.set_text(stated("current plan").or_else(|| stated("plan")), &plan);
-        self.set_text(stated("status"), words);
-        let focus = state.document.prose().find_map(|line| line.field("current focus"));
-        let focus =
-            focus.filter(|value| ids::after_word(*value).is_some_and(|rest| is_stale(&rest)));
-        self.set_text(focus, format!("Phase {number} — {title}").trim_end_matches([' ', '—']));
-        let is_plain = number.bytes().all(|byte| byte.is_ascii_digit());
-        let number = if is_plain {
-            fields::Value::Literal(number.into())
-        } else {
-            fields::Value::text(number)
-        };
-        self.set_field(&["current_phase"], number)?;
-        self.set_field(&["current_phase_name"], fields::Value::text(title))?;
-        self.set_field(&["current_plan"], fields::Value::text(plan))?;
-        self.set_field(&["status"], fields::Value::text(status))
+        !later.any(|(_, title)| current::version_in(title.text).is_some())
     }
 
     /// What the counters should be, if they are known to be wrong.
@@ -280,38 +279,6 @@ impl<'a> Update<'a> {
             is_same_item: self.knows_milestone(),
             edits: Ok(Vec::new()),
         })
-    }
-
-    fn count_again(&mut self) -> Result<(), Withheld> {
-        let Some(right) = self.right_counters() else { return Ok(()) };
-        for (key, value) in right.entries().into_iter().chain([("percent", right.percent())]) {
-            if self.state.counter(key) != Some(value) {
-                self.set_field(&["progress", key], fields::Value::Literal(value.to_string()))?;
-            }
-        }
-        if let Some((bar, number)) = self.state.progress_bar()
-            && number.text.parse().ok() == self.state.counter("percent")
-        {
-            let width = bar.text.chars().count();
-            let filled = (right.percent() * width + 50) / 100;
-            self.set_text(Some(bar), &("█".repeat(filled) + &"░".repeat(width - filled)));
-            self.set_text(Some(number), &right.percent().to_string());
-        }
-        Ok(())
-    }
-
-    fn set_text(&mut self, value: Option<Piece<'_>>, text: &str) {
-        let changed = value.filter(|value| !value.text.is_empty() && value.text != text);
-        self.splices.extend(changed.map(|value| Splice::replace(value.span(), text)));
-    }
-
-    /// A key that the file lacks is not added.
-    fn set_field(&mut self, keys: &[&str], value: fields::Value) -> Result<(), Withheld> {
-        let document = self.state.document;
-        if let Some(entry) = document.fields().and_then(|fields| fields.nested(keys)) {
-            self.splices.push(fields::replace(document.source(), entry, &value)?);
-        }
-        Ok(())
     }
 }
 

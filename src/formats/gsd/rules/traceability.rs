@@ -96,11 +96,8 @@ fn under_other_phase(board: &Board, roadmap: &Roadmap, file: &Requirements, out:
 }
 
 pub fn is_planned_in(board: &Board, phase: &ItemId, requirement: &ItemId) -> bool {
-    let plans = board.folders_of(phase).into_iter().flat_map(|n| &board.phases[n].plans);
-    let fields = plans.filter_map(|plan| plan.file.document()?.fields());
-    fields
-        .flat_map(|fields| fields.texts("requirements"))
-        .any(|text| requirements::names(text, requirement))
+    let mut plans = board.folders_of(phase).into_iter().flat_map(|n| &board.phases[n].plans);
+    plans.any(|plan| plan.takes_on(requirement))
 }
 
 fn written_number<'a>(roadmap: &'a Roadmap, id: &ItemId) -> &'a str {
