@@ -22,7 +22,8 @@ pub fn run(console: &Console, global: &Global, args: &Hook) -> Result<()> {
     let Some(event) = Event::of(input) else { return Ok(()) };
     std::env::set_current_dir(&event.folder).cannot("enter", &event.folder)?;
     let app = App::open(global, console, Role::Client)?;
-    let request = app.request_for(&args.selection, Source::Worktree)?;
+    let mut request = app.request_for(&args.selection, Source::Worktree)?;
+    request.level = app.level(&args.selection).unwrap_or(2);
     // The process ends next, and freeing every parsed file first would keep the agent waiting.
     std::mem::forget(request.blobs.clone());
     let folder = event.is_elsewhere.then(|| event.folder.to_string_lossy());

@@ -10,10 +10,6 @@ use crate::report::{findings, json, markdown};
 
 pub fn run(app: &App<'_>, args: &Examine) -> Result<Verdict> {
     let mut request = args.fixes.of(app.request_for(&args.selection, Source::Worktree)?)?;
-    // Only level 1 is ever applied unasked.
-    if app.settings.auto_apply && app.level(&args.selection).is_none() {
-        request.level = 1;
-    }
     super::questions::settle(app, &mut request)?;
     let options = RepairOptions {
         action: args.action.chosen(),

@@ -40,7 +40,8 @@ impl HookName {
 }
 
 pub fn run(app: &App<'_>, args: &Hook) -> Result<Verdict> {
-    let request = app.request_for(&args.selection, Source::Index)?;
+    let mut request = app.request_for(&args.selection, Source::Index)?;
+    request.level = app.level(&args.selection).unwrap_or(2);
     let gate = Gate::new(request, app.threshold(&args.selection))?;
     let push = |updates: &[Update], known| {
         for pattern in gate.idle_patterns(updates, known)? {

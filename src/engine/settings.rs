@@ -94,9 +94,9 @@ struct Assignment<'a> {
 }
 
 impl Settings {
-    /// The level of a command that names none.
+    /// The level of a command that names none. Only level 1 is ever applied unasked.
     pub fn default_level(&self) -> u8 {
-        self.level.unwrap_or(2)
+        self.level.unwrap_or(if self.auto_apply { 1 } else { 2 })
     }
 
     /// Later wins: system and global config, `.gitmedic`, the repository's config, `git -c`.

@@ -55,10 +55,10 @@ fn advice(group: &[Finding], is_staged: bool) -> Vec<String> {
     });
     let line = |kind| match kind {
         Some(Safety::Safe) => {
-            format!("repair: `git medic --only {rule} --apply{flag}`{then}")
+            format!("repair: `git medic --level 2 --only {rule} --apply{flag}`{then}")
         }
         Some(Safety::Review) => format!(
-            "review the fix with `git medic --only {rule} --fix {rule}`, then `git medic apply{flag}`"
+            "review the fix with `git medic --level 2 --only {rule} --fix {rule}`, then `git medic apply{flag}`"
         ),
         None => format!(
             "`git medic explain {rule}` says how to repair it; `git medic check --only {rule}` confirms"

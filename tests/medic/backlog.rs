@@ -15,7 +15,30 @@ fn change(repo: &Repo, path: &str, old: &str, new: &str) {
     repo.clone().with("backlog").edit(path, old, new);
 }
 
+fn two_tasks(repo: &Repo, second: &str) {
+    for (id, text) in [(7, POLISH), (8, second)] {
+        let fields =
+            format!("id: LAMP-{id}\ntitle: Polish\nstatus: To Do\ncreated_date: '2026-02-01'");
+        repo.write(
+            &format!("backlog/tasks/lamp-{id} - Polish.md"),
+            format!("---\n{fields}\n---\n\n## Description\n\n{text}\n"),
+        );
+    }
+}
+
+const POLISH: &str = "Take the lens out and polish both of its faces with a dry cloth.";
+
 pub const CASES: &[Case] = &[
+    Case {
+        rule: "duplicate-task",
+        fires: |repo| two_tasks(repo, POLISH),
+        quiet: |repo| two_tasks(repo, "Take the bell down and polish its rim with a little oil."),
+    },
+    Case {
+        rule: "hidden-description",
+        fires: |repo| change(repo, DAWN, "## Acceptance", "# Dawn\n\nPut it out.\n\n## Acceptance"),
+        quiet: |repo| change(repo, DAWN, "## Acceptance", "# Dawn\n\n## Acceptance"),
+    },
     Case {
         rule: "malformed-config",
         fires: |repo| change(repo, CONFIG, "\"Done\"]", "\"Done\""),

@@ -244,7 +244,7 @@ fn mcp_secrets_are_never_printed_and_the_home_config_serves_only_the_worktree() 
     repo.write("../home/.cursor/mcp.json", config);
     let outputs =
         ["check -vv", "check --json", "--report"].map(|args| repo.medic(args).to_string()).concat();
-    let all = outputs + &repo.read(".gald3r/reports/20260302_090000_MEDIC_L1.md");
+    let all = outputs + &repo.read(".gald3r/reports/20260302_090000_MEDIC_L2.md");
     assert!(all.contains("[ELEVATED]") && !all.contains("SECRET"), "{all}");
     assert_eq!(repo.findings("check --rev HEAD"), [""; 0]);
 

@@ -141,7 +141,7 @@ fn a_change_that_deletes_a_file_has_made_its_path_stale_and_no_hook_rejects_it()
 }
 
 #[test]
-fn only_four_wordings_on_code_commits_of_the_main_branch_ship_a_task() {
+fn only_a_claim_in_a_code_commit_of_the_main_branch_ships_a_task() {
     for (path, message, ships) in [
         ("a.c", "Dim it\n\nCloses LAMP-2", true),
         ("a.c", "feat(lamp-2): dim it", true),
@@ -160,6 +160,15 @@ fn only_four_wordings_on_code_commits_of_the_main_branch_ship_a_task() {
         ("a.c", "LAMP-2: Add WIP limits and partial refunds", true),
         ("a.c", "test(lamp-2): add a failing test", false),
         ("a.md", "feat(lamp-2): plan it", false),
+        ("a.c", "feat(tower): dim it (LAMP-2) (#12)", true),
+        ("a.c", "feat(tower): LAMP-2 dim it", true),
+        ("a.c", "Dim it [LAMP-1, LAMP-2]", true),
+        ("a.c", "Dim it\n\nTask: LAMP-2", true),
+        ("a.c", "Lamps (#3)\n\n* feat: dim it (LAMP-2)\n\n* fix: typo", true),
+        ("a.c", "Lamps (#3)\n\n* docs: plan it (LAMP-2)\n\n* fix: typo", false),
+        ("a.c", "Lamps\n\n* next: dim it (LAMP-2)", false),
+        ("a.c", "Add a clock (needed for LAMP-2)", false),
+        ("a.c", "Add a clock\n\nRefs: LAMP-2", false),
     ] {
         let repo = waiting();
         code_commit(&repo, path, message);
@@ -182,12 +191,36 @@ fn only_four_wordings_on_code_commits_of_the_main_branch_ship_a_task() {
             .contains("`Merge branch 'feature/lamp-2-dawn'`")
     );
     repo.json("--level 2 --fix shipped-but-open --apply");
-    assert!(repo.read(DAWN).contains("status: Done"));
+    assert!(repo.read(DAWN).contains("status: Done") && repo.read(DAWN).contains("[x] #1"));
 
     // Whoever reopens it knows of that commit.
     repo.edit(DAWN, "status: Done", "status: To Do");
     repo.commit("Reopen it");
     assert_eq!(repo.findings("check --only shipped-but-open"), [""; 0]);
+}
+
+#[test]
+fn work_in_progress_has_shipped_once_it_is_merged_and_nobody_writes_to_it() {
+    let found = |repo: &Repo| repo.findings("check --only shipped-but-open").len();
+    let repo = waiting();
+    repo.edit(DAWN, "To Do", "In Progress");
+    code_commit(&repo, "a.c", "feat: start to dim it (LAMP-2)");
+    assert_eq!(found(&repo), 0);
+    code_commit(&repo, "a.c", "feat: dim it (LAMP-2) (#4)");
+    assert_eq!(found(&repo), 1);
+    repo.append(DAWN, "The horn is still to do.\n");
+    assert_eq!(found(&repo.committed()), 0);
+}
+
+#[test]
+fn a_path_that_never_existed_is_led_to_the_one_file_of_its_name() {
+    let repo = Repo::backlog();
+    repo.write("src/light/lamp.c", "");
+    with_field(&repo, "references: [src/lamp.c]\nmodified_files: [test/lamp.c]");
+    repo.commit("Refer to it");
+    assert_eq!(repo.finding("stale-path")["fix"], "review");
+    repo.write("old/lamp.c", "");
+    assert_eq!(repo.committed().findings("check"), [""; 0]);
 }
 
 #[test]

@@ -187,7 +187,7 @@ fn a_stub_takes_its_title_status_and_place_from_its_row_at_level_2_only() {
     repo.append(TASKS, "- [❌] **Task 005**: ~~Fix: ../horn~~ (CANCELLED)\n- [🔄] [T6](tasks/task6_mine.md): Polish the lens\n");
     repo.edit(".gald3r/FEATURES.md", "### Staging\n", "### Staging\n\n- **feat-002** Fog horn\n");
     let repo = repo.committed();
-    assert_eq!(column(&repo.json("--apply")["remaining"], "rule"), ["phantom"; 3]);
+    assert_eq!(column(&repo.json("--level 1 --apply")["remaining"], "rule"), ["phantom"; 3]);
 
     let applied = repo.json("--apply --level 2");
     assert_eq!(

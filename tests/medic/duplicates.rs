@@ -224,7 +224,7 @@ fn closing_a_gap_takes_the_references_along() {
         repo.read(".gald3r/tasks/task006_blow.md").contains("[T5]")
             && repo.read(".gald3r/tasks/task100_later.md").contains("[6]")
     );
-    assert_eq!(repo.findings("check"), [""; 0]);
+    assert_eq!(repo.findings("check --level 1"), [""; 0]);
 }
 
 #[test]

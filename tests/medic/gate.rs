@@ -334,7 +334,7 @@ fn outside_hooks_an_open_conflict_blocks_level_2_and_says_so() {
     let repo = Repo::healthy();
     depend(&repo, TASK_3, "3");
     assert_eq!(
-        (repo.findings("check").len(), repo.findings("check --level 2")),
+        (repo.findings("check --level 1").len(), repo.findings("check")),
         (0, vec!["dependency-cycle 3".into()])
     );
     link_to_parent(&repo, "## [CONFLICT]\n- [ ] Open\n");

@@ -43,7 +43,65 @@ fn repaired(repo: &Repo) -> Vec<String> {
         .collect()
 }
 
+pub const STATE: &str = ".planning/STATE.md";
+const DECISIONS: &str = "\n### Decisions\n\n- The log is plain text.\n";
+
+fn third_plan(repo: &Repo, wave: usize) {
+    repo.write(PLAN, "---\nwave: 1\nfiles_modified: [log.c]\n---\n");
+    repo.write(
+        &PLAN.replace("02-02", "02-03"),
+        format!("---\nwave: {wave}\nfiles_modified: [log.c]\n---\n"),
+    );
+}
+
+fn todo_for(repo: &Repo, phase: usize) {
+    repo.write(".planning/todos/pending/dim.md", format!("---\nresolves_phase: {phase}\n---\n"));
+}
+
 pub const CASES: &[Case] = &[
+    Case {
+        rule: "stale-state",
+        fires: |repo| {
+            repo.append(STATE, "\nPhase: 2\nStatus: Executing\n");
+            repo.write(SUMMARY, "# Done\n");
+            with_status(repo, VERIFICATION, "passed");
+        },
+        quiet: |repo| repo.append(STATE, "\nPhase: 2\nStatus: Executing\n"),
+    },
+    Case {
+        rule: "repeated-section",
+        fires: |repo| repo.append(STATE, &DECISIONS.repeat(4)),
+        quiet: |repo| {
+            repo.append(STATE, &format!("\n## Now\n{DECISIONS}\n## Earlier\n{DECISIONS}"))
+        },
+    },
+    Case {
+        rule: "wave-conflict",
+        fires: |repo| third_plan(repo, 1),
+        quiet: |repo| third_plan(repo, 2),
+    },
+    Case {
+        rule: "shipped-but-open",
+        fires: |repo| todo_for(repo, 1),
+        quiet: |repo| todo_for(repo, 2),
+    },
+    Case {
+        rule: "missing-default",
+        fires: |repo| repo.write(".planning/quick/1-oil/1-SUMMARY.md", "---\nplan: 1\n---\n"),
+        quiet: |repo| with_status(repo, ".planning/quick/1-oil/1-SUMMARY.md", "partial"),
+    },
+    Case {
+        rule: "stale-row",
+        fires: |repo| repo.edit(REQUIREMENTS, "Phase 2", "Phase 3"),
+        quiet: |repo| repo.edit(REQUIREMENTS, "Phase 2", "Phase 2, Phase 3"),
+    },
+    Case {
+        rule: "stale-row",
+        fires: |repo| repo.append(REQUIREMENTS, "| LOG-02 | Phase 2 | Pending |\n"),
+        quiet: |repo| {
+            repo.append(REQUIREMENTS, "| LOG-02 | Phase 2 | Pending |\n\nLOG-02 is deferred.\n")
+        },
+    },
     Case {
         rule: "status-mismatch",
         fires: |repo| repo.write(SUMMARY, "# Done\n"),
@@ -240,7 +298,8 @@ fn a_phase_is_renumbered_with_its_files_entries_and_requirements() {
             + "| 4. Storm Bell | v1.0 | 0/2 | Not started | - |\n"
     );
     assert_eq!(repo.read(REQUIREMENTS), requirements + "| BELL-01 | Phase 4 | Pending |\n");
-    assert_eq!(repo.findings("check --level 2"), [""; 0]);
+    // The rival came without a line for its second plan, and without a box for its requirement.
+    assert_eq!(repo.findings("check"), ["orphan 4", "stale-row"]);
 }
 
 #[test]
@@ -473,29 +532,34 @@ fn a_requirement_follows_only_a_phase_that_takes_it_on() {
 }
 
 #[test]
-fn the_phase_that_the_state_has_in_hand_is_not_ticked() {
-    for (state, is_ticked) in [
-        ("## Current Position\n\nPhase: 2 of 3 (Night Log)\nStatus: Executing\n", false),
-        ("---\ncurrent_phase: 02\nstatus: verifying\n---\nStatus: Complete\n", false),
-        ("**Current Phase:** 2\n**Status:** Phase 2 complete\n", true),
-        ("Phase: 2\n\n## Current Position\n\nPhase: 3 of 3\nStatus: Planning\n", true),
+fn the_state_follows_the_tick_of_the_phase_that_it_has_in_hand() {
+    for (before, after) in [
+        (
+            "## Current Position\n\nPhase: 2 of 3 (Night Log)\nStatus: Executing\n",
+            "## Current Position\n\nPhase: 3 of 3 (Fog Horn)\nStatus: Ready to plan\n",
+        ),
+        (
+            "---\ncurrent_phase: 02\nstatus: verifying\n---\n",
+            "---\ncurrent_phase: 3\nstatus: planning\n---\n",
+        ),
+        ("**Current Phase:** 2\n**Status:** Phase 2 complete\n", ""),
+        ("Phase: 2\n\n## Current Position\n\nPhase: 3 of 3\nStatus: Planning\n", ""),
     ] {
         let repo = Repo::gsd();
         repo.write(SUMMARY, "# Done\n");
         with_status(&repo, VERIFICATION, "passed");
-        repo.write(".planning/STATE.md", state);
-        assert_eq!(repaired(&repo).len(), 2 + usize::from(is_ticked), "{state}");
-        assert_eq!(repo.read(ROADMAP).contains("[x] **Phase 2"), is_ticked, "{state}");
+        repo.write(".planning/STATE.md", before);
+        assert_eq!(repaired(&repo).len(), 3, "{before}");
+        assert_eq!(repo.read(".planning/STATE.md"), if after.is_empty() { before } else { after });
     }
 }
 
 #[test]
 fn evidence_that_cannot_be_counted_is_named_and_ticks_nothing() {
     type Change = fn(&Repo);
-    let cases: [(&str, Change); 8] = [
+    let cases: [(&str, Change); 7] = [
         ("may be a copy", |repo| repo.write(&PLAN.replace("02-PLAN", "PLAN-02"), "")),
         ("not in its frontmatter", |repo| repo.write(SUMMARY, "**Status:** BLOCKED\n")),
-        ("has no plan beside it", |repo| repo.remove(PLAN)),
         ("may not be a plan's", |repo| repo.edit(ROADMAP, "02-02-PLAN.md - Rot", "02-02 rot")),
         ("VERIFICATION.md is not a known", |repo| with_status(repo, VERIFICATION, "aprovado")),
         ("REQUIREMENTS.md:9 is not a known", |repo| repo.edit(REQUIREMENTS, "Pending", "Offen")),
@@ -513,7 +577,7 @@ fn evidence_that_cannot_be_counted_is_named_and_ticks_nothing() {
         let reasons = column(&repo.json("check")["not_checked"], "reason").join("\n");
         assert!(reasons.contains(reason), "{reason}: {reasons}");
         let is_ticked = repaired(&repo).iter().any(|line| line.starts_with("- [x] 02-02"));
-        assert_eq!(is_ticked, (4..7).contains(&n), "{reason}");
+        assert_eq!(is_ticked, (3..6).contains(&n), "{reason}");
     }
 }
 

@@ -252,7 +252,7 @@ fn a_boards_settings_have_their_effects() {
     repo.write("plans/TASKS.md", "# Tasks\n");
     assert_effect(&repo, "board plans", "check", "/boards/0/path", json!([".gald3r", "plans"]));
     repo.edit(FEATURE, "[1, 2]", "[]");
-    assert_effect(&repo, "level 2", "check", first, json!([null, "unlinked-feature"]));
+    assert_effect(&repo, "level 1", "check", first, json!(["unlinked-feature", null]));
     repo.edit(TASK_3, "status: pending", "status: paused\nmedic_ignore: [status-mismatch]");
     platforms(&repo, "2026-02-27");
     ecosystem::link(&repo, "2026-02-27", "");

@@ -16,6 +16,7 @@ mod context;
 mod curate;
 mod diagnosis;
 mod differential;
+mod drift;
 mod duplicates;
 mod ecosystem;
 mod faults;

@@ -53,6 +53,7 @@ test_each! {
     duplicate_id
     duplicate_row
     duplicate_rule
+    duplicate_task
     empty_milestone
     empty_stub
     encoding
@@ -91,6 +92,7 @@ test_each! {
     handoff_schema
     handoff_specs
     handoff_validation
+    hidden_description
     hidden_record
     id_gap
     id_mismatch
@@ -152,14 +154,18 @@ test_each! {
     prior_work_altered
     project_name
     rejected_frontmatter
+    repeated_section
     scope_creep
     sensitive_file
     shifted_row
     shipped_but_open
+    split_board
     stale_path
     stale_peer_snapshot
     stale_platform_docs
     stale_prefix
+    stale_row
+    stale_state
     status_mismatch
     status_spelling
     stub_product_systems
@@ -192,6 +198,7 @@ test_each! {
     value_alias
     verification_failed
     verification_timeout
+    wave_conflict
     worker_commit
     worker_staging
     wrong_count
@@ -251,6 +258,8 @@ fn test_rule(rule: &str) {
     for case in gsd::CASES.iter().filter(|case| case.rule == rule) {
         let fix = if ["orphan", "duplicate-row"].contains(&rule) {
             Value::Null
+        } else if rule == "missing-default" {
+            json!("review")
         } else {
             explained["fix"].clone()
         };

@@ -16,7 +16,7 @@ pub const BELL: &str = "backlog/tasks/task-2-Bell.md";
 
 pub fn add(repo: &Repo, id: &str, title: &str, more: &str) {
     let text = format!(
-        "---\nid: TASK-{id}\ntitle: {title}\nstatus: To Do\ncreated_date: '2026-02-01'\n{more}---\n\n{title} it.\n"
+        "---\nid: TASK-{id}\ntitle: {title}\nstatus: To Do\ncreated_date: '2026-02-01'\n{more}---\n\n## Description\n\n{title} it.\n"
     );
     repo.write(&format!("backlog/tasks/task-{id}-{title}.md"), text);
 }

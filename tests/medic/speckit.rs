@@ -29,7 +29,36 @@ fn add_tasks(repo: &Repo, lines: &str) {
     repo.edit(TASKS, "**Total Tasks**: 3\n", "");
 }
 
+fn trace(repo: &Repo, last: &str) {
+    let rows = format!(
+        "| FR | Task |\n|---|---|\n| FR-001 | T001 |\n| FR-002 | T003 |\n| {last} | T002 |\n"
+    );
+    repo.write("specs/002-night-log/trace.md", rows);
+}
+
 pub const CASES: &[Case] = &[
+    Case {
+        rule: "stale-row",
+        fires: |repo| trace(repo, "FR-009"),
+        quiet: |repo| trace(repo, "FR-001"),
+    },
+    Case {
+        rule: "stale-row",
+        fires: |repo| {
+            repo.write(
+                "specs/README.md",
+                "| A | B | C |\n|---|---|---|\n| Log | 2 | done |\nne |\n",
+            )
+        },
+        quiet: |repo| {
+            repo.write("specs/README.md", "| A | B | C |\n|---|---|---|\n| Log | 2 | done |\n")
+        },
+    },
+    Case {
+        rule: "split-board",
+        fires: |repo| repo.write(".specify/specs/003-horn/spec.md", "# Horn\n"),
+        quiet: |repo| repo.write(".specify/templates/spec.md", "# Template\n"),
+    },
     Case {
         rule: "duplicate-id",
         fires: |repo| feature(repo, "002-storm-horn", ""),
@@ -330,8 +359,8 @@ fn a_task_keeps_its_id_while_a_dependency_could_mean_it() {
 #[test]
 fn tasks_without_ids_are_not_checked() {
     let repo = Repo::speckit();
-    repo.write(TASKS, "# Tasks\n\n- [ ] 1.1 One\n- [ ] 1.1 Two\n");
-    let report = repo.json("check");
+    repo.write(TASKS, "# Tasks\n\n- [ ] One\n- [ ] 2.5x faster\n");
+    let report = repo.json("check --level 1");
     assert_eq!(
         (items(&report["findings"]).len(), column(&report["not_checked"], "rule")),
         (0, vec!["duplicate-id"])
@@ -370,7 +399,7 @@ fn headings_and_words_tell_a_repeat_from_a_duplicate() {
     ] {
         let repo = Repo::speckit();
         add_tasks(&repo, more);
-        let report = repo.json("check");
+        let report = repo.json("check --level 1");
         assert_eq!(
             [&report["findings"], &report["not_checked"]].map(|all| items(all).len()),
             [findings, not_checked],

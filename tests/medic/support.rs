@@ -83,6 +83,10 @@ impl Repo {
                 self.write(&path, bytes);
             }
         }
+        // Level 2 would give its phantom a stub, and most tests want a fault that stays.
+        if fixture == "sick" {
+            self.git("config medic.level 1");
+        }
         self
     }
 

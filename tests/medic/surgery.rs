@@ -123,7 +123,7 @@ fn a_source_without_a_format_is_not_judged() {
     let repo = Repo::healthy();
     horn_reads(&repo, "json");
     repo.edit(".gald3r/subsystems/horn.md", "[lamp]", "[lamp, tide]");
-    let report = repo.json("check --only interface-mismatch");
+    let report = repo.json("check --level 1 --only interface-mismatch");
     assert_eq!(column(&report["findings"], "rule"), [""; 0]);
     assert_eq!(
         column(&report["not_checked"], "reason").last(),

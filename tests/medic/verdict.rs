@@ -28,7 +28,7 @@ fn it_is_drawn_from_the_heaviest_finding() {
 #[test]
 fn a_part_is_never_an_all_clear() {
     for repo in [Repo::backlog(), Repo::healthy()] {
-        for part in ["", "--level 2 --only duplicate-id", "--level 2 --skip missing-dependency"] {
+        for part in ["--level 1", "--only duplicate-id", "--skip missing-dependency"] {
             let ran = repo.medic(&format!("check {part}"));
             assert!(
                 ran.stdout.contains("sound so far") && !ran.stdout.contains("nothing wrong"),

@@ -75,10 +75,13 @@ impl History {
         this
     }
 
-    /// The newest archived version, if this one is archived before it.
+    /// The newest archived version, if that is later than this one.
     pub fn shipped_after(&self, version: &str) -> Option<&str> {
-        let (last, earlier) = self.milestones.split_last()?;
-        earlier.iter().any(|one| *one.version == *version).then_some(&last.version)
+        let last = &*self.milestones.last()?.version;
+        let is_version =
+            |text| super::current::version_in(text).is_some_and(|(whole, _)| whole == text);
+        (is_version(last) && is_version(version) && ItemId::new(last) > ItemId::new(version))
+            .then_some(last)
     }
 
     /// Whether an archived roadmap has finished a phase of this number and title.

@@ -6,6 +6,7 @@
 #![expect(clippy::print_stdout, reason = "the counts are the long run's result")]
 
 mod damage;
+mod gsd;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Mutex;

@@ -118,6 +118,7 @@ fn wrong_count(context @ &Context { board, env }: &Context<'_>, out: &mut Outcom
 /// A `**Plans**: 2 plans` above a longer list, which the folder bears out.
 fn too_few_plans(&Listed { roadmap, entry, phase, is_sure, .. }: &Listed<'_>) -> Option<Fault> {
     let value = roadmap.piece(&entry.fields()?.plans.as_ref()?.value);
+    let value = value.prefix(value.text.lines().next()?);
     let digits =
         value.prefix(value.text.strip_suffix(" plans").or(value.text.strip_suffix(" plan"))?);
     let (stated, total) = (digits.text.parse::<usize>().ok()?, phase.total());

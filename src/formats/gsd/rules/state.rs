@@ -52,7 +52,7 @@ fn stale_state(context @ &Context { board, .. }: &Context<'_>, out: &mut Outcome
     out.faults.extend(lag(context, &all, false));
 }
 
-/// The fault, if the state is at work in a milestone that was followed by another which has shipped too.
+/// The fault, if the state is at work in a milestone, and a later one has shipped.
 fn shipped_milestone(board: &Board, state: &State<'_>) -> Option<Fault> {
     let (version, roadmap) = (state.milestone()?, board.legible_roadmap()?);
     let later = board.history.shipped_after(version)?;
