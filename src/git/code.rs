@@ -317,6 +317,11 @@ impl CodeTree for GitCode<'_> {
             .collect())
     }
 
+    fn contains(&self, file: &RepoPath, text: &str) -> bool {
+        let document = self.history.tip().ok().flatten().and_then(|tip| self.read(tip, file));
+        document.is_some_and(|document| document.source().contains(text))
+    }
+
     fn had(&self, commit: ObjectId, file: &RepoPath, text: &str) -> bool {
         let goes_on = |c: char| c.is_alphanumeric() || "._-/".contains(c);
         let parent = self.history.repository.commit(&format!("{commit}^")).ok().flatten();

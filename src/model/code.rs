@@ -24,6 +24,9 @@ pub trait CodeTree: Sync {
     /// The one tracked file with this name, if there is only one.
     fn sole_file_named(&self, name: &str) -> Option<RepoPath>;
 
+    /// Whether the file has this text in the examined commit, or in HEAD.
+    fn contains(&self, file: &RepoPath, text: &str) -> bool;
+
     /// Whether the file had this text before that commit.
     fn had(&self, commit: CommitId, file: &RepoPath, text: &str) -> bool;
 
@@ -81,6 +84,10 @@ impl CodeTree for NoCode {
 
     fn sole_file_named(&self, _: &str) -> Option<RepoPath> {
         None
+    }
+
+    fn contains(&self, _: &RepoPath, _: &str) -> bool {
+        false
     }
 
     fn had(&self, _: CommitId, _: &RepoPath, _: &str) -> bool {

@@ -139,7 +139,7 @@ pub fn coverage(Verdict { examined, block, .. }: &Verdict) -> String {
     if let Some(reason) = block {
         text += &format!("; {reason}");
     } else if level == 1 && highest_level > 1 {
-        text += ", at level 1; `--level 2` adds dependencies and the code";
+        text += ", at level 1; `--level 2` is the full check";
     } else if level < highest_level {
         text += &format!("; `--level {highest_level}` has more");
     }

@@ -174,6 +174,28 @@ fn the_state_does_not_leave_a_phase_that_somebody_reopened_or_went_back_to() {
 }
 
 #[test]
+fn the_state_loses_no_remark_and_ends_no_milestone_early() {
+    let notes =
+        format!("Status: Executing. {}\n", "Ask the keeper before the horn is tried. ".repeat(4));
+    for (state, fix) in [
+        ("Status: Ready to execute\nPlan: 2 of 2\n", Some("safe")),
+        ("Status: Executing, but wait for the keeper\n", Some("review")),
+        ("Status: Paused\n", Some("review")),
+        ("Status: Executing, but wait\nfor the keeper\n", None),
+        (&notes, None),
+    ] {
+        let repo = Repo::gsd();
+        repo.write(SUMMARY, "# Done\n");
+        repo.write(VERIFICATION, PASSED);
+        repo.write(STATE, format!("---\nprogress:\n  total_phases: 9\n---\n\nPhase: 2\n{state}"));
+        let repo = repo.committed();
+        assert_eq!(repo.finding("stale-state")["fix"].as_str(), fix, "{state}");
+        repo.json("--fix stale-state --apply");
+        assert_eq!(repo.read(STATE).contains("Phase: 3 (Fog Horn)"), fix.is_some(), "{state}");
+    }
+}
+
+#[test]
 fn the_rest_of_the_state_is_checked() {
     for (before, after) in [
         (
@@ -188,6 +210,7 @@ fn the_rest_of_the_state_is_checked() {
     ] {
         let repo = Repo::gsd();
         repo.write(".planning/todos/pending/2026-02-01-trim-wick.md", "# Trim it\n");
+        repo.write(".planning/todos/done/2026-01-05-oil-door.md", "# Oil it\n");
         repo.write(".planning/milestones/v0.9-ROADMAP.md", "# Shipped\n");
         repo.edit(ROADMAP, "## Phases", "## v1.0 First Light");
         repo.write(STATE, before);

@@ -76,10 +76,7 @@ pub fn resume(repository: &Repository, books: &Books) -> Result<(Resume, Observa
     };
     // STATE.md names the next thread only if it has heard of the last commit.
     let stated = || {
-        let state = books.state()?;
-        if block.is_none() {
-            return None;
-        }
+        let (state, _) = books.state().zip(block.as_ref())?;
         let heard = state.field(&["resume", "last_commit"]).unwrap_or_default();
         let is_current = done.last().is_none_or(|last| last.commits.iter().any(|own| own == heard));
         state.field(&["current", "task"]).filter(|_| is_current)

@@ -7,7 +7,7 @@ use regex::Regex;
 use super::{frontmatter, ids};
 use crate::base::regex;
 use crate::model::ItemId;
-use crate::syntax::{Document, Line, Piece};
+use crate::syntax::{Document, Line, Piece, Span};
 
 pub struct State<'a> {
     pub document: &'a Document,
@@ -47,6 +47,10 @@ impl<'a> State<'a> {
         let declared = self.document.fields().and_then(|fields| fields.text("current_phase"));
         let written = declared.or_else(|| Some(self.stated_phase()?.text.trim_matches('*')))?;
         ids::phase(written).map(|(id, _)| id)
+    }
+
+    pub fn phase_span(&self) -> Option<Span> {
+        self.document.span_of("current_phase").or_else(|| Some(self.stated_phase()?.span()))
     }
 
     /// In lower case.

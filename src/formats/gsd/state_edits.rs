@@ -5,15 +5,24 @@ use super::ids;
 use super::phases::Progress;
 use super::roadmap::Roadmap;
 use super::state::{Counters, State};
+use crate::base::words::words;
 use crate::model::ItemId;
 use crate::model::edit::Withheld;
-use crate::syntax::{Piece, Splice, fields};
+use crate::syntax::{Piece, Role, Splice, fields, wording};
 
 pub struct StateEdits<'a> {
     pub state: &'a State<'a>,
     pub roadmap: &'a Roadmap,
     pub splices: Vec<Splice>,
+    /// Whether a splice takes out words that GSD did not write.
+    pub replaces_remarks: bool,
 }
+
+/// The words of the positions that GSD writes, beside numbers and the phase's name.
+const OWN_WORDS: &str = "phase plan plans of all not started in progress ready to for planning planned \
+    execute executing executed verification verifying verified complete completed milestone inserted";
+/// A longer remark is a note that somebody will want.
+const MAX_REMARK: usize = 120;
 
 impl StateEdits<'_> {
     /// From the phase `id` to the next. Without one, it only calls that phase complete.
@@ -32,6 +41,18 @@ impl StateEdits<'_> {
         // The text may have moved on without the frontmatter.
         let is_text_stale = phase.is_some() || state.stated_phase().is_none();
         let stated = |label| state.stated(label).filter(|_| is_text_stale);
+        let focus = state.document.prose().find_map(|line| line.field("current focus"));
+        let focus =
+            focus.filter(|value| ids::after_word(*value).is_some_and(|rest| is_stale(&rest)));
+        let plan_line = stated("current plan").or_else(|| stated("plan"));
+        let replaced = if next.is_some() {
+            vec![stated("status"), phase, plan_line, focus]
+        } else {
+            vec![stated("status")]
+        };
+        for value in replaced.into_iter().flatten() {
+            self.note_remarks(value, done)?;
+        }
         let Some(next) = next else {
             let mark = phase.and_then(|value| Some(value.suffix(value.text.rsplit_once("— ")?.1)));
             self.set_text(
@@ -44,7 +65,7 @@ impl StateEdits<'_> {
         let (number, title) = (number(next), &*next.entry.title);
         let (done, total) =
             next.folder.map_or((0, 0), |phase| (phase.count(Progress::Done), phase.total()));
-        let (status, words) = match done {
+        let (status, in_words) = match done {
             _ if total == 0 => ("planning", "Ready to plan"),
             0 => ("executing", "Ready to execute"),
             _ if done < total => ("executing", "In progress"),
@@ -58,11 +79,8 @@ impl StateEdits<'_> {
         self.set_text(phase, &format!("{number}{}{name}", of_all.unwrap_or_default()));
         self.set_text(stated("current phase name"), title);
         let plan = if done == 0 { "Not started".into() } else { format!("{done} of {total}") };
-        self.set_text(stated("current plan").or_else(|| stated("plan")), &plan);
-        self.set_text(stated("status"), words);
-        let focus = state.document.prose().find_map(|line| line.field("current focus"));
-        let focus =
-            focus.filter(|value| ids::after_word(*value).is_some_and(|rest| is_stale(&rest)));
+        self.set_text(plan_line, &plan);
+        self.set_text(stated("status"), in_words);
         self.set_text(focus, format!("Phase {number} — {title}").trim_end_matches([' ', '—']));
         let is_plain = number.bytes().all(|byte| byte.is_ascii_digit());
         let number = if is_plain {
@@ -74,6 +92,30 @@ impl StateEdits<'_> {
         self.set_field(&["current_phase_name"], fields::Value::text(title))?;
         self.set_field(&["current_plan"], fields::Value::text(plan))?;
         self.set_field(&["status"], fields::Value::text(status))
+    }
+
+    fn note_remarks(&mut self, value: Piece<'_>, phase: &Member<'_>) -> Result<(), Withheld> {
+        let name = words(&format!(
+            "{} {}",
+            phase.entry.title,
+            phase.folder.map_or("", |folder| &folder.slug)
+        ));
+        let is_known = |word: &String| {
+            name.contains(word)
+                || word.starts_with(char::is_numeric)
+                || wording::is_in(OWN_WORDS, word)
+        };
+        let next = self.state.document.lines().find(|line| line.start > value.end());
+        let goes_on =
+            next.is_some_and(|line| matches!(line.role, Role::Wrapped) && line.fields().is_empty());
+        if goes_on || (value.text.len() > MAX_REMARK && !words(value.text).iter().all(is_known)) {
+            let line = self.state.document.line_at(value.start);
+            return Err(format!(
+                "line {line} holds notes that would be lost; move them, or move the position on by hand"
+            ));
+        }
+        self.replaces_remarks |= !words(value.text).iter().all(is_known);
+        Ok(())
     }
 
     pub fn set_counters(&mut self, right: Counters) -> Result<(), Withheld> {

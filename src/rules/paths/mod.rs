@@ -4,8 +4,12 @@ mod declared;
 mod misplaced;
 mod renumbered;
 
+use std::collections::HashMap;
+
 use super::{Context, Need, Outcome, Rule};
-use crate::model::finding::{Repair, RuleInfo, Severity};
+use crate::base::path::RepoPath;
+use crate::model::AnyBoard;
+use crate::model::finding::{Fault, Repair, RuleInfo, Severity};
 use crate::model::proof::Proof;
 
 pub const STALE_PATH: Rule = Rule {
@@ -34,6 +38,25 @@ pub const STALE_PATH: Rule = Rule {
 
 fn stale_path(context: &Context<'_>, out: &mut Outcome) {
     declared::check(context, out);
+    let first = out.faults.len();
     renumbered::check(context, out);
+    lighten_finished(context.board, &mut out.faults[first..]);
     misplaced::check(context, out);
+}
+
+/// A stale path in a folder whose tasks are all ticked is a note.
+fn lighten_finished(board: &dyn AnyBoard, faults: &mut [Fault]) {
+    if faults.is_empty() {
+        return;
+    }
+    let mut is_finished = HashMap::new();
+    for task in board.items().filter(|item| item.part.is_some()) {
+        *is_finished.entry(task.path.parent()).or_insert(true) &= !task.is_open();
+    }
+    for fault in faults {
+        let mut folders = fault.location.path.iter().flat_map(RepoPath::ancestors);
+        if folders.any(|folder| is_finished.get(&folder) == Some(&true)) {
+            fault.max_severity = Some(Severity::Note);
+        }
+    }
 }

@@ -80,7 +80,7 @@ pub fn shipped<'a>(
         };
         let found = list.faults(main, namings)?;
         if found.is_empty() && is_untouched {
-            faults.extend(untouched::shipped(board, main, list)?);
+            faults.extend(untouched::shipped(context, main, list)?);
         }
         faults.extend(found);
     }

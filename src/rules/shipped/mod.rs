@@ -73,6 +73,13 @@ fn shipped_but_open(context @ &Context { board, env }: &Context<'_>, out: &mut O
                 Ok(faults) => out.faults.extend(faults),
                 Err(reason) => out.skip(reason),
             }
+            // A commit that names a parent has often built only one of its subtasks.
+            let parents = tasks.items.iter().filter_map(|item| {
+                let named = item.parent.as_ref().map(|parent| board.resolve(item.kind, &parent.id));
+                named.or_else(|| board.numbering(item.kind)?.parent(&item.id))
+            });
+            let parents: HashSet<_> = parents.collect();
+            files.retain(|item| !parents.contains(&item.id));
             match records::shipped(context, &files) {
                 Ok(found) => shipped = found,
                 Err(reason) => out.skip(reason),

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use super::checklists::{List, own_file, paths};
 use super::main_line::MainLine;
 use crate::base::words::quote;
+use crate::model::Item;
 use crate::model::finding::Fault;
 use crate::model::history::Unknown;
-use crate::model::{AnyBoard, Item};
 use crate::rules::Context;
 
 /// Fewer new files than this may be another feature's doing.
@@ -17,6 +17,16 @@ const MAX_COMMITS: usize = 50;
 
 fn with_path<'a>(list: &List<'a>) -> Vec<&'a Item> {
     list.tasks.values().copied().filter(|task| paths(task).next().is_some()).collect()
+}
+
+/// The functions that a task names, as in `rotate()`. Its file must have them.
+fn code_names(task: &Item) -> impl Iterator<Item = &str> {
+    let mut parts: Vec<_> = task.source().unwrap_or_default().split("()").collect();
+    parts.pop();
+    let names = parts
+        .into_iter()
+        .filter_map(|before| before.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next());
+    names.filter(|name| !name.is_empty())
 }
 
 /// Whether no box is ticked, and most of the files that the tasks name are there.
@@ -31,7 +41,7 @@ pub fn may_have_shipped(context: &Context<'_>, list: &List<'_>) -> bool {
 
 /// The fault for the tasks whose files came with the list, or with later commits of its own.
 pub fn shipped(
-    board: &dyn AnyBoard,
+    Context { board, env }: &Context<'_>,
     main: &MainLine<'_>,
     list: &List<'_>,
 ) -> Result<Option<Fault>, Unknown> {
@@ -59,10 +69,17 @@ pub fn shipped(
         let made: HashSet<_> =
             own.iter().filter(|(_, file)| file.is_new).map(|(_, file)| &file.path).collect();
         let subject = commits[commit].message.lines().next().unwrap_or_default();
-        let is_its_own =
-            made.len() >= MIN_FILES_MADE || (!own.is_empty() && list.is_named(board, subject));
+        let came_with_list =
+            [born, main.arrival(born)].contains(&commit) && own.len() * 2 >= tasks.len();
+        let is_its_own = came_with_list
+            || made.len() >= MIN_FILES_MADE
+            || (!own.is_empty() && list.is_named(*board, subject));
         if is_its_own && main.ships_code(commit, &changes) {
-            shipped.extend(own.into_iter().map(|(task, _)| &task.id));
+            for (task, file) in own {
+                if code_names(task).all(|name| env.code.contains(&file.path, name)) {
+                    shipped.insert(&task.id);
+                }
+            }
             evidence = evidence.or(Some((commit, subject)));
         }
     }
@@ -75,9 +92,10 @@ pub fn shipped(
     let tasks: Vec<_> =
         tasks.into_iter().filter(|task| shipped.contains(&task.id) && is_unchanged(task)).collect();
     let evidence = format!(
-        "{}: {}, which has their files, while no box is ticked",
+        "{}: {}, which has their files, while none of the {} is ticked",
         commits[commit].short_id(),
-        quote(subject)
+        quote(subject),
+        list.tasks.len()
     );
     Ok(list.fault(&tasks, "untouched", &evidence))
 }

@@ -90,7 +90,7 @@ fn unbalanced_section(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
         out.add(
             fault
                 .about(task.subject())
-                .at_most(is_harmless.then_some(Severity::Note))
+                .at_most(task.max_severity().or(is_harmless.then_some(Severity::Note)))
                 .fix(Proof::SameValue, edits),
         );
     }

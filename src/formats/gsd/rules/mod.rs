@@ -189,6 +189,9 @@ impl<'a> Listed<'a> {
                 phase.folder.file_name()
             );
         }
+        if matches!(slot, Slot::Count) && self.board.history.has_shipped(entry) {
+            fault.max_severity = Some(Severity::Note);
+        }
         let plans = phase.plans.iter().filter(|plan| match slot {
             Slot::Plan(listed) => plan.name.key == listed.name.key,
             _ => plan.progress == Progress::Done,

@@ -46,7 +46,8 @@ fn stale_state(context @ &Context { board, .. }: &Context<'_>, out: &mut Outcome
     out.pass_over(&board.snapshot, &path);
     let Ok(document) = board.snapshot.trusted(&path) else { return };
     out.faults.extend(todos::count_in_state(board, &path, document));
-    out.faults.extend(shipped_milestone(board, &State::read(document)));
+    let state = State::read(document);
+    out.faults.extend(shipped_milestone(board, &state).or_else(|| shipped_phase(board, &state)));
     // The roadmap's own rules say what cannot be read there.
     let all = listed(board, &mut Outcome::default());
     out.faults.extend(lag(context, &all, false));
@@ -59,29 +60,51 @@ fn shipped_milestone(board: &Board, state: &State<'_>) -> Option<Fault> {
     let open = roadmap.entries.iter().rfind(|entry| {
         !entry.is_folded && entry.row().is_none() && entry.is_open(roadmap.source())
     })?;
-    let path = board.file(STATE);
-    let message = format!(
-        "the state's milestone is {}, and {} has shipped since",
-        quote(version),
-        quote(later)
-    );
-    let fault = Fault::new(Location::field(&path, state.document, "milestone"), message)
-        .aspect("milestone");
     let above =
         roadmap.document.headings().take_while(|(_, title)| title.start < open.number.span.start);
     let current = above.filter_map(|(_, title)| current::version_in(title.text)).last();
-    let Some((version, name)) =
-        current.filter(|(version, _)| ItemId::new(version) > ItemId::new(later))
-    else {
-        return Some(fault);
-    };
-    let mut values = vec![("milestone", fields::Value::text(version))];
+    // Versions need not ship in their order.
+    let (new, name) = current.filter(|(new, _)| ItemId::new(new) > ItemId::new(later))?;
+    let path = board.file(STATE);
+    let message = format!(
+        "the state's milestone is {}, and the roadmap's open phases are {}'s",
+        quote(version),
+        quote(new)
+    );
+    let fault = Fault::new(Location::field(&path, state.document, "milestone"), message)
+        .aspect("milestone");
+    let mut values = vec![("milestone", fields::Value::text(new))];
     if !name.is_empty() && state.document.span_of("milestone_name").is_some() {
         values.push(("milestone_name", fields::Value::text(name)));
     }
     Some(fault.fix(
         Proof::Heuristic,
         Edit::set_fields(&path, state.document, &values).map(|edit| vec![edit]),
+    ))
+}
+
+/// The fault, if the state is at work on a phase that has shipped with its milestone.
+fn shipped_phase(board: &Board, state: &State<'_>) -> Option<Fault> {
+    let (id, roadmap) =
+        (state.phase_in_hand().filter(|_| state.is_working())?, board.legible_roadmap()?);
+    let mut entries = roadmap.entries.iter().filter(|entry| entry.number.id == id);
+    let is_current = Milestone::of(board, roadmap, state.milestone()).phases.contains_key(&id);
+    if is_current || entries.clone().any(|entry| entry.is_open(roadmap.source())) {
+        return None;
+    }
+    let entry = entries.find(|entry| entry.is_done(roadmap.source()))?;
+    let message = format!(
+        "the state is {} at {}, which has shipped",
+        quote(&state.status()),
+        PHASE.subject(&id)
+    );
+    let fault = Fault::new(
+        Location::span(&board.file(STATE), state.document, &state.phase_span()?),
+        message,
+    );
+    let fault = fault.aspect("shipped").related([roadmap.location(&entry.number.span, entry.line)]);
+    Some(fault.withheld(
+        "it is not known what comes next; start a milestone, or set the status to completed",
     ))
 }
 
@@ -101,7 +124,7 @@ pub fn lag(
         state: &state,
         roadmap,
         milestone: &milestone,
-        edits: StateEdits { state: &state, roadmap, splices: Vec::new() },
+        edits: StateEdits { state: &state, roadmap, splices: Vec::new(), replaces_remarks: false },
     };
     let mut lag = comparison
         .position(context, all, is_ticking)
@@ -154,8 +177,7 @@ impl<'a> Comparison<'a> {
         let (id, status) = (self.state.phase()?, self.state.status());
         let (member, next) = (self.milestone.phases.get(&id)?, self.milestone.next_after(&id));
         let ends_early = status.replace('_', " ").ends_with("milestone complete")
-            && next.is_some()
-            && self.knows_milestone();
+            && next.is_some_and(|next| self.is_in_milestone(member, next));
         if self.state.phase_in_hand().is_none() && !ends_early {
             return None;
         }
@@ -185,9 +207,7 @@ impl<'a> Comparison<'a> {
             None => message,
         };
         let document = self.state.document;
-        let place = document
-            .span_of("current_phase")
-            .or_else(|| Some(self.state.stated_phase()?.span()))?;
+        let place = self.state.phase_span()?;
         let fault = Fault::new(Location::span(&path, document, &place), message).aspect("position");
         let edits = if member.folder.is_some_and(|phase| phase.count(Progress::Open) > 0) {
             Err("a plan of it has no summary, so the roadmap may be wrong; correct one of the two"
@@ -198,8 +218,11 @@ impl<'a> Comparison<'a> {
         {
             self.edits.set_field(&["status"], fields::Value::text("completed"))
         } else {
-            self.edits.move_on(&id, member, next.filter(|_| self.knows_milestone()))
+            self.edits.move_on(&id, member, next)
         };
+        // A status such as `paused` is somebody's decision.
+        let is_routine = (self.state.is_working() || is_over || status.starts_with("planning"))
+            && next.is_none_or(|next| self.is_in_milestone(member, next));
         let [position, _] = statements(self.state);
         Some(Lag {
             fault: fault
@@ -208,21 +231,22 @@ impl<'a> Comparison<'a> {
             statements: vec![position],
             records: member.folder.into_iter().flat_map(Phase::records).collect(),
             step: Step::Forward,
-            is_same_item: is_proved && !ends_early,
+            is_same_item: is_proved && is_routine && !ends_early && !self.edits.replaces_remarks,
             edits: edits.map(|()| Vec::new()),
         })
     }
 
-    /// Whether the roadmap's open phases are all of this milestone, and none of a later one.
+    /// Whether `next` is known to belong to the milestone of `done`.
+    fn is_in_milestone(&self, done: &Member<'_>, next: &Member<'_>) -> bool {
+        let between = done.entry.number.span.start..next.entry.number.span.start;
+        let mut headings =
+            self.roadmap.document.headings().filter(|(_, title)| between.contains(&title.start));
+        !between.is_empty() && headings.all(|(_, title)| current::version_in(title.text).is_none())
+    }
+
+    /// Whether the counters are about the same phases as the roadmap has unfolded.
     fn knows_milestone(&self) -> bool {
-        if let Some(total) = self.state.counter("total_phases") {
-            return total == self.milestone.phases.len();
-        }
-        let first =
-            self.milestone.phases.values().map(|member| member.entry.number.span.start).min();
-        let mut later =
-            self.roadmap.document.headings().filter(|(_, title)| Some(title.start) > first);
-        !later.any(|(_, title)| current::version_in(title.text).is_some())
+        self.state.counter("total_phases") == Some(self.milestone.phases.len())
     }
 
     /// What the counters should be, if they are known to be wrong.

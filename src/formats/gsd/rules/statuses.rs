@@ -139,6 +139,7 @@ fn take_state_along(
             Some(fix) => {
                 edits.extend_from_slice(fix.edits());
                 lag.is_same_item &= fix.is_safe();
+                lag.fault.message += &format!("; {STATE} follows the tick");
             }
             None => {
                 lag.edits = Err(format!(

@@ -32,7 +32,7 @@ fn pending(board: &Board) -> Vec<(&RepoPath, &Document)> {
 /// The fault, if `Pending Todos` gives another number than the folder has.
 pub fn count_in_state(board: &Board, path: &RepoPath, state: &Document) -> Option<Fault> {
     static COUNT: LazyLock<Regex> =
-        LazyLock::new(|| regex(r"(?i-u)^\**([0-9]+)\** (?:pending\b|todos?\b)"));
+        LazyLock::new(|| regex(r"(?i-u)^\**([0-9]+)\** (?:todos? )?pending\b"));
     // A workstream's todos are the project's.
     if !board.snapshot.exists(&board.id.folder.join(PENDING_TODOS).parent()) {
         return None;
@@ -45,11 +45,16 @@ pub fn count_in_state(board: &Board, path: &RepoPath, state: &Document) -> Optio
         return None;
     }
     let mut splices = vec![Splice::replace(span.clone(), todos.len().to_string())];
-    for line in lines {
+    let folder = board.id.folder.join(PENDING_TODOS).parent();
+    let mut lines = lines.peekable();
+    while let Some(line) = lines.next() {
         let name = line.list_item().map_or("", |item| item.text.trim_matches([' ', '`']));
-        let is_name =
-            name.contains('-') && name.chars().all(|c| c.is_alphanumeric() || "-.".contains(c));
-        if is_name && !todos.iter().any(|(todo, _)| todo.file_name().contains(name)) {
+        let has_name = |todo: &RepoPath| name.contains('-') && todo.file_name().contains(name);
+        let has_more =
+            lines.peek().is_some_and(|next| !next.is_blank() && next.indent() > line.indent());
+        let is_done = board.snapshot.below(&folder).any(|(todo, _)| has_name(todo))
+            && !todos.iter().any(|(todo, _)| has_name(todo));
+        if is_done && !has_more {
             splices.push(Splice::replace(line.start..line.next, ""));
         }
     }

@@ -81,6 +81,7 @@ fn in_list<T>(
         let mut fault =
             feature.fault(Some(&first.written.id), "", file.location(&first.written), message);
         fault.parts = (0..later.len()).map(|n| format!("{} {n}", fault.parts[0])).collect();
+        fault.max_severity = holders().all(Definition::is_done).then_some(Severity::Note);
         fault.related.extend(later.iter().map(|entry| file.location(&entry.written)));
         let edits = renumber(feature, file, (first, &later), &mut citations, &mut fault);
         out.add(fault.fix(Proof::History, edits));

@@ -32,7 +32,7 @@ complete -c git-medic -n "__fish_git_medic_needs_command" -l keep -d 'Let this f
 complete -c git-medic -n "__fish_git_medic_needs_command" -l means -d 'Say which holder of a duplicated id a line means' -r
 complete -c git-medic -n "__fish_git_medic_needs_command" -l rewrite -d 'Rewrite the listed paths in these files too, or on one PATH:LINE' -r
 complete -c git-medic -n "__fish_git_medic_needs_command" -l merge -d 'Renumber this branch\'s ids that REV has too' -r
-complete -c git-medic -n "__fish_git_medic_needs_command" -l level -d 'How deep to examine, from 1 to 4 [default: 1]' -r
+complete -c git-medic -n "__fish_git_medic_needs_command" -l level -d 'How deep to examine, from 1 to 4 [default: 2]' -r
 complete -c git-medic -n "__fish_git_medic_needs_command" -l platform -d 'The agent platform in use, such as cursor, for level 2\'s platform check' -r
 complete -c git-medic -n "__fish_git_medic_needs_command" -l only -d 'Run only these rules' -r
 complete -c git-medic -n "__fish_git_medic_needs_command" -l skip -d 'Leave out these rules' -r
@@ -98,7 +98,7 @@ complete -c git-medic -n "__fish_git_medic_needs_command" -f -a "help" -d 'Print
 complete -c git-medic -n "__fish_git_medic_using_subcommand check" -l rev -d 'Examine this commit instead of the worktree' -r
 complete -c git-medic -n "__fish_git_medic_using_subcommand check" -l since -d 'Keep only the findings that this commit does not have' -r
 complete -c git-medic -n "__fish_git_medic_using_subcommand check" -l merge -d 'Report what merging this commit into HEAD, or into --rev, would introduce' -r
-complete -c git-medic -n "__fish_git_medic_using_subcommand check" -l level -d 'How deep to examine, from 1 to 4 [default: 1]' -r
+complete -c git-medic -n "__fish_git_medic_using_subcommand check" -l level -d 'How deep to examine, from 1 to 4 [default: 2]' -r
 complete -c git-medic -n "__fish_git_medic_using_subcommand check" -l platform -d 'The agent platform in use, such as cursor, for level 2\'s platform check' -r
 complete -c git-medic -n "__fish_git_medic_using_subcommand check" -l only -d 'Run only these rules' -r
 complete -c git-medic -n "__fish_git_medic_using_subcommand check" -l skip -d 'Leave out these rules' -r
@@ -224,7 +224,7 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand propose" -l keep -d 
 complete -c git-medic -n "__fish_git_medic_using_subcommand propose" -l means -d 'Say which holder of a duplicated id a line means' -r
 complete -c git-medic -n "__fish_git_medic_using_subcommand propose" -l rewrite -d 'Rewrite the listed paths in these files too, or on one PATH:LINE' -r
 complete -c git-medic -n "__fish_git_medic_using_subcommand propose" -l merge -d 'Renumber this branch\'s ids that REV has too' -r
-complete -c git-medic -n "__fish_git_medic_using_subcommand propose" -l level -d 'How deep to examine, from 1 to 4 [default: 1]' -r
+complete -c git-medic -n "__fish_git_medic_using_subcommand propose" -l level -d 'How deep to examine, from 1 to 4 [default: 2]' -r
 complete -c git-medic -n "__fish_git_medic_using_subcommand propose" -l platform -d 'The agent platform in use, such as cursor, for level 2\'s platform check' -r
 complete -c git-medic -n "__fish_git_medic_using_subcommand propose" -l only -d 'Run only these rules' -r
 complete -c git-medic -n "__fish_git_medic_using_subcommand propose" -l skip -d 'Leave out these rules' -r
@@ -463,7 +463,7 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand graph" -l stat -d 'S
 complete -c git-medic -n "__fish_git_medic_using_subcommand graph" -s q -l quiet -d 'Print only errors and warnings'
 complete -c git-medic -n "__fish_git_medic_using_subcommand graph" -s v -l verbose -d 'Print every finding in full, and trace each step'
 complete -c git-medic -n "__fish_git_medic_using_subcommand graph" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c git-medic -n "__fish_git_medic_using_subcommand hook" -l level -d 'How deep to examine, from 1 to 4 [default: 1]' -r
+complete -c git-medic -n "__fish_git_medic_using_subcommand hook" -l level -d 'How deep to examine, from 1 to 4 [default: 2]' -r
 complete -c git-medic -n "__fish_git_medic_using_subcommand hook" -l platform -d 'The agent platform in use, such as cursor, for level 2\'s platform check' -r
 complete -c git-medic -n "__fish_git_medic_using_subcommand hook" -l only -d 'Run only these rules' -r
 complete -c git-medic -n "__fish_git_medic_using_subcommand hook" -l skip -d 'Leave out these rules' -r
