@@ -36,6 +36,8 @@ pub struct Cli {
 pub enum Command {
     /// Report findings and write nothing
     Check(Check),
+    /// Show what a change does to the board, item by item
+    Diff(super::diff::Diff),
     /// Show a proposal's patches
     Show(ProposalId),
     /// Commit a proposal exactly as it was shown
@@ -58,6 +60,8 @@ pub enum Command {
     Graph(super::graph::GraphArgs),
     /// Run as a git hook or an agent's hook, and report new damage
     Hook(super::hook::Hook),
+    /// Run as a git merge driver, and merge boxes, rows and fields one by one
+    MergeDriver(super::merge_driver::MergeDriver),
     /// Install hooks, the merge driver, man pages and completions
     ///
     /// With no choice given: the pre-commit hook, the merge driver, the man pages and completions for your shell;

@@ -7,7 +7,7 @@ use clap::Command;
 const GROUPS: [(&str, &[&str]); 5] = [
     ("Every day", &["check", "apply", "undo", "show", "log", "next-id"]),
     ("Getting started", &["demo", "install", "rules", "explain", "help"]),
-    ("With a team", &["propose", "review", "drop", "graph", "hook", "merge-driver"]),
+    ("With a team", &["diff", "propose", "review", "drop", "graph", "hook", "merge-driver"]),
     super::registry::HELP_GROUP,
     ("Checking what agents do", &["scope", "grid", "harden", "context"]),
 ];

@@ -12,17 +12,17 @@ pub fn run(app: &App<'_>, args: &Log) -> Result<()> {
     if Session::was_interrupted(&app.repository) {
         app.settle(false)?;
     }
-    let runs = Runs::load(&app.repository)?;
+    let runs = Runs::with_published(&app.repository)?;
     let listed = match &args.id {
         Some(prefix) => vec![runs.find(prefix)?],
         None => runs.manifests().collect(),
     };
     let patch = |run: &&_| {
-        Ok(args.patch.then(|| runs.changes(run)).transpose()?.map(|changes| Patch {
-            changes,
-            moves: run.moves.clone(),
-            ..Patch::default()
-        }))
+        Ok(args
+            .patch
+            .then(|| runs.changes(&app.repository, run))
+            .transpose()?
+            .map(|changes| Patch { changes, moves: run.moves.clone(), ..Patch::default() }))
     };
     let patches: Vec<_> = listed.iter().map(patch).collect::<Result<_>>()?;
     app.console.result(

@@ -10,6 +10,7 @@ mod console;
 mod context;
 mod delivery;
 mod demo;
+mod diff;
 mod examine;
 mod graph;
 mod grid;
@@ -20,6 +21,7 @@ mod install;
 mod log;
 #[cfg(test)]
 mod manual;
+mod merge_driver;
 mod next_id;
 mod proposals;
 mod propose;
@@ -100,6 +102,7 @@ fn dispatch(cli: &Cli, console: &Console) -> Result<Verdict> {
         Format::Text | Format::Json => true,
         Format::Concise | Format::Sarif | Format::Github | Format::Markdown => match &cli.command {
             None | Some(Command::Check(_) | Command::Scope(_) | Command::Context(_)) => true,
+            Some(Command::Diff(_)) => console.format == Format::Markdown,
             Some(Command::Harden(args)) => args.has_findings(),
             Some(Command::Grid(args)) => args.has_findings(),
             _ => false,
@@ -121,6 +124,8 @@ fn dispatch(cli: &Cli, console: &Console) -> Result<Verdict> {
             return hook::run(&App::open(&cli.global, console, args.name.role())?, args);
         }
         Some(Command::Own(command)) => return command.run(app),
+        Some(Command::MergeDriver(args)) => return merge_driver::run(args),
+        Some(Command::Diff(args)) => diff::run(&app()?, args)?,
         Some(Command::Harden(args)) => return harden::run(&app()?, args),
         Some(Command::Scope(args)) => return scope::run(&app()?, args),
         Some(Command::Grid(args)) => return grid::run(&app()?, args),

@@ -22,7 +22,7 @@ pub struct Scope {
 enum Command {
     /// Record a task and the tree as it is, before a worker begins
     Start {
-        /// The task file, with its `## Allowed edit surfaces`
+        /// A task file with its `## Allowed edit surfaces`, or the id of an item on a board
         task: PathBuf,
     },
     /// Report what the worker did outside its contract, and propose putting it back

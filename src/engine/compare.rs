@@ -74,23 +74,70 @@ impl Request<'_> {
         // The fork is what the change was made on, so it comes first.
         let baselines: Vec<_> =
             forks.iter().copied().chain(Some(base).filter(|base| !forks.contains(base))).collect();
-        let request = Request { purpose: Purpose::Comparison, ..self.clone() };
-        request.sift(request.check()?, &baselines).map(|(comparison, _)| comparison)
+        let request =
+            Request { purpose: Purpose::Comparison, baselines: baselines.clone(), ..self.clone() };
+        let examination =
+            request.check().or_else(|error| request.without_board(baselines[0]).ok_or(error))?;
+        let (mut comparison, _) = request.sift(examination, &baselines)?;
+        comparison.excuse_undone_repairs(&request)?;
+        if tip
+            .is_some_and(|tip| !forks.is_empty() && !forks.contains(&tip) && !forks.contains(&base))
+        {
+            self.add_merge(&mut comparison.examination, revision)?;
+        }
+        Ok(comparison)
+    }
+
+    /// An empty examination, if there is no board now and `baseline` had one.
+    fn without_board(&self, baseline: ObjectId) -> Option<Examination> {
+        let has_none = load::with_boards(self, |boards| Ok(boards.boards.is_empty())).ok()?;
+        let had_one =
+            load::with_baseline(self, baseline, |boards| Ok(!boards.boards.is_empty())).ok()?;
+        (has_none && had_one).then(Examination::default)
+    }
+
+    /// Adds what neither side has, and their merge would.
+    fn add_merge(&self, examination: &mut Examination, revision: &str) -> Result<()> {
+        let known: HashSet<_> = examination.findings.iter().map(Finding::key).collect();
+        let mut found = self.merged(revision, true)?.examination;
+        // The worktree may have mended what HEAD would bring.
+        let ours = self.repository.require_commit(self.tip())?;
+        let edited = match self.source {
+            Source::Revision(_) => BTreeSet::new(),
+            _ => self.repository.git.files_changed_since(ours, &self.scope()?)?,
+        };
+        found.findings.retain(|finding| {
+            !known.contains(&finding.key())
+                && !finding.fault.sources().any(|path| edited.contains(path))
+        });
+        for Finding { fault, .. } in &mut found.findings {
+            fault.message += &format!(" (once {revision} is merged)");
+        }
+        examination.take_in(found);
+        Ok(())
     }
 
     /// What a merge with `revision` has that the examined commit has not.
     pub fn merging(&self, revision: &str) -> Result<Comparison> {
-        let ours = self.repository.require_commit(self.tip())?;
-        let merge =
-            TrialMerge::new(self.repository, ours, self.repository.require_commit(revision)?)?;
+        self.merged(revision, false)
+    }
+
+    fn merged(&self, revision: &str, excuses_theirs: bool) -> Result<Comparison> {
+        let (ours, theirs) = (
+            self.repository.require_commit(self.tip())?,
+            self.repository.require_commit(revision)?,
+        );
+        let merge = TrialMerge::new(self.repository, ours, theirs)?;
+        let baselines = if excuses_theirs { vec![ours, theirs] } else { vec![ours] };
         let source = Source::Revision(merge.commit.to_string());
         let request = Request {
             repository: &merge.repository,
             source,
             purpose: Purpose::Comparison,
+            baselines: baselines.clone(),
             ..self.clone()
         };
-        let (mut comparison, _) = request.sift(request.check()?, &[ours])?;
+        let (mut comparison, _) = request.sift(request.check()?, &baselines)?;
         if let Some(verdict) = &mut comparison.examination.verdict {
             verdict.is_of_merge = true;
         }
@@ -134,13 +181,15 @@ impl Request<'_> {
         if let Source::Revision(name) = &self.source { name } else { "HEAD" }
     }
 
-    /// For hooks, where a side without a usable board is no failure. `baselines` starts with the nearest.
-    pub fn introduced(&self, baselines: &[ObjectId]) -> Result<Comparison> {
+    /// For hooks, where a side without a usable board is no failure.
+    pub fn introduced(&self) -> Result<Comparison> {
+        let baselines = &self.baselines;
         let (examination, boards) = load::with_boards(self, |mut boards| {
             let unusable = boards.set_aside_unusable();
             Ok((boards.findings(), Boards { usable: boards.ids(), unusable }))
         })?;
         let (mut comparison, before) = self.sift(examination, baselines)?;
+        comparison.excuse_undone_repairs(self)?;
         if let Some(&nearest) = baselines.first() {
             comparison.note_losses(nearest, &before, &boards);
         }
@@ -255,6 +304,21 @@ impl Request<'_> {
 }
 
 impl Comparison {
+    /// What a repair had mended is old damage, where the change takes that repair back.
+    fn excuse_undone_repairs(&mut self, request: &Request<'_>) -> Result<()> {
+        if self.examination.findings.iter().all(|finding| finding.severity == Severity::Note) {
+            return Ok(());
+        }
+        let before_repairs = request.before_undone_repairs()?;
+        if !before_repairs.is_empty() {
+            let (sifted, _) =
+                request.sift(std::mem::take(&mut self.examination), &before_repairs)?;
+            self.examination = sifted.examination;
+            self.uncovered.extend(sifted.uncovered);
+        }
+        Ok(())
+    }
+
     fn note_losses(&mut self, nearest: ObjectId, before: &Boards, now: &Boards) {
         for board in before.usable.iter().filter(|board| !now.has_usable(&board.folder)) {
             let remains = now.unusable.iter().find(|place| place.folder == board.folder);

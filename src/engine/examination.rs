@@ -85,6 +85,20 @@ impl Examination {
         self
     }
 
+    /// Adds the findings of another examination of the same boards.
+    pub(super) fn take_in(&mut self, other: Self) {
+        self.findings.extend(other.findings);
+        self.findings.sort_by_key(|finding| (Reverse(finding.severity), finding.rule.name));
+        for (board, standing) in self
+            .boards
+            .iter()
+            .zip(self.verdict.iter_mut().flat_map(|verdict| &mut verdict.standings))
+        {
+            let own = self.findings.iter().filter(|one| one.board.as_ref() == Some(&board.id));
+            *standing = (*standing).max(Standing::of(own));
+        }
+    }
+
     /// Keeps the findings about these files and folders. The verdict is then theirs alone.
     pub fn narrow_to(&mut self, paths: &[RepoPath]) {
         let is_about = |source: &RepoPath| {

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use super::boards::LoadedBoards;
 use super::places::{Place, Places};
+use super::steps::GitChanges;
 use super::surroundings::Disk;
 use super::{Request, Source};
 use crate::base::error::{Error, Result};
@@ -12,6 +13,7 @@ use crate::base::progress;
 use crate::base::words::shell_word;
 use crate::git::{GitCode, GitHistory, ObjectId, Repository, Tree, Walk, load};
 use crate::model::AnyBoard;
+use crate::model::change::NoChanges;
 use crate::model::history::{FileHistory, Unread};
 use crate::model::renumbering::Incoming;
 use crate::model::snapshot::{Interest, Scope, Snapshot};
@@ -85,16 +87,21 @@ fn load<T>(
     let history = GitHistory::new(repository, walk);
 
     let disk = root.map(|root| Disk::new(root, repository));
-    let code = GitCode::new(
-        &history,
-        match (source, tip) {
-            (_, Some(commit)) => Tree::Commit(commit),
-            (Source::Index, _) => Tree::Index,
-            _ => Tree::Worktree,
-        },
+    let tree = match (source, tip) {
+        (_, Some(commit)) => Tree::Commit(commit),
+        (Source::Index, _) => Tree::Index,
+        _ => Tree::Worktree,
+    };
+    let code = GitCode::new(&history, tree);
+    let changes = GitChanges::new(
+        request,
+        tree,
+        occupied.iter().map(|place| place.folder.clone()).collect(),
+        snapshot.clone(),
     );
     let env = Environment {
         code: &code,
+        changes: if baseline.is_some() { &NoChanges } else { &changes },
         written: &request.focus,
         purpose: if baseline.is_some() { Purpose::Baseline } else { request.purpose },
         surroundings: disk.as_ref().map_or(&Nothing, |disk| disk as &dyn Surroundings),

@@ -7,6 +7,7 @@ pub mod boards;
 mod command;
 mod compare;
 mod delivery;
+pub mod diff;
 mod discovery;
 mod elsewhere;
 mod examination;
@@ -21,8 +22,10 @@ mod repair;
 mod reports;
 mod request;
 pub mod settings;
+mod steps;
 mod succession;
 mod surroundings;
+mod undone;
 mod verdict;
 mod workspace;
 

@@ -12,6 +12,7 @@ use crate::base::error::{Error, Result};
 use crate::base::path::RepoPath;
 use crate::base::progress;
 use crate::formats::{self, FORMATS, FormatSpec};
+use crate::git::ObjectId;
 use crate::git::Repository;
 use crate::git::load::Blobs;
 use crate::model::finding::{Finding, RuleInfo, Severity};
@@ -47,6 +48,8 @@ pub struct Request<'a> {
     pub choices: Choices,
     pub blobs: Blobs,
     pub purpose: Purpose,
+    /// In a comparison: the commits that the change starts from, the nearest first.
+    pub baselines: Vec<ObjectId>,
     pub platform: Option<String>,
     /// In a hook: the files that were just written.
     pub focus: Vec<RepoPath>,
@@ -115,9 +118,15 @@ impl Request<'_> {
         })
     }
 
-    pub fn board_folders(&self) -> Result<Vec<RepoPath>> {
+    pub fn on_each_board<T>(&self, work: impl Fn(&dyn AnyBoard) -> T) -> Result<Vec<T>> {
         self.settings.require_valid()?;
-        load::with_boards(self, |boards| Ok(boards.require_usable()?.folders()))
+        load::with_boards(self, |boards| {
+            Ok(boards.require_usable()?.boards.iter().map(|loaded| work(&*loaded.board)).collect())
+        })
+    }
+
+    pub fn board_folders(&self) -> Result<Vec<RepoPath>> {
+        self.on_each_board(|board| board.id.folder.clone())
     }
 
     /// The same as `with_board`, for a command that only one format has.

@@ -56,6 +56,7 @@ impl Workspace<'_> {
             also_reads: &[],
             focus: Vec::new(),
             purpose: Purpose::Examination,
+            baselines: Vec::new(),
         })
     }
 

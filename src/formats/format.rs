@@ -51,8 +51,6 @@ pub struct FormatSpec {
     pub item_folders: Option<&'static str>,
     /// The file without which a board in this folder was never set up.
     pub identity: fn(&RepoPath) -> Option<RepoPath>,
-    /// The indexes of a board in this folder that the merge driver is for.
-    pub indexes: fn(&RepoPath) -> Vec<RepoPath>,
     /// Whether one of its commands writes this file as a report.
     pub is_report: fn(&RepoPath) -> bool,
     /// The name of the file that holds [`BoardSummary::overview`].
@@ -94,7 +92,6 @@ impl FormatSpec {
             item_named: |_| None,
             item_folders: None,
             identity: |_| None,
-            indexes: |_| Vec::new(),
             is_report: |_| false,
             overview: None,
             tool_prefix: None,

@@ -30,6 +30,7 @@ pub struct GitCode<'a> {
     history: &'a GitHistory<'a>,
     tree: Tree,
     files: OnceLock<BTreeSet<RepoPath>>,
+    by_name: OnceLock<HashMap<String, Vec<RepoPath>>>,
     /// Planning asks again after each fix.
     fates: Mutex<HashMap<RepoPath, Option<Fate>>>,
     messages: OnceLock<Answer<Vec<(ObjectId, String)>>>,
@@ -45,6 +46,7 @@ impl<'a> GitCode<'a> {
             history,
             tree,
             files: OnceLock::new(),
+            by_name: OnceLock::new(),
             fates: Mutex::default(),
             messages: OnceLock::new(),
             changed: Mutex::default(),
@@ -65,6 +67,18 @@ impl<'a> GitCode<'a> {
                 .flat_map(|entry| entry.path.with_ancestors())
                 .collect()
         })
+    }
+
+    /// Those with this last name.
+    fn named(&self, name: &str) -> &[RepoPath] {
+        let by_name = self.by_name.get_or_init(|| {
+            let mut all = HashMap::<_, Vec<_>>::new();
+            self.tracked().iter().for_each(|path| {
+                all.entry(path.file_name().into()).or_default().push(path.clone())
+            });
+            all
+        });
+        by_name.get(name).map_or(&[], Vec::as_slice)
     }
 
     /// The commits that deleted each path or files below it, newest first.
@@ -335,9 +349,30 @@ impl CodeTree for GitCode<'_> {
     }
 
     fn sole_file_named(&self, name: &str) -> Option<RepoPath> {
-        let mut named = self.tracked().iter().filter(|path| path.file_name() == name);
-        let first = named.next()?;
-        (named.next().is_none() && self.exists(first)).then(|| first.clone())
+        let [only] = self.named(name) else { return None };
+        self.exists(only).then(|| only.clone())
+    }
+
+    fn has_file_ending(&self, names: &str) -> bool {
+        let ends_so = |path: &RepoPath| {
+            path.as_str()
+                .strip_suffix(names)
+                .is_some_and(|above| above.is_empty() || above.ends_with('/'))
+        };
+        self.named(names.rsplit('/').next().unwrap_or_default())
+            .iter()
+            .any(|path| ends_so(path) && self.exists(path))
+    }
+
+    fn ignored(&self, paths: &[RepoPath]) -> Vec<RepoPath> {
+        Vec::from_iter(
+            self.history.repository.git.ignored(&Vec::from_iter(paths)).unwrap_or_default(),
+        )
+    }
+
+    fn lacks_commit(&self, hex: &str) -> bool {
+        let repository = self.history.repository;
+        !repository.is_shallow && matches!(repository.commit(hex), Ok(None))
     }
 
     fn messages(&self) -> Answer<&[(ObjectId, String)]> {

@@ -18,10 +18,12 @@ mod main_branch;
 mod merge;
 mod objects;
 mod renames;
+mod repairs;
 mod repository;
 pub mod reservations;
 pub mod shell;
 mod status;
+mod steps;
 mod worktrees;
 
 pub use code::{GitCode, Tree};
@@ -35,6 +37,7 @@ pub use history::{GitHistory, Walk};
 pub use hooks::Hooks;
 pub use merge::{TrialMerge, merge_text};
 pub use objects::{Objects, Pack};
+pub use repairs::RepairCommit;
 pub use repository::Repository;
 
 use crate::base::error::{Context, Result};

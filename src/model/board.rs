@@ -5,13 +5,14 @@ use std::ops::{Deref, RangeInclusive};
 use std::sync::Arc;
 
 use super::edit::{Edit, Withheld};
+use super::entry::Entry;
 use super::fields::FieldRules;
 use super::finding::Subject;
 use super::numbering::Numbering;
 use super::snapshot::{File, Snapshot};
 use super::{Collection, Indexing, Item, ItemId, Kind};
 use crate::base::path::RepoPath;
-use crate::syntax::Document;
+use crate::syntax::{Document, Span};
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct BoardId {
@@ -47,6 +48,12 @@ pub enum ItemChange<'a> {
     MoveTo(&'a str),
     /// Its files join those of this item, of which it is a stale copy or a stray part.
     MergeInto(&'a Item),
+}
+
+#[derive(Default)]
+pub struct Claims {
+    pub files: Vec<Span>,
+    pub commits: Vec<Span>,
 }
 
 /// How the board takes an item's status word.
@@ -91,6 +98,30 @@ pub trait AnyBoard: Deref<Target = Board> + Any + Send + Sync {
     /// The ids and ranges that a text has, where ids count only within one checklist.
     fn local_ids(&self, _text: &str) -> Vec<RangeInclusive<ItemId>> {
         Vec::new()
+    }
+
+    /// Its requirements, and the restatements that are no listings.
+    fn other_entries(&self) -> Vec<Entry> {
+        Vec::new()
+    }
+
+    fn defines_requirements(&self, _: &RepoPath) -> bool {
+        false
+    }
+
+    /// Whether the format's own archive has what this was, beside the collections' archived items.
+    fn has_archived(&self, _: &Entry) -> bool {
+        false
+    }
+
+    /// Whether the file is the record of a closed milestone.
+    fn is_milestone_record(&self, _: &RepoPath) -> bool {
+        false
+    }
+
+    /// The files and the commits that a report of finished work says it made.
+    fn claims_in(&self, _: &RepoPath) -> Claims {
+        Claims::default()
     }
 
     /// What a file describes.

@@ -24,6 +24,15 @@ pub trait CodeTree: Sync {
     /// The one tracked file with this name, if there is only one.
     fn sole_file_named(&self, name: &str) -> Option<RepoPath>;
 
+    /// Whether the path of a tracked file ends with these whole names.
+    fn has_file_ending(&self, names: &str) -> bool;
+
+    /// Those of the paths that git ignores.
+    fn ignored(&self, paths: &[RepoPath]) -> Vec<RepoPath>;
+
+    /// Whether no commit's id starts so. In a shallow clone that is not known.
+    fn lacks_commit(&self, hex: &str) -> bool;
+
     /// Whether the file has this text in the examined commit, or in HEAD.
     fn contains(&self, file: &RepoPath, text: &str) -> bool;
 
@@ -87,6 +96,18 @@ impl CodeTree for NoCode {
     }
 
     fn contains(&self, _: &RepoPath, _: &str) -> bool {
+        false
+    }
+
+    fn has_file_ending(&self, _: &str) -> bool {
+        false
+    }
+
+    fn ignored(&self, _: &[RepoPath]) -> Vec<RepoPath> {
+        Vec::new()
+    }
+
+    fn lacks_commit(&self, _: &str) -> bool {
         false
     }
 

@@ -46,6 +46,14 @@ impl Commit {
     }
 }
 
+/// A forge ends a squash's subject with the number of its pull request.
+pub fn is_squash(message: &str) -> bool {
+    let subject = message.lines().next().unwrap_or_default();
+    let number = subject.strip_suffix(')').and_then(|rest| rest.rsplit_once("(#"));
+    number.is_some_and(|(_, digits)| digits.parse::<u32>().is_ok())
+        || subject.starts_with("Squashed commit")
+}
+
 /// Whether a squash's list of its commits has a merge that is not the newest of them.
 pub fn squashes_work_after_merge(message: &str) -> bool {
     let lines = || message.lines();

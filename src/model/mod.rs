@@ -1,10 +1,12 @@
 //! What every format is read into, and what every rule reports. Nothing here does I/O.
 
 mod board;
+pub mod change;
 pub mod code;
 mod collection;
 pub mod commits;
 pub mod edit;
+pub mod entry;
 pub mod fields;
 pub mod file_log;
 pub mod finding;
@@ -20,7 +22,7 @@ pub mod snapshot;
 mod status;
 pub mod surroundings;
 
-pub use board::{AnyBoard, Board, BoardId, ItemChange, Spelling};
+pub use board::{AnyBoard, Board, BoardId, Claims, ItemChange, Spelling};
 pub use collection::{Collection, IdGroup};
 pub use index::{Index, Indexing, Listing, Says};
 pub use item::{DifferentIds, Folder, Item, ItemId, Kind, Located, Reference};

@@ -63,3 +63,19 @@ fn file_part(value: &str) -> Option<&str> {
     let end = value[name..].find(['#', ':']).map_or(value.len(), |at| name + at);
     (!is_other).then(|| value[..end].trim_end_matches('/'))
 }
+
+/// The words of a text that look like the paths of code: with a folder and an extension, and no pattern.
+pub fn code_paths(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|c: char| !c.is_alphanumeric() && !"/._-@+[]*{}<>:~$".contains(c));
+    let words = words.map(|word| {
+        word.trim_start_matches("**").trim_end_matches(['*', ':', '.']).trim_start_matches("./")
+    });
+    words.filter_map(|word| {
+        let word = word.split_once(':').map_or(word, |(path, _)| path);
+        // `/speckit.plan` is a command.
+        let extension = word.trim_start_matches('/').rsplit_once('/')?.1.rsplit_once('.')?.1;
+        let is_code = extension != "md" && extension.starts_with(char::is_alphabetic);
+        (is_code && !word.contains(['*', '{', '}', '<', '>', '~', '$']))
+            .then(|| word.trim_start_matches('/'))
+    })
+}

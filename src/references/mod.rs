@@ -7,7 +7,7 @@ pub mod mentions;
 mod moves;
 mod path;
 
-pub use declared::{CHANGED_KEYS, Declared, declared};
+pub use declared::{CHANGED_KEYS, Declared, code_paths, declared};
 pub use follow::{Reference, Scene};
 pub use moves::Moves;
 pub use path::{WrittenPath, decode};

@@ -34,6 +34,13 @@ pub fn rulings(page: &mut Page, rulings: &[Ruling]) {
                 .for_each(|line| page.line(Role::Plain, format!("  = {line}")));
         }
         uncovered(page, hidden, Detail::Normal);
+        if *blocks {
+            page.gap();
+            page.line(Role::Faint, match name {
+                None => "To commit it as it is: `git commit --no-verify`",
+                Some(_) => "A commit that mends this, pushed along with it, gets through. Whoever runs the hook can set `medic.warnOnly`.",
+            });
+        }
     }
 }
 

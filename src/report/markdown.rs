@@ -200,7 +200,7 @@ pub fn table<'c>(
 }
 
 /// In a code span wherever it could be markup, a link, or a mention that notifies someone.
-fn text(text: &str) -> String {
+pub(super) fn text(text: &str) -> String {
     const ACTIVE: [&str; 14] =
         ["@", "#", "<", "*", "&", "~", "$", "][", "[^", "](", "://", "www.", "GH-", "``"];
     let line = inert(&inline(text, true)).into_owned();

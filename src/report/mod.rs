@@ -2,6 +2,7 @@
 
 pub mod catalogue;
 pub mod concise;
+pub mod difference;
 mod files;
 pub mod findings;
 pub mod gate;

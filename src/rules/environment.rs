@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::path::RepoPath;
 use crate::model::Item;
+use crate::model::change::Changes;
 use crate::model::code::CodeTree;
 use crate::model::edit::Withheld;
 use crate::model::finding::RuleInfo;
@@ -42,6 +43,7 @@ pub struct Environment<'a> {
     /// `None` where no fix will be planned, as in a hook.
     pub file_history: Option<&'a dyn FileHistory>,
     pub code: &'a dyn CodeTree,
+    pub changes: &'a dyn Changes,
     pub purpose: Purpose,
     /// The file that an agent has just written, if the examination is about that.
     pub written: &'a [RepoPath],
@@ -140,6 +142,7 @@ impl Environment<'static> {
             history: &crate::model::history::Unread,
             file_history: None,
             code: &crate::model::code::NoCode,
+            changes: &crate::model::change::NoChanges,
             purpose: Purpose::Examination,
             written: &[],
             choices: &CHOICES,

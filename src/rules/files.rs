@@ -76,7 +76,17 @@ pub const CONFLICT_MARKERS: Rule = Rule {
 fn conflict_markers(Context { board, .. }: &Context<'_>, out: &mut Outcome) {
     let unreadable = board.files().filter(|(_, file)| file.document().is_none());
     out.blind_spots.extend(unreadable.map(|(path, _)| BlindSpot::File(path.clone())));
-    for (path, document) in board.documents() {
+    let is_data = |path: &RepoPath| {
+        !board.is_examined(path)
+            && (board.data_files.contains(path)
+                || (path.parent() == board.id.folder && path.has_extension("json")))
+    };
+    let data = board
+        .snapshot
+        .files()
+        .filter(|(path, _)| is_data(path))
+        .filter_map(|(path, file)| Some((path, file.document()?)));
+    for (path, document) in board.documents().chain(data) {
         if let Some(line) = document.conflict_line() {
             out.add(
                 Fault::new(Location::line(path, line), "a merge left conflict markers")

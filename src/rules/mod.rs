@@ -2,6 +2,7 @@
 //!
 //! A rule never touches the disk, the clock or git: what it needs of them is handed in.
 
+pub mod changes;
 pub mod cycles;
 pub mod dependencies;
 mod environment;
@@ -39,6 +40,8 @@ pub const NEUTRAL: &[&dyn AnyRule] = &[
     &fields::MISSING_DEFAULT,
     &fields::MISSING_CREATED_DATE,
     &fields::MISSING_FIELD,
+    &changes::LOST_WORK,
+    &changes::CHANGED_MEANING,
     &ids::DUPLICATE_ID,
     &ids::CHANGED_TARGET,
     &ids::ID_MISMATCH,
@@ -59,6 +62,7 @@ pub const NEUTRAL: &[&dyn AnyRule] = &[
     &dependencies::DEAD_DEPENDENCY,
     &paths::STALE_PATH,
     &shipped::FINISHED_UNTICKED,
+    &changes::UNFOUNDED_CLAIM,
     &subtasks::OPEN_SUBTASK,
     &subtasks::OWN_PARENT,
 ];

@@ -4,6 +4,7 @@
 
 mod batch;
 pub mod diff;
+pub mod merge;
 mod plan;
 pub mod revert;
 mod select;

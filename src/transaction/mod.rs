@@ -14,6 +14,7 @@ mod placement;
 mod proposal;
 mod protocol;
 pub mod publish;
+mod published;
 mod recovery;
 mod review;
 mod runs;

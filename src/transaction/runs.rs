@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
+use super::published::{self, Published};
 use super::store::{Id, Store, Stored};
 use crate::base::digest::Digest;
 use crate::base::error::{Error, Result};
@@ -104,6 +105,8 @@ pub struct Runs {
     worktree: String,
     /// Newest first, each with the index of its store.
     runs: Vec<(usize, Stored<Manifest>)>,
+    /// Those that only their commits tell of, newest first.
+    published: Vec<Published>,
     undone_by: HashMap<Id, Id>,
 }
 
@@ -122,21 +125,48 @@ impl Runs {
             std::cmp::Reverse((stored.manifest.sequence, stored.commit))
         });
 
-        // An undo that was itself undone no longer counts.
+        let mut this = Self {
+            stores,
+            worktree: repository.worktree_name(),
+            runs,
+            published: Vec::new(),
+            undone_by: HashMap::new(),
+        };
+        this.note_undos();
+        Ok(this)
+    }
+
+    /// With the runs whose commits are in HEAD's history, and that were made elsewhere or by `propose`.
+    pub fn with_published(repository: &Repository) -> Result<Self> {
+        let mut this = Self::load(repository)?;
+        this.published =
+            published::find(repository, |id| this.manifests().any(|run| run.id == *id))?;
+        this.note_undos();
+        Ok(this)
+    }
+
+    /// An undo that was itself undone no longer counts.
+    fn note_undos(&mut self) {
         let mut undone_by = HashMap::new();
-        for (_, Stored { manifest, .. }) in &runs {
+        for manifest in self.manifests() {
             if let Some(target) = manifest.undoes.as_ref()
                 && !undone_by.contains_key(&manifest.id)
             {
                 undone_by.insert(target.clone(), manifest.id.clone());
             }
         }
-        Ok(Self { stores, worktree: repository.worktree_name(), runs, undone_by })
+        self.undone_by = undone_by;
     }
 
     /// Newest first.
     pub fn manifests(&self) -> impl Iterator<Item = &Manifest> {
-        self.runs.iter().map(|(_, stored)| &stored.manifest)
+        let mut own = self.runs.iter().map(|(_, stored)| &stored.manifest).peekable();
+        let mut others = self.published.iter().map(|run| &run.manifest).peekable();
+        std::iter::from_fn(move || match (own.peek(), others.peek()) {
+            (Some(run), Some(other)) if run.time < other.time => others.next(),
+            (Some(_), _) => own.next(),
+            (None, _) => others.next(),
+        })
     }
 
     pub fn undone_by(&self, run: &Manifest) -> Option<&Id> {
@@ -151,13 +181,16 @@ impl Runs {
     }
 
     pub fn find(&self, prefix: &str) -> Result<&Manifest> {
-        let found = Id::find(&self.runs, |(_, stored)| &stored.manifest.id, prefix, "run");
-        found
-            .map(|(_, stored)| &stored.manifest)
+        let all: Vec<_> = self.manifests().collect();
+        Id::find(&all, |run| &run.id, prefix, "run")
+            .copied()
             .map_err(|error| error.hint("`git medic log` lists the runs"))
     }
 
-    pub fn changes(&self, run: &Manifest) -> Result<Vec<Change>> {
+    pub fn changes(&self, repository: &Repository, run: &Manifest) -> Result<Vec<Change>> {
+        if let Some(published) = self.published.iter().find(|other| other.manifest.id == run.id) {
+            return published.changes(repository);
+        }
         let damaged = || Error::input(format!("the backup of run {} is incomplete", run.id));
         let (store, stored) = self
             .runs

@@ -22,7 +22,7 @@ impl Session<'_> {
             .hint("`git medic undo` again goes one run further back"));
         }
 
-        let runs = Runs::load(self.repository)?;
+        let runs = Runs::with_published(self.repository)?;
         let run = match prefix {
             Some(prefix) => runs.find(prefix)?,
             None => runs.standing().next().ok_or_else(|| {
@@ -31,7 +31,9 @@ impl Session<'_> {
         };
         // Content decides: an undo on one branch leaves the run in effect on another.
         let (changes, moves) =
-            self.reverted(run, &runs.changes(run)?).map_err(|error| match runs.undone_by(run) {
+            self.reverted(run, &runs.changes(self.repository, run)?).map_err(|error| match runs
+                .undone_by(run)
+            {
                 Some(undo) => Error::usage(format!("run {} is already undone", run.id))
                     .hint(format!("`git medic undo {undo}` brings it back")),
                 None => error,

@@ -8,6 +8,7 @@ mod apply;
 mod backlog;
 mod boards;
 mod cases;
+mod changes;
 #[cfg(unix)]
 mod chaos;
 mod code;

@@ -14,8 +14,15 @@ const LEVEL: &str = "--level 4 --platform claude";
 
 const GALD3R_CASES: [&[Case]; 4] =
     [cases::CASES, diagnosis::CASES, surgery::CASES, ecosystem::CASES];
-const COMPANION_CASES: [&[CompanionCase]; 6] =
-    [code::CHANGES, crate::proof::MERGES, harden::CASES, scope::CASES, grid::CASES, context::CASES];
+const COMPANION_CASES: [&[CompanionCase]; 7] = [
+    crate::changes::CLAIMS,
+    code::CHANGES,
+    crate::proof::MERGES,
+    harden::CASES,
+    scope::CASES,
+    grid::CASES,
+    context::CASES,
+];
 
 /// Takes the rules' names, with `_` for `-`.
 macro_rules! test_each {
@@ -38,6 +45,7 @@ test_each! {
     bom
     broken_member
     capability_gap
+    changed_meaning
     changed_target
     complex_task
     conflict_markers
@@ -108,6 +116,7 @@ test_each! {
     long_blocked
     long_blocked_on_peer
     loose_surface
+    lost_work
     malformed_config
     malformed_frontmatter
     malformed_mcp_config
@@ -182,6 +191,7 @@ test_each! {
     unconfirmed_completion
     undescribed_subsystem
     unfilled_project_name
+    unfounded_claim
     ungrouped_subsystems
     unknown_marker
     unknown_reference
@@ -220,6 +230,7 @@ fn every_listed_rule_has_a_test_and_every_case_is_run() {
         .chain(backlog::CASES)
         .chain(code::CASES)
         .chain(speckit::CASES)
+        .chain(crate::changes::CASES)
         .chain(gsd::CASES)
     {
         assert!(listed.contains(case.rule), "{} has a case, and is no rule", case.rule);
@@ -250,7 +261,8 @@ fn test_rule(rule: &str) {
         has_case = true;
     }
     // A format's version of a rule may have a more careful fix, or none.
-    for case in speckit::CASES.iter().filter(|case| case.rule == rule) {
+    for case in speckit::CASES.iter().chain(crate::changes::CASES).filter(|case| case.rule == rule)
+    {
         let fix = if rule == "wrong-count" { json!("review") } else { explained["fix"].clone() };
         test_on_board(case, Repo::speckit(), &json!({ "fix": fix }));
         has_case = true;

@@ -70,6 +70,7 @@ fn install_warns_of_a_hook_that_guards_nothing() {
     let install = || repo.at(repo.path("apps/web")).medic("install --hook pre-commit").stderr;
     assert!(install().contains("guard nothing"));
     repo.git("config medic.board apps/*");
+    repo.git("config medic.level 2");
     assert!(!install().contains("guard nothing"));
     repo.edit(&format!("apps/web/{DAWN}"), "LAMP-1", "LAMP-9");
     assert_eq!(Ran::of(repo.command("git").args(["commit", "-qam", "Break"])).status, Some(1));

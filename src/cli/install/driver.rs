@@ -3,7 +3,6 @@
 use super::files::{Action, Effect};
 use crate::base::error::{Context, Result};
 use crate::base::path::RepoPath;
-use crate::formats::FORMATS;
 use crate::git::Repository;
 use crate::transaction::write_atomically;
 
@@ -24,12 +23,10 @@ pub fn set(repository: &Repository, boards: &[RepoPath], is_wanted: bool) -> Res
         .split_inclusive('\n')
         .filter(|line| is_wanted || !line.trim_end().ends_with(ATTRIBUTE))
         .collect();
-    let indexes = FORMATS.iter().flat_map(|format| {
-        let usual = format.usual_folders(&RepoPath::root(), &|_| None);
-        Vec::from_iter(usual.iter().chain(boards).flat_map(format.indexes))
-    });
-    for path in indexes.filter(|_| is_wanted) {
-        let line = format!("/{}{ATTRIBUTE}", path.as_str().replace(char::is_whitespace, "?"));
+    for folder in boards.iter().filter(|_| is_wanted) {
+        let pattern =
+            folder.as_str().replace(|c: char| c.is_whitespace() || "*[\\".contains(c), "?");
+        let line = format!("/{pattern}/**/*.md{ATTRIBUTE}");
         if !new.lines().any(|known| known == line) {
             let gap = if new.is_empty() || new.ends_with('\n') { "" } else { "\n" };
             new += &format!("{gap}{line}\n");

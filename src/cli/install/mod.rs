@@ -16,7 +16,7 @@ use self::files::{Action, Effect};
 use super::console::Console;
 use super::hook::HookName;
 use crate::base::error::{Context, Error, Result};
-use crate::base::words::{count, shell_word};
+use crate::base::words::{count, list, shell_word};
 use crate::cli::args::Global;
 use crate::engine::settings;
 use crate::engine::{Request, Source};
@@ -31,7 +31,7 @@ pub struct Install {
     /// Install these hooks in this repository
     #[arg(long, value_enum, value_name = "NAME", value_delimiter = ',')]
     hook: Vec<HookName>,
-    /// Merge TASKS.md, BUGS.md and FEATURES.md by row in this repository
+    /// Merge the boxes, rows and fields of this repository's boards one by one
     #[arg(long)]
     merge_driver: bool,
     /// Install the man pages, which `git medic --help` shows
@@ -132,9 +132,17 @@ pub fn run(console: &Console, global: &Global, args: &Install) -> Result<()> {
     if let Some(repository) = repository
         && (args.merge_driver || (is_default && !is_server))
     {
-        let mut boards = super::settings(&repository, settings::Role::Client)?.boards;
-        for folder in &global.board {
-            boards.push(repository.resolve(folder)?);
+        let app = super::App::open(global, console, settings::Role::Client)?;
+        let boards = app.request(Source::Worktree)?.board_folders().unwrap_or_default();
+        if boards.is_empty() && !args.uninstall {
+            console.warn(
+                "there is no board for the merge driver yet; install it again once there is one",
+            );
+        } else if !args.uninstall {
+            console.hint(&format!(
+                "the merge driver covers {}",
+                list(boards.iter().map(|folder| format!("{folder}/")))
+            ));
         }
         effects.extend(driver::set(&repository, &boards, !args.uninstall)?);
     }

@@ -5,10 +5,12 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+use super::item;
 use super::task_text::as_typed;
 use super::{Baseline, Contract, Handoff, Interaction, Touch, Verified, judge, touches, verify};
 use crate::base::error::{Error, Result};
 use crate::base::path::RepoPath;
+use crate::base::words::fold;
 use crate::engine::Workspace;
 use crate::git::Repository;
 use crate::git::load::read_document;
@@ -51,16 +53,28 @@ fn read_contract(root: &Path, file: Option<&RepoPath>, task: &str) -> (Checked, 
     (checked, Some(contract))
 }
 
+/// A task file with its path, or the task of the item that `name` is or has as its id.
+fn task_at(workspace: &Workspace<'_>, name: &Path) -> Result<(Option<RepoPath>, String)> {
+    let own = read_document(name)
+        .map(|task| (workspace.repository.resolve(name).ok(), task.source().to_owned()));
+    if own.as_ref().is_ok_and(|(_, task)| fold(task).contains("allowededitsurfaces")) {
+        return own;
+    }
+    match item::task_for(workspace, &name.to_string_lossy()) {
+        Ok(task) => Ok((None, task)),
+        Err(_) if own.is_ok() || name.extension().is_some_and(|extension| extension == "md") => own,
+        Err(error) => Err(error),
+    }
+}
+
 /// Records the task and the tree, unless the task's surfaces are unclear.
 pub fn start(workspace: &Workspace<'_>, file: &Path) -> Result<Checked> {
     let Workspace { repository, now, .. } = workspace;
-    let task = read_document(file)?;
-    let (root, file) = (repository.root()?, repository.resolve(file).ok());
-    let (mut checked, contract) = read_contract(root, file.as_ref(), task.source());
+    let (root, (file, task)) = (repository.root()?, task_at(workspace, file)?);
+    let (mut checked, contract) = read_contract(root, file.as_ref(), &task);
     let Some(contract) = contract else { return Ok(checked) };
     workspace.locked(|session| {
-        Baseline::of_worktree(repository, file, task.source().into(), *now)?
-            .store(session, repository, *now)
+        Baseline::of_worktree(repository, file, task, *now)?.store(session, repository, *now)
     })?;
     workspace.supersede_proposal(Some(Target::Worktree))?;
     checked.facts.verification = verify(root, &contract, None, &mut Observations::default())?;

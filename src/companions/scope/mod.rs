@@ -9,6 +9,7 @@ mod commands;
 mod contract;
 mod handoff;
 mod inventory;
+mod item;
 mod kinds;
 mod restoration;
 mod rules;

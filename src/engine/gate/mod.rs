@@ -61,10 +61,11 @@ impl<'a> Gate<'a> {
         }
         let staged =
             repository.git.staged_files(head.unwrap_or(repository.hash.empty_tree()), &scope)?;
-        if staged.is_empty() {
+        let baselines: Vec<_> = head.into_iter().chain(repository.merge_heads()?).collect();
+        // A merge that keeps our side whole stages nothing.
+        if staged.is_empty() && baselines.len() < 2 {
             return Ok(None);
         }
-        let baselines: Vec<_> = head.into_iter().chain(repository.merge_heads()?).collect();
         self.rule(None, Source::Index, &baselines).map(Some)
     }
 
@@ -80,7 +81,8 @@ impl<'a> Gate<'a> {
     }
 
     fn rule(&self, name: Option<String>, source: Source, baselines: &[ObjectId]) -> Result<Ruling> {
-        let mut comparison = Request { source, ..self.request.clone() }.introduced(baselines)?;
+        let mut comparison =
+            Request { source, baselines: baselines.into(), ..self.request.clone() }.introduced()?;
         for findings in [&mut comparison.examination.findings, &mut comparison.uncovered] {
             findings.retain(|finding| self.has_notes || finding.severity > Severity::Note);
         }

@@ -50,8 +50,10 @@ impl Gate<'_> {
                     outcome.map_err(|error| error.within(format_args!("cannot check {name}")))?;
             }
             // A notice is a courtesy, and its failure stops no push.
-            if let (Known::Remote(_), Some(tip), true) =
-                (known, new, name.starts_with("refs/heads/"))
+            let may_collide = ruling.is_some()
+                || matches!(known, Known::Remote(_))
+                || !self.request.settings.guards(name);
+            if let (true, Some(tip), true) = (may_collide, new, name.starts_with("refs/heads/"))
                 && let Ok(Some(notice)) = self.collision_notice(name, *tip)
             {
                 let passing = || Ruling {

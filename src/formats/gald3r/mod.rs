@@ -8,7 +8,6 @@ mod index;
 mod indexing;
 mod init;
 mod layout;
-mod merge;
 mod project;
 mod records;
 mod rules;
@@ -58,7 +57,6 @@ pub static GALD3R: FormatSpec = FormatSpec {
             .filter(Layout::has_structure)
             .map(|layout| layout.identity())
     },
-    indexes: |folder| Kind::ALL.map(|kind| Layout::new(folder.clone()).places(kind).1).into(),
     is_report: layout::is_report,
     overview: Some(layout::BACKLOG),
     demo: (&[&SAMPLE], ""),

@@ -6,6 +6,7 @@ use std::ops::Deref;
 use rayon::prelude::*;
 use serde_json::Value;
 
+use super::entries;
 use super::milestones::History;
 use super::pairing::{self, Pairing};
 use super::phases::{PHASE, Phase};
@@ -17,8 +18,10 @@ use super::{ids, items, numbering, unlisted, verification};
 use crate::base::path::RepoPath;
 use crate::formats::common::{folders, records};
 use crate::formats::{BoardSummary, FormatBoard};
+use crate::model::Claims;
 use crate::model::Indexing;
 use crate::model::edit::{Edit, Withheld};
+use crate::model::entry::Entry;
 use crate::model::finding::Subject;
 use crate::model::numbering::{IdScheme, Numbering};
 use crate::model::snapshot::Snapshot;
@@ -220,6 +223,27 @@ impl model::AnyBoard for Board {
 
     fn numbering(&self, kind: Kind) -> Option<&dyn Numbering> {
         (kind == PHASE).then_some(self)
+    }
+
+    fn other_entries(&self) -> Vec<Entry> {
+        let listed = self.legible_roadmap().map(entries::in_roadmap).unwrap_or_default();
+        listed.into_iter().chain(entries::in_requirements(self)).collect()
+    }
+
+    fn defines_requirements(&self, path: &RepoPath) -> bool {
+        *path == self.file(REQUIREMENTS)
+    }
+
+    fn has_archived(&self, entry: &Entry) -> bool {
+        entries::is_archived(self, entry)
+    }
+
+    fn is_milestone_record(&self, path: &RepoPath) -> bool {
+        path.parent() == self.id.folder.join(MILESTONES) && path.file_name().ends_with(ROADMAP)
+    }
+
+    fn claims_in(&self, path: &RepoPath) -> Claims {
+        entries::claims(self, path)
     }
 
     fn subject_at(&self, path: &RepoPath) -> Option<Subject> {

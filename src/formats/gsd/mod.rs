@@ -2,6 +2,7 @@
 
 mod board;
 mod current;
+mod entries;
 mod frontmatter;
 mod ids;
 mod items;

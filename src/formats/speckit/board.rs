@@ -12,6 +12,7 @@ use crate::base::path::RepoPath;
 use crate::formats::common::{folders, records};
 use crate::formats::{BoardSummary, FormatBoard};
 use crate::model::edit::{Edit, Withheld};
+use crate::model::entry::Entry;
 use crate::model::finding::Subject;
 use crate::model::numbering::{IdScheme, Numbering};
 use crate::model::snapshot::Snapshot;
@@ -111,6 +112,14 @@ impl model::AnyBoard for Board {
         runs.iter()
             .map(|run| id(&run.first)..=id(run.last.as_ref().unwrap_or(&run.first)))
             .collect()
+    }
+
+    fn other_entries(&self) -> Vec<Entry> {
+        self.features.iter().flat_map(Feature::requirement_entries).collect()
+    }
+
+    fn defines_requirements(&self, path: &RepoPath) -> bool {
+        path.file_name().eq_ignore_ascii_case(super::SPEC)
     }
 
     fn subject_at(&self, path: &RepoPath) -> Option<Subject> {

@@ -11,6 +11,7 @@ use crate::base::path::RepoPath;
 use crate::base::regex;
 use crate::formats::common::checklist;
 use crate::formats::common::folders::Files;
+use crate::model::entry::{Entry, REQUIREMENT, Scope};
 use crate::model::finding::{Fault, Subject};
 use crate::model::ids::unpadded;
 use crate::model::snapshot::{File, Snapshot};
@@ -19,7 +20,6 @@ use crate::syntax::{Checkbox, Document, Line};
 
 pub const FEATURE: Kind = Kind("feature");
 pub const TASK: Kind = Kind("task");
-pub const REQUIREMENT: Kind = Kind("requirement");
 
 pub const SPEC: &str = "spec.md";
 pub const PLAN: &str = "plan.md";
@@ -121,6 +121,22 @@ impl Feature {
             parts: vec![format!("{} {id} {aspect}", self.slug())],
             ..fault.about(self.subject_of(id))
         }
+    }
+
+    pub fn requirement_entries(&self) -> Vec<Entry> {
+        let Some(spec) = &self.spec else { return Vec::new() };
+        let entry = |one: &Definition| Entry {
+            name: spec.spelling(&one.written).into(),
+            scope: Scope::of(&self.item),
+            title: spec.document.piece(&one.text).text.into(),
+            ..Entry::on_lines(
+                REQUIREMENT,
+                ItemId::new(&one.written.id.to_string()),
+                (&spec.path, &spec.document),
+                &one.text,
+            )
+        };
+        spec.content.iter().filter(|one| one.counts()).map(entry).collect()
     }
 
     /// Its tasks as items, with ids that start with `scope`.

@@ -105,7 +105,7 @@ fn of_entries(
     Ok(Snapshot::new(files.collect(), BTreeSet::new()))
 }
 
-pub(super) fn read_blob(objects: &Objects, entry: &TreeEntry) -> Result<File> {
+pub(in crate::git) fn read_blob(objects: &Objects, entry: &TreeEntry) -> Result<File> {
     let read = || {
         if objects.size(entry.id)? > MAX_FILE_BYTES {
             return Ok(File::Opaque(Opaque::TooLarge));

@@ -18,6 +18,7 @@ use crate::model::finding::Fault;
 use crate::model::history::Unknown;
 use crate::model::proof::Proof;
 use crate::model::{AnyBoard, Collection, Item, ItemId};
+use crate::references;
 use crate::rules::Context;
 use crate::syntax::{Document, Splice};
 
@@ -123,13 +124,8 @@ fn written<'a>(board: &dyn AnyBoard, commit: CommitId, message: &'a str) -> Vec<
     claims.chain(mentions).map(read).filter(|one| !one.ranges.is_empty()).collect()
 }
 
-/// The words of a task that look like the paths of code.
 pub fn paths(task: &Item) -> impl Iterator<Item = &str> {
-    let is_in_path = |c: char| c.is_alphanumeric() || "/._-@+[]".contains(c);
-    let words = task.source().unwrap_or_default().split(move |c| !is_in_path(c));
-    words.map(|word| word.trim_start_matches("./").trim_matches(['/', '.'])).filter(|word| {
-        word.rsplit_once('/').is_some_and(|(_, name)| name.contains('.') && !name.ends_with(".md"))
-    })
+    references::code_paths(task.source().unwrap_or_default())
 }
 
 /// The first of the files that the task names.

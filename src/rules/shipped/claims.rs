@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::base::regex;
-use crate::model::commits::{Commit, CommitNo, Commits};
+use crate::model::commits::{Commit, CommitNo, Commits, is_squash};
 use crate::model::history::Branch;
 
 const ID: &str = r"[a-z]+[- ]?[0-9]+[a-z]?(?:\.[0-9]+)*";
@@ -37,14 +37,6 @@ fn conventional(line: &str) -> Option<(&str, &str, &str)> {
 
 pub fn scope(line: &str) -> Option<&str> {
     conventional(line).map(|(_, scope, _)| scope)
-}
-
-/// A forge ends a squash's subject with the number of its pull request.
-pub fn is_squash(message: &str) -> bool {
-    let subject = message.lines().next().unwrap_or_default();
-    let number = subject.strip_suffix(')').and_then(|rest| rest.rsplit_once("(#"));
-    number.is_some_and(|(_, digits)| digits.parse::<u32>().is_ok())
-        || subject.starts_with("Squashed commit")
 }
 
 /// The subject, and the subjects that a squash or a merge lists. Those that only document are left out.

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::claims;
 use super::main_line::MainLine;
 use crate::base::words::quote;
-use crate::model::commits::{CommitNo, Commits};
+use crate::model::commits::{CommitNo, Commits, is_squash};
 use crate::model::file_log::FileChange;
 use crate::model::history::{Age, FileHistory, Unknown};
 use crate::model::{Item, ItemId, Status};
@@ -106,8 +106,7 @@ fn is_about(
     }
     // Work in hand has many commits. It is over once it is merged or has rested, unless somebody has written to the task since.
     let arrival = main.arrival(commit);
-    let is_merged =
-        commits[arrival].parents.len() > 1 || claims::is_squash(&commits[arrival].message);
+    let is_merged = commits[arrival].parents.len() > 1 || is_squash(&commits[arrival].message);
     let newest = commits.iter().next_back().map_or(0, |(_, tip)| tip.committed);
     let has_rested = newest - commits[arrival].committed > RESTING_SECONDS;
     (closes || is_merged || has_rested)

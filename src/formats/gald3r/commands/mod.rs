@@ -3,7 +3,6 @@
 mod curate;
 mod heal;
 mod init;
-mod merge_driver;
 mod survey_text;
 mod upgrade;
 
@@ -30,8 +29,6 @@ pub enum Command {
     Curate(curate::Curate),
     /// Propose the structural changes between two releases of gald3r
     Upgrade(upgrade::UpgradeArgs),
-    /// Run as a git merge driver, and merge an index by row
-    MergeDriver(merge_driver::MergeDriver),
 }
 
 impl Command {
@@ -41,7 +38,6 @@ impl Command {
             Self::Heal(args) => heal::run(&app()?, args)?,
             Self::Curate(args) => curate::run(&app()?, args)?,
             Self::Upgrade(args) => upgrade::run(&app()?, args)?,
-            Self::MergeDriver(args) => return merge_driver::run(args),
         }
         Ok(Verdict::Pass)
     }

@@ -15,13 +15,12 @@ use crate::formats::gsd::progress::Stage;
 use crate::formats::gsd::requirements::{self, Requirement, Requirements, Trace};
 use crate::formats::gsd::roadmap::Roadmap;
 use crate::model::edit::Edit;
+use crate::model::entry::REQUIREMENT;
 use crate::model::finding::{BlindSpot, Fault};
-use crate::model::{ItemId, Kind, Location};
+use crate::model::{ItemId, Location};
 use crate::rules::Outcome;
 use crate::rules::restatements::direction::{Direction, Lag, Statement, Step, Value};
 use crate::syntax::{Document, Piece};
-
-const REQUIREMENT: Kind = Kind("requirement");
 
 /// A phase can pass without meeting each requirement, so a fix is safe only if a summary lists it as completed.
 pub fn statuses<'a>(
