@@ -22,7 +22,7 @@ pub struct MergeDriver {
     #[arg(default_value_t = 7)]
     marker_size: u8,
     /// The file's path (%P)
-    #[arg(default_value = "TASKS.md")]
+    #[arg(default_value = "file.md")]
     path: PathBuf,
 }
 

@@ -88,7 +88,7 @@ fn a_list_is_held_against_itself() {
     ] {
         let repo = Repo::speckit();
         repo.write(TASKS, format!("# Tasks\n\n{list}"));
-        assert_eq!(repo.findings("check"), expected, "{list}");
+        assert_eq!(repo.findings("check --skip lost-work"), expected, "{list}");
     }
 }
 

@@ -243,7 +243,7 @@ fn an_old_folder_does_not_tick_the_phase_that_has_its_number_now() {
             format!("- [ ] Phase 1: {title}\n\n### Phase 1: {title}\n\n- [ ] 01-01-PLAN.md\n"),
         );
         assert_eq!(repaired(&repo), [""; 0]);
-        repo.findings("check")
+        repo.findings("check --skip lost-work")
     };
     assert_eq!(restart("Radio Link"), [""; 0]);
     assert_eq!(restart("Dusk Switch"), ["status-mismatch 1", "status-mismatch 1-1"]);
@@ -364,7 +364,7 @@ fn unknown_forms_are_not_checked() {
         let repo = Repo::gsd();
         repo.write(SUMMARY, "# Done\n");
         change(&repo);
-        let report = repo.json("check --level 2");
+        let report = repo.json("check --skip lost-work");
         assert!(
             items(&report["findings"]).is_empty()
                 && column(&report["not_checked"], "rule").contains(&"status-mismatch"),

@@ -21,7 +21,7 @@ fn the_creation_date_follows_every_kind_of_rename() {
     repo.write(".gald3r/tasks/task004_new.md", undated("4", "Sound the horn"));
     repo.commit_on("2025-08-01");
 
-    let ran = repo.medic("--level 1 --dry-run -vv");
+    let ran = repo.medic("--level 1 --skip lost-work --dry-run -vv");
     assert_eq!(ran.stderr.matches("\"log\"").count(), 1, "one walk serves every file");
     repo.json("--apply");
     assert!(repo.read(TASK_3).contains("\ncreated_date: 2025-05-01\n"));

@@ -70,6 +70,11 @@ fn lost_work(context @ &Context { board, env }: &Context<'_>, out: &mut Outcome)
     let now = LazyLock::new(|| entry::entries(board));
     let (mut reported, mut by_commit) = (HashSet::new(), Vec::<(&Step, Vec<_>)>::new());
     for (step, mut lost) in steps.iter().zip(found).rev() {
+        // What a file that cannot be read still holds is not known.
+        let snapshot = &board.snapshot;
+        lost.retain(|one| {
+            snapshot.file(&one.old.path).is_none() || snapshot.trusted(&one.old.path).is_ok()
+        });
         if !lost.is_empty() {
             keep_standing(context, &now, &mut lost);
         }
