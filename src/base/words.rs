@@ -27,6 +27,16 @@ pub fn some(items: impl IntoIterator<Item = impl Display>) -> String {
     }
 }
 
+/// Up to three of `known` that a mistyped word may have meant, the nearest first.
+pub fn nearest<'a>(word: &str, known: &[&'a str]) -> Vec<&'a str> {
+    let word = String::from_iter(word.to_lowercase().chars().take(100));
+    let likeness =
+        |other: &&str| similar::TextDiff::from_chars(&word, other.to_lowercase()).ratio();
+    let mut ranked = Vec::from_iter(known.iter().map(|other| (likeness(other), *other)));
+    ranked.sort_by(|one, other| other.0.total_cmp(&one.0));
+    ranked.into_iter().take(3).map(|(_, word)| word).collect()
+}
+
 /// A value from a file, in backticks and cut to a length that a message can carry.
 pub fn quote(value: &str) -> String {
     match value.char_indices().nth(60) {

@@ -20,8 +20,7 @@ pub fn run(app: &App<'_>, args: &Apply) -> Result<()> {
                 series::applied(page, &run);
             }
             app.show_aftermath(page, after.as_ref(), &reports);
+            after.iter().for_each(|after| app.show_next(page, after));
         },
-    )?;
-    app.console.hint("`git medic undo` takes it back");
-    Ok(())
+    )
 }

@@ -9,6 +9,7 @@ use clap::parser::ValueSource;
 use clap::{ArgAction, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
 use crate::base::path::RepoPath;
+use crate::engine::picking::Selector;
 use crate::engine::{self, Request};
 use crate::formats::FORMATS;
 use crate::model::finding::{RuleInfo, Severity};
@@ -34,6 +35,10 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Show where the work stands, and what can start next
+    Status(super::status::Status),
+    /// Record that findings are known, so that they fail nothing
+    Accept(super::accept::Accept),
     /// Report findings and write nothing
     Check(Check),
     /// Show what a change does to the board, item by item
@@ -60,7 +65,7 @@ pub enum Command {
     Graph(super::graph::GraphArgs),
     /// Run as a git hook or an agent's hook, and report new damage
     Hook(super::hook::Hook),
-    /// Run as a git merge driver, and merge boxes, rows and fields one by one
+    /// Run as a git merge driver for boxes, rows and fields
     MergeDriver(super::merge_driver::MergeDriver),
     /// Install hooks, the merge driver, man pages and completions
     ///
@@ -145,6 +150,12 @@ pub struct Selection {
 
 #[derive(Args)]
 pub struct Examine {
+    /// Repair only these files and folders
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Ask about each fix: take it, skip it, or accept the finding
+    #[arg(short, long, conflicts_with_all = ["fix", "to"])]
+    pub interactive: bool,
     #[command(flatten)]
     pub action: Action,
     /// Only propose, even if medic.autoApply is set
@@ -167,9 +178,12 @@ pub struct Examine {
 
 #[derive(Args)]
 pub struct Fixes {
-    /// Include these rules' fixes that need review
-    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = parse_rule)]
-    pub fix: Vec<&'static RuleInfo>,
+    /// Include a rule's fixes that need review, or fix one finding
+    #[arg(long, value_name = "RULE|HANDLE", value_delimiter = ',', value_parser = parse_selector)]
+    pub fix: Vec<Selector>,
+    /// Give the renumbered record this id
+    #[arg(long, value_name = "ID")]
+    pub to: Option<String>,
     /// Which side wins where a finished row stands over an unfinished file
     #[arg(long, value_enum, value_name = "SIDE")]
     pub prefer: Option<Prefer>,
@@ -367,9 +381,9 @@ impl Fixes {
                 }
             }
         }
-        let fix = self.fix.iter().map(|rule| rule.name.into()).collect();
         let (prefer, merge) = (self.prefer.map(Into::into), self.merge.clone());
-        Ok(Request { choices: Choices { fix, prefer, keep, answers, merge, opt_ins }, ..request })
+        let choices = Choices { prefer, keep, answers, merge, opt_ins, ..request.choices.clone() };
+        Request { choices, ..request }.fixing(&self.fix, self.to.as_deref())
     }
 }
 
@@ -465,6 +479,15 @@ fn parse_rule(name: &str) -> Result<&'static RuleInfo, String> {
         }
         rule => Ok(rule),
     }
+}
+
+/// A handle is one short word with a digit in it, and no rule's name is that.
+pub fn parse_selector(text: &str) -> Result<Selector, String> {
+    let is_word = text.len() >= 4 && text.chars().all(|c| c.is_ascii_alphanumeric());
+    if is_word && (text.contains(char::is_numeric) || text.chars().all(|c| c.is_ascii_hexdigit())) {
+        return Ok(Selector::Handle(text.to_lowercase()));
+    }
+    parse_rule(text).map(Selector::Rule)
 }
 
 pub fn parse_rule_name(name: &str) -> Result<&'static RuleInfo, String> {

@@ -1,11 +1,12 @@
 //! `git medic check`: findings only, with nothing written.
 
+use std::path::PathBuf;
+
 use super::args::Check;
 use super::{App, Verdict};
 use crate::base::error::{Error, Result};
 use crate::base::path::{RepoPath, real};
 use crate::engine::{Comparison, Examination, Request, Source};
-use crate::model::proof::Safety;
 use crate::report::{Role, findings, gate, json, markdown};
 
 pub fn run(app: &App<'_>, args: &Check) -> Result<Verdict> {
@@ -34,7 +35,12 @@ pub fn run(app: &App<'_>, args: &Check) -> Result<Verdict> {
         None => (request.check()?, Vec::new(), None),
     };
     if !args.paths.is_empty() {
-        let paths = paths(app, args, &request, &examination)?;
+        let paths = paths(
+            app,
+            (&args.paths, args.rev.as_deref().unwrap_or("HEAD")),
+            &request,
+            &examination,
+        )?;
         if !paths.contains(&RepoPath::root()) {
             examination.narrow_to(&paths);
         }
@@ -42,6 +48,7 @@ pub fn run(app: &App<'_>, args: &Check) -> Result<Verdict> {
     if args.blame {
         request.blame(&mut examination)?;
     }
+    super::examine::advise(app, &examination);
     app.console.findings(
         (&examination, &uncovered),
         || {
@@ -63,25 +70,21 @@ pub fn run(app: &App<'_>, args: &Check) -> Result<Verdict> {
                 page.line(Role::Faint, note);
             }
             app.show_aftermath(page, Some(&examination), &[]);
+            app.show_next(page, &examination);
         },
     )?;
-    if examination.has_fix(None, Safety::Safe) {
-        app.console.hint("`git medic` shows the safe fixes as a diff");
-    }
-    super::examine::advise(app, &examination);
     Ok(app.verdict(&examination, &args.selection))
 }
 
 /// A mistyped path must not pass for a clean file.
-fn paths(
+pub fn paths(
     app: &App<'_>,
-    args: &Check,
+    (arguments, revision): (&[PathBuf], &str),
     request: &Request<'_>,
     examination: &Examination,
 ) -> Result<Vec<RepoPath>> {
-    let (mut paths, tree) =
-        (Vec::new(), app.repository.commit(args.rev.as_deref().unwrap_or("HEAD"))?);
-    for argument in &args.paths {
+    let (mut paths, tree) = (Vec::new(), app.repository.commit(revision)?);
+    for argument in arguments {
         // The whole repository is what a check without paths examines.
         if app.repository.root().is_ok_and(|root| real(argument) == real(root)) {
             paths.push(RepoPath::root());

@@ -69,7 +69,9 @@ impl Console {
     }
 
     pub fn page(&self) -> Page {
-        let mut page = Page::new(self.is_coloured(io::stdout().is_terminal() || is_paged_by_git()));
+        let is_on_terminal = io::stdout().is_terminal() || is_paged_by_git();
+        let mut page = Page::new(self.is_coloured(is_on_terminal));
+        page.is_on_terminal = is_on_terminal;
         page.shows_diffs = self.shows_diffs;
         page
     }
@@ -224,11 +226,16 @@ pub fn print_json(value: &impl Serialize) -> Result<()> {
 
 /// The answer in lower case; `None` for quit, or when the input ends.
 pub fn ask(question: &str) -> Result<Option<String>> {
+    let answer = ask_for_text(question)?.map(|text| text.to_lowercase());
+    Ok(answer.filter(|word| word != "q" && word != "quit"))
+}
+
+/// `None` when the input ends.
+pub fn ask_for_text(question: &str) -> Result<Option<String>> {
     io::stderr().write_all(question.as_bytes()).context("cannot ask")?;
     let mut answer = String::new();
     let is_closed = io::stdin().read_line(&mut answer).context("cannot read the answer")? == 0;
-    Ok(Some(answer.trim().to_lowercase())
-        .filter(|word| !is_closed && word != "q" && word != "quit"))
+    Ok((!is_closed).then(|| answer.trim().to_owned()))
 }
 
 fn gives_advice() -> bool {

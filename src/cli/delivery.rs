@@ -5,7 +5,7 @@ use super::args::Action;
 use crate::base::path::RepoPath;
 use crate::base::words::list;
 use crate::engine::{Delivery, Examination, Readiness};
-use crate::report::verdict::verdict;
+use crate::report::verdict::{next, verdict};
 use crate::report::{Page, Role, series as text};
 use crate::series::Series;
 
@@ -34,13 +34,17 @@ impl App<'_> {
         }
     }
 
+    pub fn show_next(&self, page: &mut Page, examination: &Examination) {
+        if !self.console.is_quiet() {
+            next(page, examination);
+        }
+    }
+
     pub fn hint_next(&self, delivery: &Delivery, action: &Action) {
         let advice = |command| self.how_to_apply(&delivery.series, command, action.flags.no_commit);
-        if delivery.run.is_some() {
-            self.console.hint("`git medic undo` takes it back");
-        } else if delivery.proposal.is_some() {
+        if delivery.proposal.is_some() {
             self.console.hint(&advice("git medic apply"));
-        } else if !delivery.series.is_empty() {
+        } else if delivery.run.is_none() && !delivery.series.is_empty() {
             self.console.hint(&format!(
                 "nothing was stored; in place of `--dry-run`, {}",
                 advice("--apply")

@@ -5,13 +5,14 @@ use std::fmt::Write;
 use clap::Command;
 
 const GROUPS: [(&str, &[&str]); 5] = [
-    ("Every day", &["check", "apply", "undo", "show", "log", "next-id"]),
+    ("Every day", &["status", "check", "apply", "accept", "undo", "show", "log", "next-id"]),
     ("Getting started", &["demo", "install", "rules", "explain", "help"]),
     ("With a team", &["diff", "propose", "review", "drop", "graph", "hook", "merge-driver"]),
     super::registry::HELP_GROUP,
     ("Checking what agents do", &["scope", "grid", "harden", "context"]),
 ];
-const DAILY_OPTIONS: [&str; 6] = ["dry_run", "apply", "no_commit", "fix", "merge", "level"];
+const DAILY_OPTIONS: [&str; 7] =
+    ["interactive", "dry_run", "apply", "no_commit", "fix", "merge", "level"];
 
 pub fn grouped(command: Command) -> Command {
     let styles = command.get_styles();

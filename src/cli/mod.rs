@@ -1,5 +1,6 @@
 //! Arguments and wiring: a file for each command, which parses, calls the engine and prints.
 
+mod accept;
 mod agent;
 mod apply;
 pub mod args;
@@ -30,6 +31,8 @@ mod registry;
 mod review;
 mod rules;
 mod scope;
+mod status;
+mod stepping;
 mod undo;
 
 use std::ops::Deref;
@@ -102,7 +105,7 @@ fn dispatch(cli: &Cli, console: &Console) -> Result<Verdict> {
         Format::Text | Format::Json => true,
         Format::Concise | Format::Sarif | Format::Github | Format::Markdown => match &cli.command {
             None | Some(Command::Check(_) | Command::Scope(_) | Command::Context(_)) => true,
-            Some(Command::Diff(_)) => console.format == Format::Markdown,
+            Some(Command::Diff(_) | Command::Status(_)) => console.format == Format::Markdown,
             Some(Command::Harden(args)) => args.has_findings(),
             Some(Command::Grid(args)) => args.has_findings(),
             _ => false,
@@ -125,6 +128,8 @@ fn dispatch(cli: &Cli, console: &Console) -> Result<Verdict> {
         }
         Some(Command::Own(command)) => return command.run(app),
         Some(Command::MergeDriver(args)) => return merge_driver::run(args),
+        Some(Command::Status(args)) => status::run(&app()?, args)?,
+        Some(Command::Accept(args)) => accept::run(&app()?, args)?,
         Some(Command::Diff(args)) => diff::run(&app()?, args)?,
         Some(Command::Harden(args)) => return harden::run(&app()?, args),
         Some(Command::Scope(args)) => return scope::run(&app()?, args),

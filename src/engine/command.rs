@@ -25,7 +25,9 @@ impl Request<'_> {
         for (name, rules) in [("only", &self.only), ("skip", &self.skip)] {
             options.extend(rules.iter().map(|rule| (name, rule.name.to_owned())));
         }
-        options.extend(self.choices.fix.iter().map(|name| ("fix", name.clone())));
+        let fixes = self.choices.picks.as_ref().unwrap_or(&self.choices.fix);
+        options.extend(fixes.iter().map(|name| ("fix", name.clone())));
+        options.extend(self.choices.new_id.iter().map(|new| ("to", new.id.clone())));
         options.extend(
             self.choices.prefer.map(|side| {
                 ("prefer", if side == Side::File { "file" } else { "index" }.to_owned())
@@ -45,7 +47,14 @@ impl Request<'_> {
                 line.map_or_else(|| self.pathspec(path), |line| format!("{path}:{line}")),
             ));
         }
-        options.iter().map(|(name, value)| format!(" --{name} {}", shell_word(value))).collect()
+        let paths = self
+            .choices
+            .paths
+            .iter()
+            .map(|path| format!(" {}", shell_word(&path.seen_from(&here))));
+        let options =
+            options.iter().map(|(name, value)| format!(" --{name} {}", shell_word(value)));
+        paths.chain(options).collect()
     }
 
     /// The same plan, with the lines that it leaves taken in. `None` if there are none to take.

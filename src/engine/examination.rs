@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
+use super::accepted::Accepted;
 use super::succession::BoardKey;
 use super::{Standing, Verdict};
 use crate::base::path::RepoPath;
@@ -11,7 +12,6 @@ use crate::model::BoardId;
 use crate::model::finding::{
     BlindSpot, Fault, Finding, FingerprintScope, NotChecked, Observations, RuleInfo, Severity,
 };
-use crate::model::proof::Safety;
 
 #[derive(Default)]
 pub struct Examination {
@@ -19,6 +19,8 @@ pub struct Examination {
     pub boards: Vec<BoardSummary>,
     /// Heaviest first, then by rule.
     pub findings: Vec<Finding>,
+    /// They are not among the findings, and count for nothing.
+    pub accepted: Vec<Accepted>,
     pub not_checked: Vec<NotChecked>,
     /// `None` for a companion and in a hook.
     pub verdict: Option<Verdict>,
@@ -112,8 +114,11 @@ impl Examination {
                 && finding.fault.subject.is_none()
                 && name.is_some_and(|name| reasons.any(|reason| reason.contains(name)))
         };
-        self.findings
-            .retain(|finding| finding.fault.sources().any(is_about) || is_obstacle(finding));
+        self.findings.retain(|finding| {
+            let written = finding.fault.edits().iter().map(|edit| &edit.path);
+            finding.fault.sources().chain(written).any(is_about) || is_obstacle(finding)
+        });
+        self.accepted.retain(|one| one.finding.fault.sources().any(is_about));
         if let Some(verdict) = &mut self.verdict {
             let of_board = |board: &BoardSummary| {
                 Standing::of(
@@ -133,15 +138,6 @@ impl Examination {
 
     pub fn count(&self, severity: Severity) -> usize {
         self.findings.iter().filter(|finding| finding.severity == severity).count()
-    }
-
-    /// Whether some finding, of `rule` if one is given, offers such a fix.
-    pub fn has_fix(&self, rule: Option<&str>, safety: Safety) -> bool {
-        let findings = self
-            .findings
-            .iter()
-            .filter(|finding| rule.is_none_or(|rule| rule == finding.rule.name));
-        findings.filter_map(|finding| finding.fault.offered_fix()).any(|fix| fix.safety() == safety)
     }
 
     pub fn fails(&self, threshold: Option<Severity>) -> bool {

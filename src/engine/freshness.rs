@@ -7,7 +7,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::origin::{FollowUp, Origin, OwnOrigin};
-use super::{Examination, Request, Source, Workspace};
+use super::{Examination, Request, Source, Workspace, accepted};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::path::RepoPath;
 use crate::formats;
@@ -31,13 +31,16 @@ impl Workspace<'_> {
         require_allowed(self.repository.root()?, chosen)?;
         let mut patches: Vec<_> = proposal.series.patches.iter().collect();
         patches.retain(|patch| chosen.patches.iter().any(|one| one.rule == patch.rule));
+        // This one rests on the file that it writes.
+        patches.retain(|patch| patch.rule != accepted::PATCH);
         let request = Request { now: proposal.time, ..self.request(Source::Worktree)? };
         let mut examination = None;
         let (outdated, hint) = match Origin::of(proposal) {
             Origin::Examine { level, boards, choices } => {
                 let mut request = boards.in_request(Request { level, ..request });
-                let rules: Vec<_> =
-                    proposal.series.patches.iter().map(|patch| patch.rule.clone()).collect();
+                let mut rules =
+                    Vec::from_iter(proposal.series.patches.iter().map(|patch| patch.rule.clone()));
+                rules.retain(|name| name != accepted::PATCH);
                 // `--only` may have named a rule that does not run otherwise.
                 if !rules.iter().all(|name| request.rules().any(|rule| rule.info().name == name)) {
                     request.only =
@@ -50,7 +53,7 @@ impl Workspace<'_> {
                     ..Choices::default()
                 });
                 patches.retain(|patch| choices.is_some() || patch.moves.is_empty());
-                for choices in choices.map_or(guesses.into(), |choices| vec![choices]) {
+                for choices in choices.map_or(guesses.into(), |choices| vec![*choices]) {
                     let request = Request { choices, ..request.clone() };
                     match request.plan_for(&rules) {
                         Ok((found, fresh)) => {

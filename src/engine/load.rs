@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
+use super::accepted::{self, file::AcceptFile};
 use super::boards::LoadedBoards;
-use super::places::{Place, Places};
+use super::places::{Place, Places, read_early};
 use super::steps::GitChanges;
 use super::surroundings::Disk;
 use super::{Request, Source};
@@ -133,6 +134,20 @@ fn load<T>(
     progress::step("Examining the board");
     let mut boards = LoadedBoards::read(request, &env, occupied, snapshot);
     boards.unmatched = places.unmatched(&boards.folders());
+    if request.settings.honours_waivers && !boards.boards.is_empty() {
+        let (path, source) = (
+            accepted::file::path(),
+            tip.map_or(source.clone(), |tip| Source::Revision(tip.to_string())),
+        );
+        let file = match source {
+            Source::Index => {
+                let scope = Scope { roots: vec![path.clone()], interest: &|_| Interest::Content };
+                in_scope(request, &source, &scope)?.0.file(&path).cloned()
+            }
+            _ => read_early(repository, &source, &path),
+        };
+        boards.accept_file = AcceptFile::read(file.as_ref()).into();
+    }
     let result = std::thread::scope(|scope| {
         if !boards.may_renumber() {
             return work(boards);

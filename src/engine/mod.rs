@@ -1,5 +1,6 @@
 //! Each operation from start to end, and the settings. It returns values, and never prints.
 
+pub mod accepted;
 pub mod agent;
 mod apply;
 mod blame;
@@ -16,12 +17,14 @@ pub mod gate;
 pub mod load;
 pub mod next_id;
 mod origin;
+pub mod picking;
 pub mod places;
 mod propose;
 mod repair;
 mod reports;
 mod request;
 pub mod settings;
+pub mod status;
 mod steps;
 mod succession;
 mod surroundings;

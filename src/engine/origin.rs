@@ -20,7 +20,7 @@ pub enum Origin {
         boards: Boards,
         /// `None` in a proposal of release 2abaa7e.
         #[serde(default)]
-        choices: Option<Choices>,
+        choices: Option<Box<Choices>>,
     },
     /// A series that writes the worktree alone, and the commit that it was planned on.
     Worktree {
@@ -88,7 +88,11 @@ impl Origin {
             more_boards: named.collect(),
             start: request.start.clone(),
         };
-        Self::Examine { level: request.level, boards, choices: Some(request.choices.clone()) }
+        Self::Examine {
+            level: request.level,
+            boards,
+            choices: Some(request.choices.clone().into()),
+        }
     }
 
     pub fn stored(&self) -> String {

@@ -1,5 +1,6 @@
 //! Examines the worktree, and then previews, proposes or applies the repair.
 
+use super::accepted::Amendment;
 use super::origin::Origin;
 use super::{Action, Delivery, Examination, Request, Workspace};
 use crate::base::error::Result;
@@ -14,6 +15,8 @@ pub struct RepairOptions<'a> {
     pub blame: bool,
     /// Whether to write the report files; by default, only with an apply.
     pub reports: Option<bool>,
+    /// The findings to accept in the same series.
+    pub amendment: Amendment,
 }
 
 pub struct Repair {
@@ -36,7 +39,16 @@ impl Workspace<'_> {
     pub fn repair(&self, request: &Request<'_>, options: &RepairOptions<'_>) -> Result<Repair> {
         let action = options.action;
         self.settle(action.dry_run)?;
-        let (mut found, series) = request.plan()?;
+        let (mut found, mut series) = request.plan()?;
+        if !options.amendment.reasons.is_empty() {
+            request.amend_accepted(&options.amendment, &mut series)?;
+        }
+        let narrow = |examination: &mut Examination| {
+            if !request.choices.paths.is_empty() {
+                examination.narrow_to(&request.choices.paths);
+            }
+        };
+        narrow(&mut found);
         if options.blame {
             request.blame(&mut found)?;
         }
@@ -50,7 +62,8 @@ impl Workspace<'_> {
             series,
             Action { apply: applies, ..action },
         )?;
-        let after = delivery.run.as_ref().and_then(|_| self.reexamine(request));
+        let mut after = delivery.run.as_ref().and_then(|_| self.reexamine(request));
+        after.iter_mut().for_each(narrow);
         let reports = if options.reports.unwrap_or(applies) {
             self.write_reports(
                 &found,

@@ -71,8 +71,9 @@ impl Request<'_> {
     pub(super) fn plan_for(&self, named: &[String]) -> Result<(Examination, Series)> {
         self.settings.require_valid()?;
         load::with_boards(self, |boards| {
-            let boards = boards.require_usable()?;
+            let mut boards = boards.require_usable()?;
             let mut examination = boards.examine();
+            boards.keep_to_picks(&examination);
             self.require_contested(&boards, &examination)?;
             self.require_answerable(&boards)?;
             progress::step("Planning the repair");
@@ -93,6 +94,7 @@ impl Request<'_> {
             plan.series.allow_followed_paths();
             plan.series.rewrite_command = self.rewrite_command(&plan.series);
             plan.revise_offers(&mut examination.findings);
+            self.require_new_id_given(&examination, &plan.series)?;
             tracing::info!(patches = plan.series.patches.len(), "planned the series");
             Ok((examination, plan.series))
         })
@@ -147,7 +149,11 @@ impl Request<'_> {
 
     /// The folders and files that a change has to touch, to be worth examining.
     pub fn scope(&self) -> Result<Vec<RepoPath>> {
-        Ok(Places::of(self, &self.source)?.watched(self))
+        let mut scope = Places::of(self, &self.source)?.watched(self);
+        if self.settings.honours_waivers && !scope.is_empty() {
+            scope.push(super::accepted::file::path());
+        }
+        Ok(scope)
     }
 
     pub(super) fn named_boards(&self) -> &[RepoPath] {

@@ -87,11 +87,8 @@ impl Changes for GitChanges<'_> {
                 .filter_map(|path| Some((path.clone(), self.examined.file(path)?.clone())))
                 .collect(),
         };
-        // A reader needs the board's settings, which are today's.
-        let is_setting = |path: &RepoPath| {
-            !path.has_extension("md") && [folder, &folder.parent()].contains(&&path.parent())
-        };
-        let settings = self.examined.files().filter(|(path, _)| is_setting(path));
+        // They are today's.
+        let settings = board.settings();
         let files = settings.map(|(path, file)| (path.clone(), file.clone())).chain(changed);
         let format = FORMATS.iter().find(|format| format.name == board.id.format)?;
         Some((format.read)(folder, Snapshot::new(files.collect(), Default::default())))

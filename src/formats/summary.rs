@@ -9,7 +9,7 @@ use crate::base::path::RepoPath;
 use crate::base::words::{count, list};
 use crate::model::finding::Subject;
 use crate::model::{AnyBoard, BoardId, Collection};
-use crate::rules::health::{Health, Penalty};
+use crate::rules::health::{Health, Penalty, Progress};
 use crate::rules::{AnyRule, Environment, files, frontmatter};
 
 pub struct BoardSummary {
@@ -19,6 +19,7 @@ pub struct BoardSummary {
     pub release: Option<String>,
     pub mode: Mode,
     pub health: Health,
+    pub progress: Vec<Progress>,
     /// For each kind.
     pub counts: Vec<Counts>,
     /// What the board holds, in a few words each.
@@ -111,6 +112,7 @@ impl BoardSummary {
             release: None,
             mode: if is_broken { Mode::Repair } else { Mode::Maintain },
             health: Health::of(board, penalties),
+            progress: Progress::of(board),
             counts: board.collections.iter().map(|collection| Counts::of(collection)).collect(),
             facts: vec![format!("{}: {}", title.unwrap_or_default(), list(kinds))],
             archive: archive.collect(),

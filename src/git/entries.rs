@@ -44,6 +44,21 @@ impl Objects {
         Ok(entries)
     }
 
+    /// The files within `roots` that `top` has added or changed since `base`.
+    pub fn written_since(
+        &self,
+        base: ObjectId,
+        top: ObjectId,
+        roots: &[RepoPath],
+    ) -> Result<Vec<RepoPath>> {
+        let is_wanted = |path: &RepoPath, is_folder: bool| {
+            roots.iter().any(|root| path.is_within(root) || (is_folder && root.is_within(path)))
+        };
+        let mut paths = Vec::new();
+        self.walk(top, &[base], is_wanted, |entry, _| paths.push(entry.path))?;
+        Ok(paths)
+    }
+
     /// Visits each wanted file of `top` that none of `bases` has as it is, with their versions of it.
     ///
     /// gix's walks cannot leave a folder out, and the board's is the costly one.

@@ -3,6 +3,7 @@
 //! Nothing here knows a rule, and nothing reaches the network.
 
 pub mod attributes;
+mod branches;
 mod code;
 mod command;
 mod commits;

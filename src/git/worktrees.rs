@@ -26,10 +26,33 @@ fn link(target: &Path, name: &Path) -> std::io::Result<()> {
 impl Repository {
     /// The folder of each worktree, this one too. Our own reviews and scratch trees are left out.
     pub fn worktrees(&self) -> Result<Vec<PathBuf>> {
+        Ok(self.worktree_list()?.into_iter().map(|(root, _)| root).collect())
+    }
+
+    /// Those that have a commit, with that.
+    pub fn worktree_heads(&self) -> Result<Vec<(PathBuf, ObjectId)>> {
+        Ok(self
+            .worktree_list()?
+            .into_iter()
+            .filter_map(|(root, head)| Some((root, head?)))
+            .collect())
+    }
+
+    fn worktree_list(&self) -> Result<Vec<(PathBuf, Option<ObjectId>)>> {
         let listing = self.git.call(&["worktree", "list", "--porcelain", "-z"]).text()?;
-        let roots = split_records(&listing).filter_map(|record| record.strip_prefix("worktree "));
+        let mut all = Vec::<(PathBuf, _)>::new();
+        for record in split_records(&listing) {
+            match (record.split_once(' '), all.last_mut()) {
+                (Some(("worktree", root)), _) => all.push((root.into(), None)),
+                (Some(("HEAD", id)), Some((_, head))) => {
+                    *head = id.parse().ok().filter(|id: &ObjectId| !id.is_null())
+                }
+                _ => {}
+            }
+        }
         let ours = self.common_dir.join("medic");
-        Ok(roots.map(PathBuf::from).filter(|root| !root.starts_with(&ours)).collect())
+        all.retain(|(root, _)| !root.starts_with(&ours));
+        Ok(all)
     }
 
     /// A detached worktree at `head`, with `tree` staged and checked out.

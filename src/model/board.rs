@@ -100,6 +100,11 @@ pub trait AnyBoard: Deref<Target = Board> + Any + Send + Sync {
         Vec::new()
     }
 
+    /// Whether a line of a list may be worked on beside its neighbours, rather than after them.
+    fn is_parallel(&self, _: &Item) -> bool {
+        true
+    }
+
     /// Its requirements, and the restatements that are no listings.
     fn other_entries(&self) -> Vec<Entry> {
         Vec::new()
@@ -145,6 +150,14 @@ impl dyn AnyBoard {
     pub fn objection(&self, path: &RepoPath) -> Option<&'static str> {
         let is_unmerged = || self.snapshot.document(path)?.conflict_line();
         self.protection(path).or_else(|| is_unmerged().map(|_| "the file has conflict markers"))
+    }
+
+    /// Whether it has the number that a format keeps for ideas which are not planned.
+    pub fn is_parked(&self, item: &Item) -> bool {
+        let numbering = self.numbering(item.kind);
+        numbering.is_some_and(|all| {
+            all.scheme().parked.is_some_and(|parked| all.number(&item.id) == Some(parked))
+        })
     }
 
     /// The id that a reference reaches, where the format knows an older form of it.
@@ -203,6 +216,24 @@ impl Board {
     pub fn holder_at(&self, path: &RepoPath) -> Option<&Item> {
         let folder = self.items().find(|item| item.folder.is_some() && item.is_at(path));
         folder.map(|item| &**item).or_else(|| self.item_at(path))
+    }
+
+    /// Whether the archive has taken the item from the index, and left its folder.
+    pub fn has_left_index(&self, item: &Item) -> bool {
+        self.collection(item.kind).is_some_and(|all| {
+            all.index.as_ref().is_some_and(|index| index.listings.is_ok())
+                && item.folder.is_some()
+                && all.retired.contains(&item.id)
+                && all.group(&item.id).is_some_and(|group| group.listing_positions.is_empty())
+        })
+    }
+
+    /// The files that a reader needs beside any part of the board.
+    pub fn settings(&self) -> impl Iterator<Item = (&RepoPath, &File)> {
+        let folders = [self.id.folder.clone(), self.id.folder.parent()];
+        self.snapshot
+            .files()
+            .filter(move |(path, _)| !path.has_extension("md") && folders.contains(&path.parent()))
     }
 
     /// The examined files, readable or not.

@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::edit::{Edit, Fix, Withheld};
+use super::location::Excerpt;
 use super::proof::Proof;
 use super::renumbering::{Leftover, Meaning, Question, Renumbered};
 use super::snapshot::Snapshot;
@@ -14,7 +15,7 @@ use crate::base::path::RepoPath;
 use crate::base::words::quote;
 
 /// Ordered by weight.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     Note,
@@ -139,8 +140,8 @@ pub struct Fault {
     pub aspect: String,
     /// The most that it can weigh, where it is milder than its rule's other faults.
     pub max_severity: Option<Severity>,
-    /// For an error, the line that it is about, with its number.
-    pub excerpt: Option<(usize, String)>,
+    /// The lines of its location and of the first related ones.
+    pub excerpts: Vec<Excerpt>,
     pub related: Vec<Location>,
     /// Other records that make up the fault, such as a cycle's.
     pub involved: Vec<Subject>,
@@ -292,6 +293,11 @@ impl Finding {
             parts.extend(parts.clone().into_iter().map(|part| part + "\0in full"));
         }
         parts
+    }
+
+    /// The start of its fingerprint, for people to type.
+    pub fn handle(&self) -> String {
+        self.fingerprint()[..7].into()
     }
 
     pub fn fingerprint(&self) -> String {

@@ -55,33 +55,12 @@ impl Location {
         }
     }
 
-    /// The number and the start of the last line that it covers. `known` keeps each file's lines.
-    pub fn last_line<'s>(
-        &self,
-        snapshot: &'s Snapshot,
-        known: &mut HashMap<RepoPath, Vec<Line<'s>>>,
-    ) -> Option<(usize, String)> {
-        let (path, number) = (self.path.as_ref()?, self.columns?.end_line);
-        let source = snapshot.document(path)?.source();
-        let lines =
-            known.entry(path.clone()).or_insert_with(|| markdown::lines(source, 0).collect());
-        Some((number, lines.get(number.checked_sub(1)?)?.text.trim().chars().take(200).collect()))
-    }
-
     /// Gives each location that names only a line the columns of that line's text.
     pub fn cover_lines<'a>(locations: impl Iterator<Item = &'a mut Self>, snapshot: &Snapshot) {
-        let mut lines = HashMap::<RepoPath, Vec<Line<'_>>>::new();
-        for location in locations {
-            let (Some(path), Some(number), None) =
-                (&location.path, location.line, location.columns)
-            else {
-                continue;
-            };
-            let Some(document) = snapshot.document(path) else { continue };
-            let lines = lines
-                .entry(path.clone())
-                .or_insert_with(|| markdown::lines(document.source(), 0).collect());
-            let text = lines.get(number.saturating_sub(1)).map_or("", |line| line.text.trim_end());
+        let mut lines = Lines::of(snapshot);
+        for location in locations.filter(|location| location.columns.is_none()) {
+            let Some((number, text)) = location.line.zip(lines.at(location)) else { continue };
+            let text = text.trim_end();
             let end = text.chars().count() + 1;
             let start = end - text.trim_start().chars().count();
             location.columns = Some(Columns { start, end_line: number, end });
@@ -98,5 +77,60 @@ impl fmt::Display for Location {
             write!(f, ":{line}")?;
         }
         Ok(())
+    }
+}
+
+/// A line of a file, and the part of it that a finding is about.
+#[derive(Debug, Clone)]
+pub struct Excerpt {
+    pub path: RepoPath,
+    pub line: usize,
+    /// The text before that part, the part, and the text after it.
+    pub pieces: [String; 3],
+}
+
+/// Splits each file into lines once, however many findings it has.
+pub struct Lines<'s> {
+    snapshot: &'s Snapshot,
+    known: HashMap<RepoPath, Vec<Line<'s>>>,
+}
+
+impl<'s> Lines<'s> {
+    pub fn of(snapshot: &'s Snapshot) -> Self {
+        Self { snapshot, known: HashMap::new() }
+    }
+
+    fn text(&mut self, path: &RepoPath, number: usize) -> Option<&'s str> {
+        let source = self.snapshot.document(path)?.source();
+        let lines =
+            self.known.entry(path.clone()).or_insert_with(|| markdown::lines(source, 0).collect());
+        Some(lines.get(number.saturating_sub(1)).map_or("", |line| line.text))
+    }
+
+    /// The first line that the location covers.
+    pub fn at(&mut self, location: &Location) -> Option<&'s str> {
+        self.text(location.path.as_ref()?, location.line?)
+    }
+
+    /// Of the last line that the location covers, cut to what a screen can show.
+    pub fn excerpt(&mut self, location: &Location) -> Option<Excerpt> {
+        const KEPT: usize = 100;
+        let (path, columns) = (location.path.as_ref()?, location.columns?);
+        let text = self.text(path, columns.end_line)?.trim_end();
+        let offset = |column: usize| {
+            text.char_indices().nth(column.saturating_sub(1)).map_or(text.len(), |(at, _)| at)
+        };
+        let indent = text.len() - text.trim_start().len();
+        let start = if location.line == Some(columns.end_line) {
+            offset(columns.start).max(indent)
+        } else {
+            indent
+        };
+        let end = offset(columns.end).max(start);
+        let before =
+            text[indent..start].char_indices().nth_back(KEPT).map_or(indent, |(at, _)| indent + at);
+        let pieces = [&text[before..start], &text[start..end], &text[end..]];
+        let pieces = pieces.map(|piece| piece.chars().take(KEPT + 1).collect());
+        Some(Excerpt { path: path.clone(), line: columns.end_line, pieces })
     }
 }

@@ -72,7 +72,7 @@ pub fn code_paths(text: &str) -> impl Iterator<Item = &str> {
     });
     words.filter_map(|word| {
         let word = word.split_once(':').map_or(word, |(path, _)| path);
-        // `/speckit.plan` is a command.
+        // `/tool.plan` is a command.
         let extension = word.trim_start_matches('/').rsplit_once('/')?.1.rsplit_once('.')?.1;
         let is_code = extension != "md" && extension.starts_with(char::is_alphabetic);
         (is_code && !word.contains(['*', '{', '}', '<', '>', '~', '$']))

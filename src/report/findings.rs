@@ -1,24 +1,17 @@
 //! An examination as text: header, findings by rule, and what was not checked.
-//!
-//! A long group is shortened to a list of all its ids.
 
 use std::collections::HashSet;
 
+use super::groups::{self, Depth};
 use super::page::WIDTH;
 use super::verdict::{graded, penalties};
 use super::{Page, Role};
-use crate::base::path::RepoPath;
 use crate::base::words::{count, list};
+use crate::engine::accepted::Accepted;
 use crate::engine::{Examination, Standing};
-use crate::formats::{BoardSummary, Score, Section};
-use crate::model::finding::{Fault, Finding, NotChecked, Remedy, Severity};
-
-/// A group up to this long is shown in full.
-const FULL_GROUP_OF_ERRORS: usize = 25;
-const FULL_GROUP_OF_WARNINGS: usize = 10;
-const FULL_GROUP_OF_NOTES: usize = 5;
-/// How many of a longer group are still shown in full.
-const SAMPLES: usize = 3;
+use crate::formats::{self, BoardSummary, Score, Section};
+use crate::model::finding::{Finding, NotChecked, Severity};
+use crate::rules::Need;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Detail {
@@ -38,6 +31,9 @@ pub fn examination(page: &mut Page, examination: &Examination, detail: Detail) {
         header(page, board, examination.level);
     }
     groups(page, &examination.findings, detail);
+    if detail == Detail::Everything {
+        accepted(page, &examination.accepted);
+    }
     not_checked(page, examination, detail);
     let of_peers = examination.findings.iter().filter(|finding| finding.rule.level == 4);
     let messages: Vec<_> = of_peers.flat_map(|finding| &finding.fault.advice).collect();
@@ -61,10 +57,22 @@ pub fn tally(examination: &Examination) -> String {
     let counts =
         Severity::HEAVIEST_FIRST.map(|severity| (examination.count(severity), severity.name()));
     let text = list(counts.into_iter().filter(|(n, _)| *n > 0).map(|(n, noun)| count(n, noun)));
-    if text.is_empty() { "nothing wrong".into() } else { text }
+    let is_complete = examination.not_checked.is_empty()
+        && examination.verdict.as_ref().is_none_or(|verdict| verdict.examined.complete);
+    match text.is_empty() {
+        true if !examination.accepted.is_empty() => "nothing new".into(),
+        true if is_complete => "nothing wrong".into(),
+        true => "nothing in the part that was examined".into(),
+        false => text,
+    }
 }
 
 fn header(page: &mut Page, board: &BoardSummary, level: u8) {
+    // Levels and modes come from the same specification as the score.
+    if !board.is_scored {
+        page.put(Role::Strong, format!("git medic: {}", title(board)));
+        return page.line(Role::Faint, format!("  {}", board.facts.join("; ")));
+    }
     page.put(Role::Strong, format!("git medic: level {level}, mode {}", board.mode.name()));
     page.line(Role::Plain, format!(", {}", title(board)));
     page.wrapped(Role::Faint, "", "", &board.facts.join("; "));
@@ -77,135 +85,32 @@ pub fn title(board: &BoardSummary) -> String {
     }
 }
 
-pub fn by_rule(findings: &[Finding]) -> impl Iterator<Item = &[Finding]> {
-    findings.chunk_by(|a, b| (a.rule.name, a.severity) == (b.rule.name, b.severity))
-}
-
 pub fn groups(page: &mut Page, findings: &[Finding], detail: Detail) {
-    for findings in by_rule(findings) {
-        group(page, findings, detail);
-        for remark in remedies(findings) {
-            page.wrapped(Role::Faint, "  = ", "    ", &remark);
+    groups::show(page, findings, Depth::fitting(findings, detail));
+}
+
+/// `None` where neither `--fix` nor `accept` could find it again.
+pub fn handle(finding: &Finding) -> Option<String> {
+    let rule = formats::rule(finding.rule.name).filter(|_| finding.board.is_some())?;
+    (!rule.needs().contains(&Need::Change)).then(|| finding.handle())
+}
+
+pub fn accepted(page: &mut Page, accepted: &[Accepted]) {
+    for group in accepted.chunk_by(|one, other| {
+        (one.finding.rule.name, &one.reason) == (other.finding.rule.name, &other.reason)
+    }) {
+        page.gap();
+        page.put(Role::Good, format!("accepted[{}]", group[0].finding.rule.name));
+        page.line(Role::Strong, format!(": {}", group[0].reason));
+        for Accepted { finding, .. } in group {
+            page.wrapped(
+                Role::Plain,
+                "  ",
+                "    ",
+                &format!("{}: {}", finding.fault.location, finding.fault.message),
+            );
         }
     }
-}
-
-/// One rule's findings, of which there is at least one.
-pub fn group(page: &mut Page, group: &[Finding], detail: Detail) {
-    let Finding { rule, severity, .. } = &group[0];
-    let repeats = if group.len() > 1 { format!(" ({})", group.len()) } else { String::new() };
-    page.gap();
-    page.put((*severity).into(), format!("{}[{}]", severity.name(), rule.name));
-    page.line(Role::Strong, format!(": {}{repeats}", rule.summary));
-
-    let limit = match severity {
-        Severity::Error => FULL_GROUP_OF_ERRORS,
-        Severity::Warning => FULL_GROUP_OF_WARNINGS,
-        Severity::Note => FULL_GROUP_OF_NOTES,
-    };
-    let shown =
-        if group.len() <= limit || detail == Detail::Everything { group.len() } else { SAMPLES };
-    let (full, rest) = group.split_at(shown);
-    full.iter().for_each(|one| finding(page, one));
-    if !rest.is_empty() {
-        page.wrapped(
-            Role::Plain,
-            "  ",
-            "    ",
-            &format!("and {} more: {}", rest.len(), names(rest)),
-        );
-    }
-}
-
-fn finding(page: &mut Page, Finding { fault, severity, .. }: &Finding) {
-    let place = fault.location.to_string();
-    if place.is_empty() {
-        page.wrapped(Role::Plain, "  ", "    ", &fault.message);
-    } else if place.chars().count() + fault.message.chars().count() + 4 <= WIDTH {
-        page.put(Role::Faint, format!("  {place}: ")).line(Role::Plain, &fault.message);
-    } else {
-        page.line(Role::Faint, format!("  {place}:"));
-        page.wrapped(Role::Plain, "    ", "    ", &fault.message);
-    }
-    if *severity != Severity::Error {
-        return;
-    }
-    let others: Vec<_> =
-        fault.related.iter().filter(|other| other.path != fault.location.path).collect();
-    let explains =
-        |(_, line): &&(usize, String)| others.is_empty() && line.contains(char::is_alphanumeric);
-    if let Some((number, line)) = fault.excerpt.as_ref().filter(explains) {
-        page.line(Role::Faint, cut(&format!("    {number} | {line}")));
-    }
-    if others.len() > FULL_GROUP_OF_NOTES && !fault.involved.is_empty() {
-        page.wrapped(Role::Faint, "    ", "    ", &list(&fault.involved));
-    } else {
-        others.iter().for_each(|other| page.line(Role::Faint, format!("    also at {other}")));
-    }
-    for line in &fault.advice {
-        // A command has to stay whole.
-        if line.starts_with("  git ") {
-            page.line(Role::Faint, format!("    {line}"));
-        } else {
-            page.wrapped(Role::Faint, "    ", "      ", line);
-        }
-    }
-}
-
-fn cut(line: &str) -> String {
-    match line.char_indices().nth(WIDTH - 1) {
-        Some((at, _)) => format!("{}…", &line[..at]),
-        None => line.to_owned(),
-    }
-}
-
-/// `task 4, 5, 9, bug 2`: each id once, or the places of findings that have none.
-fn names(findings: &[Finding]) -> String {
-    let (mut names, mut seen, mut last) = (Vec::new(), HashSet::new(), None::<&Fault>);
-    for Finding { fault, .. } in findings {
-        let kind = |fault: &Fault| fault.subject.as_ref().map(|subject| subject.kind);
-        let folder = |fault: &Fault| fault.location.path.as_ref().map(RepoPath::parent);
-        let place = fault.location.to_string();
-        names.push(match &fault.subject {
-            Some(subject) if !seen.insert(subject) => continue,
-            Some(subject) if last.and_then(kind) == kind(fault) => subject.short(),
-            Some(subject) => subject.to_string(),
-            None if !fault.involved.is_empty() => format!("{place} ({})", list(&fault.involved)),
-            None if last
-                .is_some_and(|last| last.subject.is_none() && folder(last) == folder(fault)) =>
-            {
-                place.rsplit('/').next().unwrap_or_default().to_owned()
-            }
-            None => place,
-        });
-        last = Some(fault);
-    }
-    list(names)
-}
-
-/// What becomes of the group's fixes, each outcome once.
-fn remedies(group: &[Finding]) -> Vec<String> {
-    let mut outcomes = Vec::<(String, Vec<Finding>)>::new();
-    for finding in group {
-        let outcome = match &finding.fault.remedy {
-            Remedy::None => continue,
-            Remedy::Fix(fix) if fix.is_safe() => "safe fix".into(),
-            Remedy::Fix(_) => {
-                format!("fix needs review (`--fix {}`)", finding.rule.name)
-            }
-            Remedy::Withheld(reason) => format!("fix withheld, as {reason}"),
-        };
-        match outcomes.iter_mut().find(|(known, _)| *known == outcome) {
-            Some((_, findings)) => findings.push(finding.clone()),
-            None => outcomes.push((outcome, vec![finding.clone()])),
-        }
-    }
-    let remark = |(outcome, findings): (String, Vec<Finding>)| match findings.len() {
-        n if n == group.len() => outcome,
-        ..=FULL_GROUP_OF_NOTES => format!("{}: {outcome}", names(&findings)),
-        n => format!("{n} of these: {outcome}"),
-    };
-    outcomes.into_iter().map(remark).collect()
 }
 
 fn section(page: &mut Page, section: &Section, standing: Standing) {

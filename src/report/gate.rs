@@ -1,6 +1,7 @@
 //! What a hook tells whoever committed or pushed.
 
 use super::findings::{self, Detail};
+use super::groups::{self, Depth};
 use super::{Page, Role, names};
 use crate::engine::Comparison;
 use crate::engine::gate::Ruling;
@@ -27,8 +28,10 @@ pub fn rulings(page: &mut Page, rulings: &[Ruling]) {
         )
         .line(role, verdict);
         notices.iter().for_each(|notice| page.line(Role::Plain, format!("notice: {notice}")));
-        for group in findings::by_rule(&examination.findings) {
-            findings::group(page, group, Detail::Normal);
+        let depth = Depth::fitting(&examination.findings, Detail::Normal);
+        for group in groups::by_rule(&examination.findings) {
+            page.gap();
+            groups::group(page, group, depth);
             advice(group, name.is_none())
                 .iter()
                 .for_each(|line| page.line(Role::Plain, format!("  = {line}")));
@@ -62,10 +65,10 @@ fn advice(group: &[Finding], is_staged: bool) -> Vec<String> {
     });
     let line = |kind| match kind {
         Some(Safety::Safe) => {
-            format!("repair: `git medic --level 2 --only {rule} --apply{flag}`{then}")
+            format!("repair: `git medic --only {rule} --apply{flag}`{then}")
         }
         Some(Safety::Review) => format!(
-            "review the fix with `git medic --level 2 --only {rule} --fix {rule}`, then `git medic apply{flag}`"
+            "review the fix with `git medic --only {rule} --fix {rule}`, then `git medic apply{flag}`"
         ),
         None => format!(
             "`git medic explain {rule}` says how to repair it; `git medic check --only {rule}` confirms"

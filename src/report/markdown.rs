@@ -20,11 +20,18 @@ pub fn report(
     outcome: Option<(&Manifest, &Examination)>,
     time: DateTime<Utc>,
 ) -> String {
-    let level = if found.level > 0 { format!(", level {}", found.level) } else { String::new() };
+    let level = if found.boards.iter().any(|board| board.is_scored) {
+        format!(", level {}", found.level)
+    } else {
+        String::new()
+    };
     let mut page =
         format!("# git medic{level}\n\n{}. {}\n", time.format("%F %T UTC"), verdict(found));
     for (board, standing) in found.standings() {
-        page += &format!("\n## {}\n\n- mode {}\n", text(&title(board)), board.mode.name());
+        page += &format!("\n## {}\n\n", text(&title(board)));
+        if board.is_scored {
+            page += &format!("- mode {}\n", board.mode.name());
+        }
         page.extend(board.facts.iter().map(|fact| format!("- {fact}\n")));
         page += &health(board, standing);
         page.extend(board.sections.iter().map(|one| section("###", one)));

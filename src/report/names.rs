@@ -19,7 +19,12 @@ pub struct PatchName {
     pub summary: &'static str,
 }
 
-pub static PATCHES: [PatchName; 17] = [
+pub static PATCHES: [PatchName; 18] = [
+    PatchName {
+        name: "accept",
+        command: "accept",
+        summary: "Records that findings are known, or forgets those that are gone",
+    },
     PatchName {
         name: "agent-hook",
         command: "install --agent-hook",

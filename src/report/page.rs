@@ -1,6 +1,7 @@
 //! Text for a terminal. Every character goes through [`inert`], so a board can never steer one.
 
 use anstyle::{AnsiColor, Style};
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::base::words::inert;
 use crate::model::finding::Severity;
@@ -45,13 +46,21 @@ impl From<Severity> for Role {
 pub struct Page {
     text: String,
     pub is_coloured: bool,
+    pub is_on_terminal: bool,
     /// If not, a patch is shown as the names of its files.
     pub shows_diffs: bool,
 }
 
 impl Page {
     pub fn new(is_coloured: bool) -> Self {
-        Self { text: String::new(), is_coloured, shows_diffs: true }
+        Self { text: String::new(), is_coloured, is_on_terminal: false, shows_diffs: true }
+    }
+
+    /// The number of lines that `write` would add.
+    pub fn measure(write: impl FnOnce(&mut Self)) -> usize {
+        let mut page = Self::new(false);
+        write(&mut page);
+        page.text.lines().count()
     }
 
     pub fn put(&mut self, role: Role, text: impl AsRef<str>) -> &mut Self {
@@ -113,4 +122,20 @@ pub fn wrap(text: &str, width: usize, first_indent: &str, indent: &str) -> Vec<S
         .word_splitter(textwrap::WordSplitter::NoHyphenation)
         .break_words(false);
     textwrap::wrap(&inert(text), options).into_iter().map(Into::into).collect()
+}
+
+/// At most `width` columns of the text, with an ellipsis for the rest.
+pub fn clipped(text: &str, width: usize) -> String {
+    if text.width() <= width {
+        return text.into();
+    }
+    let (mut kept, mut used) = (String::new(), 1);
+    for c in text.chars() {
+        used += c.width().unwrap_or(0);
+        if used > width {
+            break;
+        }
+        kept.push(c);
+    }
+    if width > 0 { kept + "…" } else { kept }
 }

@@ -62,7 +62,7 @@ pub fn leftovers_in_order(series: &Series) -> Vec<&Leftover> {
     all
 }
 
-fn leftovers(page: &mut Page, series: &Series) {
+pub fn leftovers(page: &mut Page, series: &Series) {
     const LISTED: usize = 20;
     let all = leftovers_in_order(series);
     if all.is_empty() {
@@ -144,6 +144,9 @@ pub fn applied(page: &mut Page, run: &Manifest) {
     page.gap();
     page.put(Role::Good, title).line(Role::Plain, format!(": {}", effect(run)));
     patches(page, run);
+    if run.undoes.is_none() {
+        page.line(Role::Faint, "  `git medic undo` takes it back.");
+    }
 }
 
 pub fn published(page: &mut Page, published: &Published<'_>) {

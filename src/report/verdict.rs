@@ -1,12 +1,11 @@
 //! The end of an examination's text: each board's progress, the verdict, and what it covers.
 
-use super::findings::{score_role, tally};
-use super::page::WIDTH;
+use super::findings::{handle, score_role, tally};
 use super::{Page, Role};
 use crate::base::words::{count, list};
 use crate::engine::{Coverage, Examination, Standing, Verdict};
 use crate::formats::BoardSummary;
-use crate::model::finding::Finding;
+use crate::model::finding::{Finding, Severity};
 use crate::model::proof::Safety;
 use crate::rules::health::Penalty;
 
@@ -22,46 +21,83 @@ pub fn verdict(page: &mut Page, examination: &Examination) {
             penalties(page, &board.health.penalties);
         }
     }
-    let role = match verdict.standing() {
+    page.wrapped(Role::Faint, "", "  ", &coverage(verdict));
+    page.wrapped(role(verdict), "", "  ", &headline(examination, verdict));
+    let fixes = |kind| examination.findings.iter().filter(|one| safety(one) == kind).count();
+    let remedies = [
+        (Some(Safety::Safe), "with a safe fix"),
+        (Some(Safety::Review), "with a fix to review"),
+        (None, "to mend by hand"),
+    ];
+    let remedies = list(
+        remedies
+            .into_iter()
+            .filter(|(kind, _)| fixes(*kind) > 0)
+            .map(|(kind, words)| format!("{} {words}", fixes(kind))),
+    );
+    if !remedies.is_empty() {
+        page.line(Role::Plain, format!("  {remedies}."));
+    }
+}
+
+pub fn role(verdict: &Verdict) -> Role {
+    match verdict.standing() {
         Standing::Broken => Role::Bad,
         Standing::Sound if verdict.examined.complete => Role::Good,
         _ => Role::Caution,
-    };
-    page.wrapped(role, "", "  ", &headline(examination, verdict));
-    for line in ways_on(&examination.findings, verdict) {
-        // A command has to stay whole.
-        match line.split_once(": ").filter(|_| line.chars().count() + 2 > WIDTH) {
-            Some((words, command)) => {
-                page.line(Role::Plain, format!("  {words}:"));
-                page.line(Role::Plain, format!("    {command}"));
-            }
-            None => page.line(Role::Plain, format!("  {line}")),
-        }
     }
-    page.wrapped(Role::Faint, "", "  ", &coverage(verdict));
+}
+
+fn safety(finding: &Finding) -> Option<Safety> {
+    finding.fault.offered_fix().map(|fix| fix.safety())
+}
+
+/// The one command that helps most: the safe fixes, then the heaviest finding, and then the work itself.
+pub fn next(page: &mut Page, Examination { findings, verdict, .. }: &Examination) {
+    let Some(Verdict { options, is_of_merge, .. }) = verdict else { return };
+    let serious = || findings.iter().filter(|finding| finding.severity > Severity::Note);
+    let heaviest = serious().filter(|one| one.severity == findings[0].severity);
+    let (command, purpose) = if findings.iter().any(|one| safety(one) == Some(Safety::Safe)) {
+        (format!("git medic{options}"), "shows the safe fixes as a diff".into())
+    } else if let Some(finding) = heaviest.clone().find(|one| safety(one).is_some()) {
+        (
+            format!("git medic{options} --fix {}", finding.rule.name),
+            "shows that fix as a diff".into(),
+        )
+    } else if let Some(finding) = serious().next() {
+        let accept =
+            handle(finding).map(|handle| format!("; or `git medic accept {handle} -m WHY`"));
+        (
+            format!("git medic explain {}", finding.rule.name),
+            format!("says how to mend it{}", accept.unwrap_or_default()),
+        )
+    } else {
+        ("git medic status".into(), "shows what can start".into())
+    };
+    // These findings are not in the worktree yet.
+    let when = if *is_of_merge && !findings.is_empty() { "Once it is merged" } else { "Next" };
+    page.put(Role::Strong, format!("{when}: `{command}`"))
+        .line(Role::Plain, format!(" {purpose}."));
 }
 
 pub fn headline(examination: &Examination, verdict: &Verdict) -> String {
-    let standing = verdict.standing();
-    let is_partial = !verdict.examined.complete && standing != Standing::Broken;
     let found = match (examination.findings.is_empty(), verdict.is_of_change) {
         (true, true) => "nothing new".into(),
         (false, true) => format!("{} that the change adds", tally(examination)),
-        (true, false) if is_partial => "nothing in the part that was examined".into(),
         _ => tally(examination),
     };
-    format!(
-        "Verdict: {}{}. Found {found}.",
-        standing.name(),
-        if is_partial { " so far" } else { "" }
-    )
+    let accepted = match examination.accepted.len() {
+        0 => String::new(),
+        n => format!("; {n} accepted"),
+    };
+    format!("Verdict: {}. Found {found}{accepted}.", verdict.standing().name())
 }
 
 /// A health score measures progress, so it cannot vouch for a broken board.
 pub fn progress(board: &BoardSummary, standing: Standing) -> String {
     let health = &board.health;
     if !board.is_scored {
-        return format!("{} of {} done", health.completed, health.counted);
+        return format!("Done: {}", list(&board.progress));
     }
     let base = match health.counted {
         0 => "a board without tasks".into(),
@@ -90,41 +126,6 @@ pub(super) fn penalties(page: &mut Page, penalties: &[Penalty]) {
     }
 }
 
-/// How many findings each kind of remedy has, and its command.
-fn ways_on(findings: &[Finding], Verdict { options, is_of_merge, .. }: &Verdict) -> Vec<String> {
-    let mut lines = Vec::new();
-    // These findings are not in the worktree yet.
-    if *is_of_merge && !findings.is_empty() {
-        lines.push("Once it is merged:".into());
-    }
-    for kind in [Some(Safety::Safe), Some(Safety::Review), None] {
-        let of_kind =
-            findings.iter().filter(|one| one.fault.offered_fix().map(|fix| fix.safety()) == kind);
-        let mut rules = Vec::new();
-        for finding in of_kind.clone() {
-            if !rules.contains(&finding.rule.name) {
-                rules.push(finding.rule.name);
-            }
-        }
-        let (n, Some(first)) = (of_kind.count(), rules.first()) else { continue };
-        let (has, needs) = if n == 1 { ("has", "needs") } else { ("have", "need") };
-        lines.push(match kind {
-            Some(Safety::Safe) => format!("{n} {has} a safe fix: `git medic{options} --apply`"),
-            Some(Safety::Review) => {
-                format!(
-                    "{n} {has} a fix to review: `git medic{options} --fix {}`",
-                    rules.join(" --fix ")
-                )
-            }
-            None => {
-                let others = if rules.len() > 1 { ", for that rule" } else { "" };
-                format!("{n} {needs} a person: `git medic explain {first}` says how{others}")
-            }
-        });
-    }
-    lines
-}
-
 pub fn coverage(Verdict { examined, block, .. }: &Verdict) -> String {
     let &Coverage { level, records, files, rules, rules_left_out, highest_level, .. } = examined;
     let mut text = format!(
@@ -139,7 +140,7 @@ pub fn coverage(Verdict { examined, block, .. }: &Verdict) -> String {
     if let Some(reason) = block {
         text += &format!("; {reason}");
     } else if level == 1 && highest_level > 1 {
-        text += ", at level 1; `--level 2` is the full check";
+        text += "; `--level 2` runs the others";
     } else if level < highest_level {
         text += &format!("; `--level {highest_level}` has more");
     }

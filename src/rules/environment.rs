@@ -91,6 +91,23 @@ pub struct Choices {
     /// What `--rewrite` names.
     #[serde(default)]
     pub opt_ins: Vec<OptIn>,
+    /// The fingerprints of the only findings to fix, if any were picked.
+    #[serde(default)]
+    pub picks: Option<Vec<String>>,
+    /// The only files and folders to repair, if any are named.
+    #[serde(default)]
+    pub paths: Vec<RepoPath>,
+    #[serde(default)]
+    pub new_id: Option<NewId>,
+}
+
+/// What `--to` asks for.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct NewId {
+    /// The key of the subject whose id is duplicated.
+    pub subject: String,
+    /// As it was typed.
+    pub id: String,
 }
 
 impl Choices {

@@ -2,9 +2,14 @@
 //!
 //! It is read off the board itself, so that skipping or waiving a rule does not raise it.
 
+use std::collections::HashSet;
+use std::fmt;
+use std::sync::Arc;
+
 use serde::Serialize;
 
-use crate::model::{AnyBoard, Status};
+use crate::base::words::count;
+use crate::model::{AnyBoard, Item, Kind, Status};
 
 #[derive(Debug, Serialize)]
 pub struct Health {
@@ -44,5 +49,51 @@ pub fn grade(score: usize) -> &'static str {
         80.. => "healthy",
         50.. => "degraded",
         _ => "critical",
+    }
+}
+
+/// How many of one kind are done, by the records. What was cancelled does not count.
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct Progress {
+    pub kind: &'static str,
+    pub done: usize,
+    pub total: usize,
+}
+
+impl Progress {
+    /// For the board's work, and for each other kind that has statuses.
+    pub fn of(board: &dyn AnyBoard) -> Vec<Self> {
+        let work = board.collections.iter().take(1).flat_map(|work| &work.items);
+        let busy: HashSet<_> =
+            work.filter(|item| item.is_open()).map(|item| item.path.parent()).collect();
+        // An index may tick a folder whose own records are still open.
+        let status = |item: &Arc<Item>| match &item.folder {
+            Some(folder) if busy.contains(&folder.path) => None,
+            _ if board.has_left_index(item) => Some(Status::Completed),
+            _ => item.status(),
+        };
+        let mut all = Vec::new();
+        for (n, collection) in board.collections.iter().enumerate() {
+            if n == 0 || collection.items.iter().any(|item| item.status().is_some()) {
+                let items = collection.items.iter().filter(|item| !board.is_parked(item));
+                all.push(Self::among(collection.kind, items.map(status)));
+            }
+        }
+        all
+    }
+
+    pub fn among(kind: Kind, statuses: impl Iterator<Item = Option<Status>>) -> Self {
+        let mut progress = Self { kind: kind.name(), done: 0, total: 0 };
+        for status in statuses.filter(|status| *status != Some(Status::Cancelled)) {
+            progress.done += usize::from(status == Some(Status::Completed));
+            progress.total += 1;
+        }
+        progress
+    }
+}
+
+impl fmt::Display for Progress {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} of {}", self.done, count(self.total, self.kind))
     }
 }

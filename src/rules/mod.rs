@@ -24,7 +24,7 @@ pub mod subtasks;
 #[cfg(test)]
 mod tests;
 
-pub use self::environment::{Choices, Environment, Purpose, Setting, Side};
+pub use self::environment::{Choices, Environment, NewId, Purpose, Setting, Side};
 pub use self::outcome::Outcome;
 pub use self::rule::{AnyRule, Context, Need, Rule};
 

@@ -3,7 +3,7 @@
 use std::ops::Deref;
 
 use crate::base::path::RepoPath;
-use crate::base::words::list;
+use crate::base::words::some;
 use crate::model::finding::{BlindSpot, Fault};
 use crate::model::snapshot::Snapshot;
 use crate::model::{Collection, Item, Readable};
@@ -76,7 +76,7 @@ impl Outcome {
         let duplicated = collection.groups().filter(|group| group.is_duplicated());
         let subjects: Vec<_> = duplicated.map(|group| collection.kind.subject(group.id)).collect();
         if !subjects.is_empty() {
-            self.skip(format!("several files hold {}", list(&subjects)));
+            self.skip(format!("several files hold {}", some(&subjects)));
             self.blind_spots.extend(subjects.into_iter().map(BlindSpot::Subject));
         }
     }
@@ -90,7 +90,7 @@ impl Outcome {
             items.into_iter().partition(|item| item.is_readable);
         if !others.is_empty() {
             let subjects: Vec<_> = others.iter().map(|item| item.subject()).collect();
-            self.skip(format!("no readable frontmatter in {}", list(&subjects)));
+            self.skip(format!("no readable frontmatter in {}", some(&subjects)));
             self.blind_spots.extend(subjects.into_iter().map(BlindSpot::Subject));
         } else if readable.is_empty() {
             self.skip("there is no record to read");

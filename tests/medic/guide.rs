@@ -44,7 +44,9 @@ fn the_picture_is_of_todays_demo() {
     let demo = Repo::empty(&[]).medic("demo speckit --color=always").stdout;
     let lines: Vec<_> = demo.lines().collect();
     let at = |words| lines.iter().position(|line| line.contains(words)).unwrap();
+    let status = Repo::speckit().medic("status --color=always").stdout;
     let parts = [
+        &["\x1b[1m$ git medic status\x1b[0m", &status][..],
         &lines[at("$ git medic")..at("Proposal")],
         &lines[at("[1/2]")..=at("+See")],
         &["…", ""],

@@ -3,6 +3,7 @@
 #![cfg_attr(not(unix), allow(unused, reason = "some helpers serve only the tests that need Unix"))]
 #![expect(clippy::unwrap_used, clippy::panic, reason = "a helper that fails should fail its test")]
 
+mod accept;
 mod agent_hook;
 mod apply;
 mod backlog;
@@ -57,6 +58,7 @@ mod simulation;
 mod spans;
 mod speckit;
 mod stale;
+mod status;
 mod stored;
 mod subfolders;
 mod support;

@@ -45,7 +45,7 @@ fn the_demo_runs_anywhere_and_leaves_nothing() {
 }
 
 #[test]
-fn a_long_group_is_short_and_hides_no_id() {
+fn a_long_group_is_cut_unless_all_is_asked_for() {
     let repo = Repo::healthy();
     let ids = 101..174;
     for id in ids.clone() {
@@ -55,9 +55,10 @@ fn a_long_group_is_short_and_hides_no_id() {
         );
         repo.append(TASKS, &format!("- [✅] **Task {id}**: Work\n"));
     }
-    let ran = repo.committed().medic("");
-    assert!(ran.stdout.lines().count() <= 30, "{ran}");
-    assert!(ids.into_iter().all(|id| ran.stdout.contains(&format!(" {id}"))), "{ran}");
+    let repo = repo.committed();
+    let (ran, whole) = (repo.medic(""), repo.medic("-v").stdout);
+    assert!(ran.stdout.lines().count() <= 40 && ran.stdout.contains("and 70 more"), "{ran}");
+    assert!(ids.into_iter().all(|id| whole.contains(&format!("task {id} is"))), "{whole}");
     assert!(ran.stderr.contains("--prefer index"), "{ran}");
 }
 

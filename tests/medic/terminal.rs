@@ -58,3 +58,37 @@ fn long_work_says_what_it_is_doing_and_clears_the_line() {
         "{shown:?}"
     );
 }
+
+#[test]
+fn stepping_takes_skips_and_accepts_single_fixes() {
+    let (one, two) = ("backlog/tasks/task-1 - One.md", "backlog/tasks/task-2 - Two.md");
+    for (keys, changed) in [
+        ("what\ns\nt\n", vec![two]),
+        ("t\nq\n", vec![one]),
+        ("r\n", vec![one, two]),
+        ("a\nIt Is Meant\nt\n", vec![".gitattributes", ".gitmedic-accepted", two]),
+    ] {
+        let repo = crate::accept::damaged();
+        let (start, (mut keyboard, input)) = (repo.head(), terminal());
+        keyboard.write_all(keys.as_bytes()).unwrap();
+        let ran = Ran::of(repo.medic_command("-i").stdin(input));
+        assert!(ran.stdout.contains("(1/2)") && ran.stdout.contains("+status: To Do"), "{ran}");
+        repo.json("apply");
+        assert_eq!(repo.git(&format!("diff --name-only {start}")), changed.join("\n"));
+        if changed.len() == 3 {
+            assert_eq!(repo.json("check")["accepted"][0]["reason"], "It Is Meant");
+        }
+    }
+    crate::accept::damaged().refuses("-i", &["needs a terminal"]);
+}
+
+#[test]
+fn status_has_bars_only_on_a_terminal() {
+    let repo = Repo::gsd();
+    let (mut keyboard, screen) = terminal();
+    Ran::of(repo.medic_command("status").stdout(screen));
+    let mut shown = Vec::new();
+    std::io::Read::read_to_end(&mut keyboard, &mut shown).ok();
+    assert!(String::from_utf8(shown).unwrap().contains("█████░░░░░ 1 of 2 plans"));
+    assert!(!repo.medic("status").stdout.contains('█'));
+}

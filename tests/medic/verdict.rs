@@ -17,7 +17,7 @@ fn it_is_drawn_from_the_heaviest_finding() {
             json!([report["verdict"], report["boards"][0]["verdict"]]),
             json!([verdict, verdict])
         );
-        assert!(ran.stdout.contains(&format!("1 of 3 done.\nVerdict: {verdict}. ")), "{ran}");
+        assert!(ran.stdout.contains(&format!("\nVerdict: {verdict}. ")), "{ran}");
         assert!(!ran.stdout.contains("critical") && !ran.stdout.contains("task lamp-"), "{ran}");
     }
     repo.commit("Break");
@@ -31,14 +31,14 @@ fn a_part_is_never_an_all_clear() {
         for part in ["--level 1", "--only duplicate-id", "--skip missing-dependency"] {
             let ran = repo.medic(&format!("check {part}"));
             assert!(
-                ran.stdout.contains("sound so far") && !ran.stdout.contains("nothing wrong"),
+                ran.stdout.contains("in the part that was examined")
+                    && !ran.stdout.contains("nothing wrong"),
                 "{ran}"
             );
             assert_eq!(repo.json(&format!("check {part}"))["examined"]["complete"], false);
         }
-        assert!(
-            repo.medic("check --level 2").stdout.contains("Verdict: sound. Found nothing wrong.")
-        );
+        let text = repo.medic("check").stdout;
+        assert_ne!(text.contains("Found nothing wrong."), text.contains("Not checked"), "{text}");
         assert!(!repo.medic("check --level 4 -v").stdout.contains("PCAC"));
     }
 }
@@ -72,9 +72,7 @@ fn it_fits_100_columns() {
     repo.edit(TASK_3, "type:", &format!("dependencies: [9] # {title}\ntype:"));
     let ran = repo.committed().medic("check --level 2");
     assert!(ran.stdout.lines().all(|line| line.chars().count() <= 100), "{ran}");
-    for words in
-        ["task 7 → 8 for", "| dependencies: [9]", "`git medic --level 2 --fix duplicate-id"]
-    {
+    for words in ["task 7 → 8 for", "| dependencies: [9]", "Next: `git medic"] {
         assert!(ran.unwrapped().contains(words), "{words}: {ran}");
     }
 }

@@ -5,43 +5,19 @@ use std::collections::BTreeSet;
 use crate::base::error::{Error, Result};
 use crate::base::words::some;
 use crate::engine::{Source, Workspace};
-use crate::model::{AnyBoard, Item};
+use crate::model::{AnyBoard, Item, lookup};
 use crate::references;
-
-/// `004/T012` as `4/t12`.
-fn normalised(id: &str) -> String {
-    let mut plain = String::new();
-    let mut chars = id.chars().flat_map(char::to_lowercase).peekable();
-    while let Some(c) = chars.next() {
-        let is_padding = c == '0'
-            && !plain.ends_with(|c: char| c.is_ascii_digit())
-            && chars.peek().is_some_and(char::is_ascii_digit);
-        plain.extend((!is_padding).then_some(c));
-    }
-    plain
-}
 
 /// The text of a task file for the item that has this id, or is this file.
 pub fn task_for(workspace: &Workspace<'_>, name: &str) -> Result<String> {
-    let (id, path) = (normalised(name), workspace.repository.resolve(name.as_ref()).ok());
+    let path = workspace.repository.resolve(name.as_ref()).ok();
     let found = workspace.request(Source::Worktree)?.on_each_board(|board| {
-        let is_named = |item: &&Item| {
-            let own = item.id.as_str();
-            let short = [
-                own.rsplit('/').next(),
-                own.split_once('-')
-                    .filter(|_| own.starts_with(char::is_alphabetic))
-                    .map(|(_, number)| number),
-            ];
-            own == id
-                || short.contains(&Some(&id))
-                || (item.part.is_none() && Some(&item.path) == path.as_ref())
-        };
-        let items =
-            board.collections.first().into_iter().flat_map(|all| &all.items).map(|item| &**item);
+        let mut items = lookup::items_named(board, name);
+        items.extend(path.as_ref().and_then(|path| board.item_at(path)));
+        items.retain(|item| board.collections.first().is_some_and(|work| work.kind == item.kind));
         Vec::from_iter(
             items
-                .filter(is_named)
+                .into_iter()
                 .map(|item| (item.subject().short(), item.is_open(), contract(board, item))),
         )
     })?;

@@ -10,12 +10,19 @@ use super::{Loaded, LoadedBoards};
 use crate::engine::Examination;
 use crate::formats;
 use crate::model::finding::{Fault, Finding, NotChecked, RuleInfo, Severity};
+use crate::model::location::Lines;
 use crate::model::{BoardId, Location};
 use crate::rules::{AnyRule, Need, Outcome};
+
+const RELATED_EXCERPTS: usize = 2;
 
 impl LoadedBoards<'_> {
     pub(super) fn applies(&self, rule: &'static dyn AnyRule) -> bool {
         self.boards.iter().any(|loaded| self.request.version(loaded.format, rule).is_some())
+    }
+
+    pub fn runs(&self, name: &str) -> bool {
+        self.request.rules().any(|rule| rule.info().name == name && self.applies(rule))
     }
 
     /// The outcome of each board's version of the rule.
@@ -33,6 +40,7 @@ impl LoadedBoards<'_> {
             let seen: HashSet<_> =
                 outcomes.iter().flat_map(|(.., earlier)| &earlier.faults).map(key).collect();
             outcome.faults.retain(|fault| seen.is_empty() || !seen.contains(&key(fault)));
+            self.keep_to_paths(&mut outcome.faults);
             if let Err(reason) = self.vet(rule.info(), &mut outcome.faults) {
                 outcome
                     .faults
@@ -108,15 +116,20 @@ impl LoadedBoards<'_> {
             all.not_checked
                 .extend(reasons.into_iter().map(|reason| NotChecked { rule: rule.name, reason }));
         }
+        self.report_accept_file(&mut all);
         let locations = all.findings.iter_mut().flat_map(|finding| finding.fault.locations_mut());
         Location::cover_lines(locations, &self.snapshot);
-        let mut lines = HashMap::new();
+        let mut lines = Lines::of(&self.snapshot);
         for Finding { fault, .. } in
-            all.findings.iter_mut().filter(|one| one.severity == Severity::Error)
+            all.findings.iter_mut().filter(|one| one.severity > Severity::Note)
         {
-            fault.excerpt = fault.location.last_line(&self.snapshot, &mut lines);
+            let places =
+                [&fault.location].into_iter().chain(fault.related.iter().take(RELATED_EXCERPTS));
+            fault.excerpts = places.filter_map(|place| lines.excerpt(place)).collect();
         }
         tracing::info!(findings = all.findings.len(), "ran the rules");
-        all.ranked()
+        let mut all = all.ranked();
+        self.set_aside_accepted(&mut all);
+        all
     }
 }

@@ -49,12 +49,8 @@ impl LoadedBoards<'_> {
             .boards
             .iter()
             .map(|board| format!(" --board {}", shell_word(&board.seen_from(&here))));
-        let level = examination
-            .findings
-            .iter()
-            .map(|finding| finding.rule.level)
-            .chain([request.level])
-            .max();
+        let levels = examination.findings.iter().map(|finding| finding.rule.level);
+        let level = levels.chain([request.level]).max();
         let level = level
             .filter(|level| *level != request.settings.default_level())
             .map(|level| format!(" --level {level}"));

@@ -2,14 +2,17 @@
 
 mod checking;
 mod coverage;
+mod selecting;
 mod tracked;
 mod vetting;
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
+use self::selecting::Picks;
 use self::tracked::Outside;
 use super::Request;
+use super::accepted::file::AcceptFile;
 use super::discovery::Markers;
 use super::places::{Place, Places};
 use super::succession::BoardKey;
@@ -37,6 +40,9 @@ pub struct LoadedBoards<'a> {
     searched: Mutex<HashMap<&'static str, Vec<Fault>>>,
     /// Shared with the boards that planning derives from these.
     outside: Arc<Outside>,
+    /// The accepted findings, or why they cannot be read.
+    pub accept_file: Arc<Result<AcceptFile, Box<Fault>>>,
+    picks: Option<Arc<Picks>>,
 }
 
 pub struct Loaded {
@@ -89,13 +95,26 @@ impl<'a> LoadedBoards<'a> {
             boards.push(Loaded { format, board });
         }
         let (unmatched, searched, outside) = Default::default();
-        Self { request, env, snapshot, boards, unmatched, searched, outside }
+        let accept_file = Arc::new(Ok(AcceptFile::default()));
+        Self {
+            request,
+            env,
+            snapshot,
+            boards,
+            unmatched,
+            searched,
+            outside,
+            accept_file,
+            picks: None,
+        }
     }
 
     pub fn with_places(&self, places: Vec<Place>, snapshot: Snapshot) -> Self {
         let mut boards = Self::read(self.request, self.env, places, snapshot);
         boards.unmatched.clone_from(&self.unmatched);
         boards.outside = self.outside.clone();
+        boards.accept_file = self.accept_file.clone();
+        boards.picks.clone_from(&self.picks);
         boards
     }
 
@@ -215,10 +234,11 @@ impl Repairable for LoadedBoards<'_> {
             return Vec::new();
         }
         let known = self.searched().get(rule.name).cloned();
-        let mut faults = known.unwrap_or_else(|| {
+        let faults = known.unwrap_or_else(|| {
             let outcomes = definition.map(|rule| self.run(rule)).unwrap_or_default();
             outcomes.into_iter().flat_map(|(.., outcome)| outcome.faults).collect()
         });
+        let mut faults = self.wanted(rule, faults);
         faults.retain(|fault| fault.offered_fix().is_some_and(|fix| fix.is_safe() || is_reviewed));
         faults
     }

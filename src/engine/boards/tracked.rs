@@ -8,7 +8,7 @@ use regex::Regex;
 use super::LoadedBoards;
 use crate::base::error::Result;
 use crate::base::path::RepoPath;
-use crate::engine::{Request, Source};
+use crate::engine::{Request, Source, accepted};
 use crate::formats;
 use crate::git::load;
 use crate::model::edit::{Edit, Withheld};
@@ -137,8 +137,9 @@ impl LoadedBoards<'_> {
             }
             _ => repository.git.index_entries(&[])?,
         };
-        entries
-            .retain(|entry| is_unread(snapshot, &entry.path) && !formats::is_report(&entry.path));
+        let is_ours =
+            |path: &RepoPath| formats::is_report(path) || path.as_str() == accepted::file::NAME;
+        entries.retain(|entry| is_unread(snapshot, &entry.path) && !is_ours(&entry.path));
         let root = if let Source::Worktree = source { Some(repository.root()?) } else { None };
         let mut found = load::search(repository, root, entries, pattern)?;
         found.retain(|(path, file)| file.document().is_some() || snapshot.file(path).is_none());

@@ -34,6 +34,7 @@ pub fn vocabulary(statuses: &[String]) -> Vocabulary {
             _ if DONE.contains(&&*folded) || (is_last && done.is_none()) => Status::Completed,
             _ if GIVEN_UP.contains(&&*folded) => Status::Cancelled,
             0 => Status::Pending,
+            _ if folded == "todo" => Status::Pending,
             _ if folded == "inprogress" => Status::InProgress,
             _ => Status::Custom,
         };

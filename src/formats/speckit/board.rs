@@ -114,6 +114,10 @@ impl model::AnyBoard for Board {
             .collect()
     }
 
+    fn is_parallel(&self, task: &Item) -> bool {
+        task.source().is_some_and(|text| text.contains("[P]"))
+    }
+
     fn other_entries(&self) -> Vec<Entry> {
         self.features.iter().flat_map(Feature::requirement_entries).collect()
     }

@@ -49,6 +49,8 @@ pub struct Report<'a> {
     /// With `--since`, findings that could not be checked before, and do not count.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub uncovered: Option<Vec<Finding<'a>>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub accepted: Vec<Accepted<'a>>,
     pub not_checked: &'a [NotChecked],
     pub patches: Vec<Patch<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -70,6 +72,7 @@ impl<'a> Report<'a> {
                 .map(|(board, standing)| Board::of(board, standing))
                 .collect(),
             findings: findings(&examination.findings),
+            accepted: accepted(examination),
             not_checked: &examination.not_checked,
             ..Self::default()
         }
@@ -166,6 +169,8 @@ pub struct Finding<'a> {
     fix: Option<Safety>,
     fingerprint: String,
     #[serde(skip_serializing_if = "Option::is_none")]
+    handle: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     commit: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     withheld: Option<&'a str>,
@@ -185,31 +190,48 @@ pub struct Finding<'a> {
     leftovers: &'a [Leftover],
 }
 
-pub fn findings(findings: &[finding::Finding]) -> Vec<Finding<'_>> {
+#[derive(Serialize)]
+pub struct Accepted<'a> {
+    #[serde(flatten)]
+    finding: Finding<'a>,
+    reason: &'a str,
+}
+
+pub fn accepted(examination: &Examination) -> Vec<Accepted<'_>> {
+    let all = findings(examination.accepted.iter().map(|one| &one.finding)).into_iter();
+    all.zip(&examination.accepted)
+        .map(|(finding, one)| Accepted { finding, reason: &one.reason })
+        .collect()
+}
+
+pub fn findings<'a>(findings: impl IntoIterator<Item = &'a finding::Finding>) -> Vec<Finding<'a>> {
     let findings =
-        findings.iter().map(|finding @ finding::Finding { rule, severity, fault, .. }| Finding {
-            rule: rule.name,
-            severity: *severity,
-            kind: fault.subject.as_ref().map(|subject| subject.kind),
-            id: fault.subject.as_ref().map(|subject| subject.id.as_str()),
-            board: finding.board.as_ref().map(|board| &board.folder),
-            place: Place::of(&fault.location),
-            message: &fault.message,
-            fix: fault.offered_fix().map(|fix| fix.safety()),
-            fingerprint: finding.fingerprint(),
-            commit: finding.commit.as_deref(),
-            withheld: if let Remedy::Withheld(reason) = &fault.remedy {
-                Some(reason)
-            } else {
-                None
-            },
-            related: fault.related.iter().map(Place::of).collect(),
-            schema_error: !fault.affected_fields.is_empty(),
-            affected_fields: &fault.affected_fields,
-            advice: &fault.advice,
-            renumbered: &fault.renumbered,
-            questions: &fault.questions,
-            leftovers: &fault.leftovers,
+        findings.into_iter().map(|finding @ finding::Finding { rule, severity, fault, .. }| {
+            Finding {
+                rule: rule.name,
+                severity: *severity,
+                kind: fault.subject.as_ref().map(|subject| subject.kind),
+                id: fault.subject.as_ref().map(|subject| subject.id.as_str()),
+                board: finding.board.as_ref().map(|board| &board.folder),
+                place: Place::of(&fault.location),
+                message: &fault.message,
+                fix: fault.offered_fix().map(|fix| fix.safety()),
+                fingerprint: finding.fingerprint(),
+                handle: super::findings::handle(finding),
+                commit: finding.commit.as_deref(),
+                withheld: if let Remedy::Withheld(reason) = &fault.remedy {
+                    Some(reason)
+                } else {
+                    None
+                },
+                related: fault.related.iter().map(Place::of).collect(),
+                schema_error: !fault.affected_fields.is_empty(),
+                affected_fields: &fault.affected_fields,
+                advice: &fault.advice,
+                renumbered: &fault.renumbered,
+                questions: &fault.questions,
+                leftovers: &fault.leftovers,
+            }
         });
     findings.collect()
 }

@@ -313,7 +313,16 @@ fn repair<'a>(
     }
     movers.sort_by_cached_key(|item| creation(id_history.as_ref().ok(), item));
     let mut fresh = FreshIds::new(corpus, history);
-    let mut mint = |item| fresh.as_mut().map_err(|reason| reason.clone())?.mint(item);
+    let mut asked = env.choices.new_id.as_ref();
+    // The id that was asked for is taken before any other is minted.
+    movers.sort_by_key(|item| asked.is_none_or(|new| new.subject != item.subject().key()));
+    let mut mint = |item: &Item| {
+        let fresh = fresh.as_mut().map_err(|reason| reason.clone())?;
+        match asked.take_if(|new| new.subject == item.subject().key()) {
+            Some(new) => fresh.claim(item, &new.id),
+            None => fresh.mint(item),
+        }
+    };
     let minted: HashMap<_, _> = movers.into_iter().map(|item| (&item.path, mint(item))).collect();
     for (prepared, holders, twins, fault) in ready {
         let repaired = prepared.and_then(|(repair, keeper)| {

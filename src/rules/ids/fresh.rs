@@ -4,10 +4,11 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::corpus::Corpus;
 use crate::base::path::RepoPath;
+use crate::base::words::quote;
 use crate::model::edit::Withheld;
 use crate::model::history::{FileHistory, Unknown};
 use crate::model::numbering::Numbering;
-use crate::model::{AnyBoard, Collection, Item, ItemId};
+use crate::model::{AnyBoard, Collection, Item, ItemId, ids};
 
 pub struct FreshIds<'a> {
     corpus: &'a Corpus<'a>,
@@ -73,6 +74,29 @@ impl<'a> FreshIds<'a> {
             let numbering = self.corpus.numbering;
             self.used.extend(std::iter::successors(Some(parts.id), |id| numbering.parent(id)));
         }
+    }
+
+    /// The id that the user has typed. It may fill a gap, even one that a deleted record left.
+    pub fn claim(&mut self, item: &Item, typed: &str) -> Result<ItemId, Withheld> {
+        let (prefix, typed) = (ids::prefix(&item.id), typed.to_lowercase());
+        let digits = typed.strip_prefix(prefix).unwrap_or(&typed);
+        let numbers: Option<Vec<_>> =
+            digits.split('.').map(|part| part.parse::<u32>().ok()).collect();
+        let numbers =
+            numbers.ok_or_else(|| format!("{} is no {} id", quote(&typed), item.kind.name()))?;
+        let id = ItemId::new(&format!(
+            "{prefix}{}",
+            Vec::from_iter(numbers.iter().map(u32::to_string)).join(".")
+        ));
+        let (numbering, subject) = (self.corpus.numbering, item.kind.subject(&id));
+        if numbering.parent(&id) != numbering.parent(&item.id) {
+            return Err(format!("{subject} would have another parent than {}", item.subject()));
+        }
+        if self.taken.iter().any(|other| numbering.is_within(other, &id)) {
+            return Err(format!("{subject} is taken, here or on another branch"));
+        }
+        self.taken.insert(id.clone());
+        Ok(id)
     }
 
     /// It also passes over any id that a dangling reference would capture.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{Context, Rule};
 use crate::base::path::RepoPath;
 use crate::base::words::words;
-use crate::base::words::{count, list, quote};
+use crate::base::words::{count, quote, some};
 use crate::formats::backlog::board::Board;
 use crate::formats::backlog::config::Setting;
 use crate::formats::backlog::tasks::{LIVE_FOLDERS, TASK, is_sample};
@@ -115,7 +115,7 @@ fn in_other_folder(folder: &RepoPath, mut tasks: Vec<(ItemId, bool)>) -> Fault {
     tasks.sort();
     tasks.dedup_by(|one, other| one.0 == other.0);
     let involved: Vec<_> = tasks.iter().map(|(id, _)| TASK.subject(id)).collect();
-    let message = format!("the tool does not look into this folder, which has {}", list(&involved));
+    let message = format!("the tool does not look into this folder, which has {}", some(&involved));
     let parts = involved.iter().map(|subject| format!("{} elsewhere", subject.key())).collect();
     Fault { involved, parts, ..Fault::new(Location::file(folder), message).at_most(severity) }
 }

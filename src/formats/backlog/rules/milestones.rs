@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::{Context, Rule};
-use crate::base::words::list;
+use crate::base::words::some;
 use crate::formats::backlog::ids;
 use crate::formats::common::rules as shared;
 use crate::model::Location;
@@ -48,7 +48,7 @@ fn unknown_milestone(&Context { board, .. }: &Context<'_>, out: &mut Outcome) {
     }
     for (id, tasks) in missing {
         let (subjects, mut places): (Vec<_>, Vec<_>) = tasks.into_iter().unzip();
-        let message = format!("milestone {id} does not exist, and is named by {}", list(&subjects));
+        let message = format!("milestone {id} does not exist, and is named by {}", some(&subjects));
         let parts = subjects.iter().map(|task| format!("{} {id}", task.key())).collect();
         let fault = Fault::new(places.remove(0), message)
             .about(Subject::named("milestone", id.to_string()));

@@ -1,6 +1,6 @@
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_git_medic_global_optspecs
-    string join \n n/dry-run apply no-commit allow-dirty no-verify verify= no-apply blame fix= prefer= keep= means= rewrite= merge= report no-report-files level= ecosystem platform= only= skip= fail-on= board= format= json color= no-color now= stat q/quiet v/verbose h/help V/version
+    string join \n i/interactive n/dry-run apply no-commit allow-dirty no-verify verify= no-apply blame fix= to= prefer= keep= means= rewrite= merge= report no-report-files level= ecosystem platform= only= skip= fail-on= board= format= json color= no-color now= stat q/quiet v/verbose h/help V/version
 end
 
 function __fish_git_medic_needs_command
@@ -25,7 +25,8 @@ function __fish_git_medic_using_subcommand
 end
 
 complete -c git-medic -n "__fish_git_medic_needs_command" -l verify -d 'Go on only if this shell command passes on the result, in a scratch worktree' -r
-complete -c git-medic -n "__fish_git_medic_needs_command" -l fix -d 'Include these rules\' fixes that need review' -r
+complete -c git-medic -n "__fish_git_medic_needs_command" -l fix -d 'Include a rule\'s fixes that need review, or fix one finding' -r
+complete -c git-medic -n "__fish_git_medic_needs_command" -l to -d 'Give the renumbered record this id' -r
 complete -c git-medic -n "__fish_git_medic_needs_command" -l prefer -d 'Which side wins where a finished row stands over an unfinished file' -r -f -a "file\t''
 index\t''"
 complete -c git-medic -n "__fish_git_medic_needs_command" -l keep -d 'Let this file keep its duplicated id, or stay of two copies' -r -F
@@ -53,6 +54,7 @@ complete -c git-medic -n "__fish_git_medic_needs_command" -l color -d 'When to c
 always\t''
 never\t''"
 complete -c git-medic -n "__fish_git_medic_needs_command" -l now -d 'Take this for the present time, such as 2026-01-05T10:00:00Z' -r
+complete -c git-medic -n "__fish_git_medic_needs_command" -s i -l interactive -d 'Ask about each fix: take it, skip it, or accept the finding'
 complete -c git-medic -n "__fish_git_medic_needs_command" -s n -l dry-run -d 'Show the same output, but write nothing at all'
 complete -c git-medic -n "__fish_git_medic_needs_command" -l apply -d 'Plan and apply in one go'
 complete -c git-medic -n "__fish_git_medic_needs_command" -l no-commit -d 'Change files without committing, even if dirty'
@@ -70,32 +72,84 @@ complete -c git-medic -n "__fish_git_medic_needs_command" -s q -l quiet -d 'Prin
 complete -c git-medic -n "__fish_git_medic_needs_command" -s v -l verbose -d 'Print every finding in full, and trace each step'
 complete -c git-medic -n "__fish_git_medic_needs_command" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-medic -n "__fish_git_medic_needs_command" -s V -l version -d 'Print version'
-complete -c git-medic -n "__fish_git_medic_needs_command" -f -a "check" -d 'Report findings and write nothing'
-complete -c git-medic -n "__fish_git_medic_needs_command" -f -a "diff" -d 'Show what a change does to the board, item by item'
-complete -c git-medic -n "__fish_git_medic_needs_command" -f -a "show" -d 'Show a proposal\'s patches'
-complete -c git-medic -n "__fish_git_medic_needs_command" -f -a "apply" -d 'Commit a proposal exactly as it was shown'
-complete -c git-medic -n "__fish_git_medic_needs_command" -f -a "drop" -d 'Discard a proposal'
-complete -c git-medic -n "__fish_git_medic_needs_command" -f -a "review" -d 'Check a proposal out in a scratch worktree, to amend it'
-complete -c git-medic -n "__fish_git_medic_needs_command" -f -a "propose" -d 'Publish the repair as a branch, a pull request or patch files'
-complete -c git-medic -n "__fish_git_medic_needs_command" -f -a "next-id" -d 'Print an id that is free on every branch and in every worktree'
-complete -c git-medic -n "__fish_git_medic_needs_command" -f -a "log" -d 'List the applied runs'
-complete -c git-medic -n "__fish_git_medic_needs_command" -f -a "undo" -d 'Take back an applied run, keeping later work'
-complete -c git-medic -n "__fish_git_medic_needs_command" -f -a "init" -d 'Propose a new board, or the identity that a board lacks'
-complete -c git-medic -n "__fish_git_medic_needs_command" -f -a "heal" -d 'Propose the files that an older project lacks'
-complete -c git-medic -n "__fish_git_medic_needs_command" -f -a "curate" -d 'Suggest how to group features and specs, or make those moves'
-complete -c git-medic -n "__fish_git_medic_needs_command" -f -a "upgrade" -d 'Propose the structural changes between two releases of gald3r'
-complete -c git-medic -n "__fish_git_medic_needs_command" -f -a "graph" -d 'Print the dependency graph, with its faults marked'
-complete -c git-medic -n "__fish_git_medic_needs_command" -f -a "hook" -d 'Run as a git hook or an agent\'s hook, and report new damage'
-complete -c git-medic -n "__fish_git_medic_needs_command" -f -a "merge-driver" -d 'Run as a git merge driver, and merge boxes, rows and fields one by one'
-complete -c git-medic -n "__fish_git_medic_needs_command" -f -a "install" -d 'Install hooks, the merge driver, man pages and completions'
-complete -c git-medic -n "__fish_git_medic_needs_command" -f -a "harden" -d 'Turn review findings that keep coming back into rules'
-complete -c git-medic -n "__fish_git_medic_needs_command" -f -a "scope" -d 'Hold a worker to the files, checks and handoff of its task'
-complete -c git-medic -n "__fish_git_medic_needs_command" -f -a "grid" -d 'Keep a Grid executor\'s books, and check its claims against git'
-complete -c git-medic -n "__fish_git_medic_needs_command" -f -a "context" -d 'Grade a long agent conversation from its transcript'
-complete -c git-medic -n "__fish_git_medic_needs_command" -f -a "rules" -d 'List the rules'
-complete -c git-medic -n "__fish_git_medic_needs_command" -f -a "explain" -d 'Explain one rule'
-complete -c git-medic -n "__fish_git_medic_needs_command" -f -a "demo" -d 'Examine, repair and undo on a sample repository'
-complete -c git-medic -n "__fish_git_medic_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c git-medic -n "__fish_git_medic_needs_command" -a "status" -d 'Show where the work stands, and what can start next'
+complete -c git-medic -n "__fish_git_medic_needs_command" -a "accept" -d 'Record that findings are known, so that they fail nothing'
+complete -c git-medic -n "__fish_git_medic_needs_command" -a "check" -d 'Report findings and write nothing'
+complete -c git-medic -n "__fish_git_medic_needs_command" -a "diff" -d 'Show what a change does to the board, item by item'
+complete -c git-medic -n "__fish_git_medic_needs_command" -a "show" -d 'Show a proposal\'s patches'
+complete -c git-medic -n "__fish_git_medic_needs_command" -a "apply" -d 'Commit a proposal exactly as it was shown'
+complete -c git-medic -n "__fish_git_medic_needs_command" -a "drop" -d 'Discard a proposal'
+complete -c git-medic -n "__fish_git_medic_needs_command" -a "review" -d 'Check a proposal out in a scratch worktree, to amend it'
+complete -c git-medic -n "__fish_git_medic_needs_command" -a "propose" -d 'Publish the repair as a branch, a pull request or patch files'
+complete -c git-medic -n "__fish_git_medic_needs_command" -a "next-id" -d 'Print an id that is free on every branch and in every worktree'
+complete -c git-medic -n "__fish_git_medic_needs_command" -a "log" -d 'List the applied runs'
+complete -c git-medic -n "__fish_git_medic_needs_command" -a "undo" -d 'Take back an applied run, keeping later work'
+complete -c git-medic -n "__fish_git_medic_needs_command" -a "init" -d 'Propose a new board, or the identity that a board lacks'
+complete -c git-medic -n "__fish_git_medic_needs_command" -a "heal" -d 'Propose the files that an older project lacks'
+complete -c git-medic -n "__fish_git_medic_needs_command" -a "curate" -d 'Suggest how to group features and specs, or make those moves'
+complete -c git-medic -n "__fish_git_medic_needs_command" -a "upgrade" -d 'Propose the structural changes between two releases of gald3r'
+complete -c git-medic -n "__fish_git_medic_needs_command" -a "graph" -d 'Print the dependency graph, with its faults marked'
+complete -c git-medic -n "__fish_git_medic_needs_command" -a "hook" -d 'Run as a git hook or an agent\'s hook, and report new damage'
+complete -c git-medic -n "__fish_git_medic_needs_command" -a "merge-driver" -d 'Run as a git merge driver for boxes, rows and fields'
+complete -c git-medic -n "__fish_git_medic_needs_command" -a "install" -d 'Install hooks, the merge driver, man pages and completions'
+complete -c git-medic -n "__fish_git_medic_needs_command" -a "harden" -d 'Turn review findings that keep coming back into rules'
+complete -c git-medic -n "__fish_git_medic_needs_command" -a "scope" -d 'Hold a worker to the files, checks and handoff of its task'
+complete -c git-medic -n "__fish_git_medic_needs_command" -a "grid" -d 'Keep a Grid executor\'s books, and check its claims against git'
+complete -c git-medic -n "__fish_git_medic_needs_command" -a "context" -d 'Grade a long agent conversation from its transcript'
+complete -c git-medic -n "__fish_git_medic_needs_command" -a "rules" -d 'List the rules'
+complete -c git-medic -n "__fish_git_medic_needs_command" -a "explain" -d 'Explain one rule'
+complete -c git-medic -n "__fish_git_medic_needs_command" -a "demo" -d 'Examine, repair and undo on a sample repository'
+complete -c git-medic -n "__fish_git_medic_needs_command" -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c git-medic -n "__fish_git_medic_using_subcommand status" -l board -d 'A board\'s folder, or a glob for several' -r -F
+complete -c git-medic -n "__fish_git_medic_using_subcommand status" -l format -d 'The form of the output [default: text]' -r -f -a "text\t''
+json\t''
+concise\t'One line for each finding'
+sarif\t'SARIF 2.1.0, for findings'
+github\t'GitHub Actions annotations, for findings'
+markdown\t'The full report, for findings'
+mermaid\t'For graph, whose default it is'
+dot\t'For graph'"
+complete -c git-medic -n "__fish_git_medic_using_subcommand status" -l color -d 'When to colour [default: color.medic, then color.ui]' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c git-medic -n "__fish_git_medic_using_subcommand status" -l now -d 'Take this for the present time, such as 2026-01-05T10:00:00Z' -r
+complete -c git-medic -n "__fish_git_medic_using_subcommand status" -l ready -d 'List only what can start, the most urgent first'
+complete -c git-medic -n "__fish_git_medic_using_subcommand status" -l json -d 'Short for --format json'
+complete -c git-medic -n "__fish_git_medic_using_subcommand status" -l no-color -d 'Short for --color=never'
+complete -c git-medic -n "__fish_git_medic_using_subcommand status" -l stat -d 'Show the patches without their diffs'
+complete -c git-medic -n "__fish_git_medic_using_subcommand status" -s q -l quiet -d 'Print only errors and warnings'
+complete -c git-medic -n "__fish_git_medic_using_subcommand status" -s v -l verbose -d 'Print every finding in full, and trace each step'
+complete -c git-medic -n "__fish_git_medic_using_subcommand status" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c git-medic -n "__fish_git_medic_using_subcommand accept" -s m -l reason -d 'Why they may stay' -r
+complete -c git-medic -n "__fish_git_medic_using_subcommand accept" -l level -d 'How deep to examine, from 1 to 4 [default: 2]' -r
+complete -c git-medic -n "__fish_git_medic_using_subcommand accept" -l verify -d 'Go on only if this shell command passes on the result, in a scratch worktree' -r
+complete -c git-medic -n "__fish_git_medic_using_subcommand accept" -l board -d 'A board\'s folder, or a glob for several' -r -F
+complete -c git-medic -n "__fish_git_medic_using_subcommand accept" -l format -d 'The form of the output [default: text]' -r -f -a "text\t''
+json\t''
+concise\t'One line for each finding'
+sarif\t'SARIF 2.1.0, for findings'
+github\t'GitHub Actions annotations, for findings'
+markdown\t'The full report, for findings'
+mermaid\t'For graph, whose default it is'
+dot\t'For graph'"
+complete -c git-medic -n "__fish_git_medic_using_subcommand accept" -l color -d 'When to colour [default: color.medic, then color.ui]' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c git-medic -n "__fish_git_medic_using_subcommand accept" -l now -d 'Take this for the present time, such as 2026-01-05T10:00:00Z' -r
+complete -c git-medic -n "__fish_git_medic_using_subcommand accept" -l all -d 'Every finding that there is now, as a baseline'
+complete -c git-medic -n "__fish_git_medic_using_subcommand accept" -l prune -d 'Forget the accepted findings that are gone'
+complete -c git-medic -n "__fish_git_medic_using_subcommand accept" -l list -d 'Only show the accepted findings, with their reasons'
+complete -c git-medic -n "__fish_git_medic_using_subcommand accept" -s n -l dry-run -d 'Show the same output, but write nothing at all'
+complete -c git-medic -n "__fish_git_medic_using_subcommand accept" -l apply -d 'Plan and apply in one go'
+complete -c git-medic -n "__fish_git_medic_using_subcommand accept" -l no-commit -d 'Change files without committing, even if dirty'
+complete -c git-medic -n "__fish_git_medic_using_subcommand accept" -l allow-dirty -d 'Accept uncommitted changes outside the board, and leave them as they are'
+complete -c git-medic -n "__fish_git_medic_using_subcommand accept" -l no-verify -d 'Skip the pre-commit and commit-msg hooks'
+complete -c git-medic -n "__fish_git_medic_using_subcommand accept" -l json -d 'Short for --format json'
+complete -c git-medic -n "__fish_git_medic_using_subcommand accept" -l no-color -d 'Short for --color=never'
+complete -c git-medic -n "__fish_git_medic_using_subcommand accept" -l stat -d 'Show the patches without their diffs'
+complete -c git-medic -n "__fish_git_medic_using_subcommand accept" -s q -l quiet -d 'Print only errors and warnings'
+complete -c git-medic -n "__fish_git_medic_using_subcommand accept" -s v -l verbose -d 'Print every finding in full, and trace each step'
+complete -c git-medic -n "__fish_git_medic_using_subcommand accept" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-medic -n "__fish_git_medic_using_subcommand check" -l rev -d 'Examine this commit instead of the worktree' -r
 complete -c git-medic -n "__fish_git_medic_using_subcommand check" -l since -d 'Keep only the findings that this commit does not have' -r
 complete -c git-medic -n "__fish_git_medic_using_subcommand check" -l merge -d 'Report what merging this commit into HEAD, or into --rev, would introduce' -r
@@ -237,7 +291,8 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand propose" -l push -d 
 complete -c git-medic -n "__fish_git_medic_using_subcommand propose" -l base -d 'The pull request\'s base [default: the current branch]' -r
 complete -c git-medic -n "__fish_git_medic_using_subcommand propose" -l patches -d 'Also write files for git am to this folder' -r -F
 complete -c git-medic -n "__fish_git_medic_using_subcommand propose" -l verify -d 'Publish only if this shell command passes on the repaired tree' -r
-complete -c git-medic -n "__fish_git_medic_using_subcommand propose" -l fix -d 'Include these rules\' fixes that need review' -r
+complete -c git-medic -n "__fish_git_medic_using_subcommand propose" -l fix -d 'Include a rule\'s fixes that need review, or fix one finding' -r
+complete -c git-medic -n "__fish_git_medic_using_subcommand propose" -l to -d 'Give the renumbered record this id' -r
 complete -c git-medic -n "__fish_git_medic_using_subcommand propose" -l prefer -d 'Which side wins where a finished row stands over an unfinished file' -r -f -a "file\t''
 index\t''"
 complete -c git-medic -n "__fish_git_medic_using_subcommand propose" -l keep -d 'Let this file keep its duplicated id, or stay of two copies' -r -F
@@ -1128,32 +1183,34 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand demo" -l stat -d 'Sh
 complete -c git-medic -n "__fish_git_medic_using_subcommand demo" -s q -l quiet -d 'Print only errors and warnings'
 complete -c git-medic -n "__fish_git_medic_using_subcommand demo" -s v -l verbose -d 'Print every finding in full, and trace each step'
 complete -c git-medic -n "__fish_git_medic_using_subcommand demo" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "check" -d 'Report findings and write nothing'
-complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "diff" -d 'Show what a change does to the board, item by item'
-complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "show" -d 'Show a proposal\'s patches'
-complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "apply" -d 'Commit a proposal exactly as it was shown'
-complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "drop" -d 'Discard a proposal'
-complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "review" -d 'Check a proposal out in a scratch worktree, to amend it'
-complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "propose" -d 'Publish the repair as a branch, a pull request or patch files'
-complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "next-id" -d 'Print an id that is free on every branch and in every worktree'
-complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "log" -d 'List the applied runs'
-complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "undo" -d 'Take back an applied run, keeping later work'
-complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "init" -d 'Propose a new board, or the identity that a board lacks'
-complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "heal" -d 'Propose the files that an older project lacks'
-complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "curate" -d 'Suggest how to group features and specs, or make those moves'
-complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "upgrade" -d 'Propose the structural changes between two releases of gald3r'
-complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "graph" -d 'Print the dependency graph, with its faults marked'
-complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "hook" -d 'Run as a git hook or an agent\'s hook, and report new damage'
-complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "merge-driver" -d 'Run as a git merge driver, and merge boxes, rows and fields one by one'
-complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "install" -d 'Install hooks, the merge driver, man pages and completions'
-complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "harden" -d 'Turn review findings that keep coming back into rules'
-complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "scope" -d 'Hold a worker to the files, checks and handoff of its task'
-complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "grid" -d 'Keep a Grid executor\'s books, and check its claims against git'
-complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "context" -d 'Grade a long agent conversation from its transcript'
-complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "rules" -d 'List the rules'
-complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "explain" -d 'Explain one rule'
-complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "demo" -d 'Examine, repair and undo on a sample repository'
-complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from status accept check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "status" -d 'Show where the work stands, and what can start next'
+complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from status accept check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "accept" -d 'Record that findings are known, so that they fail nothing'
+complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from status accept check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "check" -d 'Report findings and write nothing'
+complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from status accept check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "diff" -d 'Show what a change does to the board, item by item'
+complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from status accept check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "show" -d 'Show a proposal\'s patches'
+complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from status accept check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "apply" -d 'Commit a proposal exactly as it was shown'
+complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from status accept check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "drop" -d 'Discard a proposal'
+complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from status accept check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "review" -d 'Check a proposal out in a scratch worktree, to amend it'
+complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from status accept check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "propose" -d 'Publish the repair as a branch, a pull request or patch files'
+complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from status accept check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "next-id" -d 'Print an id that is free on every branch and in every worktree'
+complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from status accept check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "log" -d 'List the applied runs'
+complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from status accept check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "undo" -d 'Take back an applied run, keeping later work'
+complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from status accept check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "init" -d 'Propose a new board, or the identity that a board lacks'
+complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from status accept check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "heal" -d 'Propose the files that an older project lacks'
+complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from status accept check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "curate" -d 'Suggest how to group features and specs, or make those moves'
+complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from status accept check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "upgrade" -d 'Propose the structural changes between two releases of gald3r'
+complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from status accept check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "graph" -d 'Print the dependency graph, with its faults marked'
+complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from status accept check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "hook" -d 'Run as a git hook or an agent\'s hook, and report new damage'
+complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from status accept check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "merge-driver" -d 'Run as a git merge driver for boxes, rows and fields'
+complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from status accept check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "install" -d 'Install hooks, the merge driver, man pages and completions'
+complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from status accept check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "harden" -d 'Turn review findings that keep coming back into rules'
+complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from status accept check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "scope" -d 'Hold a worker to the files, checks and handoff of its task'
+complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from status accept check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "grid" -d 'Keep a Grid executor\'s books, and check its claims against git'
+complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from status accept check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "context" -d 'Grade a long agent conversation from its transcript'
+complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from status accept check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "rules" -d 'List the rules'
+complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from status accept check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "explain" -d 'Explain one rule'
+complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from status accept check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "demo" -d 'Examine, repair and undo on a sample repository'
+complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from status accept check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c git-medic -n "__fish_git_medic_using_subcommand help; and __fish_seen_subcommand_from harden" -f -a "list" -d 'List the candidates, each with its recommended form'
 complete -c git-medic -n "__fish_git_medic_using_subcommand help; and __fish_seen_subcommand_from harden" -f -a "why" -d 'Show a class\'s pull requests, standing and form'
 complete -c git-medic -n "__fish_git_medic_using_subcommand help; and __fish_seen_subcommand_from harden" -f -a "approve" -d 'Propose a rule or a sketch for a class'
