@@ -1,5 +1,7 @@
 //! `git medic accept`.
 
+use std::collections::HashSet;
+
 use clap::{ArgGroup, Args};
 use serde::Serialize;
 
@@ -14,7 +16,7 @@ use crate::report::{Role, json};
 use crate::series::Series;
 
 #[derive(Args)]
-#[command(group(ArgGroup::new("what").required(true).multiple(true).args(["findings", "all", "prune", "list"])))]
+#[command(group(ArgGroup::new("what").required(true).multiple(true).args(["findings", "all", "prune", "list", "withdraw"])))]
 pub struct Accept {
     /// A finding's handle, or a rule for all that it finds now
     #[arg(value_name = "HANDLE|RULE", value_parser = parse_selector, requires = "reason")]
@@ -28,8 +30,11 @@ pub struct Accept {
     /// Forget the accepted findings that are gone
     #[arg(long)]
     prune: bool,
+    /// Report these accepted findings again
+    #[arg(long, value_name = "HANDLE|RULE", value_delimiter = ',', value_parser = parse_selector)]
+    withdraw: Vec<Selector>,
     /// Only show the accepted findings, with their reasons
-    #[arg(long, conflicts_with_all = ["findings", "all", "prune", "apply"])]
+    #[arg(long, conflicts_with_all = ["findings", "all", "prune", "withdraw", "apply"])]
     list: bool,
     /// How deep to examine, from 1 to 4 [default: 2]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=4))]
@@ -68,7 +73,18 @@ pub fn run(app: &App<'_>, args: &Accept) -> Result<()> {
         return Err(Error::usage("the reason is empty"));
     }
     let reasons = chosen.iter().map(|finding| (finding.fingerprint(), reason.to_owned())).collect();
-    let amendment = Amendment { reasons, prunes: args.prune };
+    let mut withdrawn = HashSet::new();
+    for selector in &args.withdraw {
+        let known = Vec::from_iter(
+            examination.accepted.iter().filter(|one| selector.matches(&one.finding)),
+        );
+        if known.is_empty() {
+            return Err(Error::usage("no such finding is accepted")
+                .hint("`git medic accept --list` shows those that are"));
+        }
+        withdrawn.extend(known.iter().map(|one| one.entry));
+    }
+    let amendment = Amendment { reasons, withdrawn, prunes: args.prune };
     let mut series = Series::default();
     request.amend_accepted(&amendment, &mut series)?;
     let delivery = app.deliver(series, args.action.chosen())?;
@@ -87,9 +103,9 @@ pub fn run(app: &App<'_>, args: &Accept) -> Result<()> {
             // The findings above say more than their digests.
             page.shows_diffs &= chosen.len() <= 5 || app.console.detail == Detail::Everything;
             let nothing = if args.prune {
-                "No accepted finding is gone."
+                "No accepted finding is known to be gone."
             } else {
-                "There is no such finding to accept."
+                "There is no such finding, or it is accepted already; `--list` shows those."
             };
             app.show_delivery(page, &delivery, nothing);
         },

@@ -117,9 +117,9 @@ pub struct Global {
     /// Print only errors and warnings
     #[arg(short, long, global = true, conflicts_with = "verbose")]
     pub quiet: bool,
-    /// Print every finding in full, and trace each step
+    /// Print everything in full
     ///
-    /// Given twice, it traces each git call too.
+    /// Given twice, it also traces each step and each git call.
     #[arg(short, long, global = true, action = ArgAction::Count)]
     pub verbose: u8,
 }

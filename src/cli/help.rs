@@ -17,19 +17,14 @@ const DAILY_OPTIONS: [&str; 7] =
 pub fn grouped(command: Command) -> Command {
     let styles = command.get_styles();
     let (header, literal) = (styles.get_header(), styles.get_literal());
-    let mut page = String::from("{about-with-newline}\n{usage-heading} {usage}\n");
-    let (main, others) = GROUPS.split_at(3);
-    for (title, names) in main {
-        writeln!(page, "\n{header}{title}:{header:#}").ok();
-        for name in *names {
+    let mut page = String::from("{about-with-newline}\n{usage-heading} {usage}\n\n");
+    for (title, names) in GROUPS {
+        writeln!(page, "{header}{title}:{header:#}").ok();
+        for name in names {
             let about = command.find_subcommand(name).and_then(Command::get_about);
             let about = about.map_or("Show every option of a command".into(), ToString::to_string);
             writeln!(page, "  {literal}{name:<12}{literal:#}  {about}").ok();
         }
-    }
-    page.push('\n');
-    for (title, names) in others {
-        writeln!(page, "{header}{title}:{header:#} {}", names.join(", ")).ok();
     }
     write!(page, "\n{header}Options:{header:#}\n{{options}}").ok();
     command.help_template(page).mut_args(|arg| {

@@ -77,15 +77,14 @@ fn run() -> ExitCode {
             return ExitCode::from(if error.use_stderr() { 2 } else { 0 });
         }
     };
-    if cli.global.verbose > 0 {
-        let level =
-            if cli.global.verbose == 1 { tracing::Level::INFO } else { tracing::Level::DEBUG };
+    if cli.global.verbose > 1 {
+        let level = tracing::Level::DEBUG;
         let subscriber =
             tracing_subscriber::fmt().with_writer(std::io::stderr).with_max_level(level);
         subscriber.with_timer(tracing_subscriber::fmt::time::uptime()).with_target(false).init();
     }
     let console = Console::new(&cli.global);
-    if cli.global.verbose == 0 && !cli.global.quiet {
+    if cli.global.verbose < 2 && !cli.global.quiet {
         progress::start();
     }
     let outcome = dispatch(&cli, &console);
@@ -114,7 +113,7 @@ fn dispatch(cli: &Cli, console: &Console) -> Result<Verdict> {
     };
     if !has_format {
         return Err(Error::usage("this command has no such format")
-            .hint("every command has text and json; `git medic -h` says which has the others"));
+            .hint("every command has text and json; `check` has all the formats for findings, `status` and `diff` markdown, and `graph` mermaid and dot"));
     }
     let app = || App::open(&cli.global, console, Role::Client);
     match &cli.command {

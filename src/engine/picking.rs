@@ -16,27 +16,31 @@ pub enum Selector {
     Handle(String),
 }
 
+impl Selector {
+    pub fn matches(&self, finding: &Finding) -> bool {
+        match self {
+            Self::Rule(rule) => finding.rule.name == rule.name,
+            Self::Handle(handle) => finding.fingerprint().starts_with(handle),
+        }
+    }
+}
+
 impl Examination {
     /// A rule may have no findings, but a handle has to be one's.
     pub fn selected(&self, selector: &Selector) -> Result<Vec<&Finding>> {
-        let handle = match selector {
-            Selector::Rule(rule) => {
-                return Ok(self.findings.iter().filter(|one| one.rule.name == rule.name).collect());
-            }
-            Selector::Handle(handle) => handle,
-        };
-        let has_it = |finding: &&Finding| finding.fingerprint().starts_with(handle);
+        let found = Vec::from_iter(self.findings.iter().filter(|one| selector.matches(one)));
+        let Selector::Handle(handle) = selector else { return Ok(found) };
         let described = |name: String, one: &Finding| {
             format!("{name} {}: {}", one.rule.name, one.fault.message)
         };
-        let found = Vec::from_iter(self.findings.iter().filter(has_it));
         if found.len() > 1 {
             let details = found.iter().map(|one| described(one.fingerprint(), one));
             return Err(Error::usage(format!("several findings start with {}", quote(handle)))
                 .details(details));
         }
-        if let Some(known) = self.accepted.iter().find(|one| has_it(&&one.finding)) {
-            return Err(Error::usage(format!("{handle} is accepted already: {}", known.reason)));
+        if let Some(known) = self.accepted.iter().find(|one| selector.matches(&one.finding)) {
+            return Err(Error::usage(format!("{handle} is accepted already: {}", known.reason))
+                .hint(format!("`git medic accept --withdraw {handle} --apply` takes that back")));
         }
         if found.is_empty() {
             let handles = Vec::from_iter(self.findings.iter().map(Finding::handle));
@@ -122,8 +126,8 @@ impl Request<'_> {
                         )));
                 }
             };
-            let subject =
-                subject.ok_or_else(|| Error::usage("`--to` needs a duplicated id to renumber"))?;
+            let subject = subject
+                .ok_or_else(|| Error::usage("`--to` needs a duplicated id that is not accepted"))?;
             self.choices.new_id = Some(NewId { subject: subject.key(), id: id.into() });
         }
         Ok(if has_handle { self.picking(&picked) } else { self })

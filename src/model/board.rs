@@ -105,6 +105,11 @@ pub trait AnyBoard: Deref<Target = Board> + Any + Send + Sync {
         true
     }
 
+    /// What an index says of an item that is neither simply open nor done, such as `Deferred`.
+    fn held_as(&self, _: &Item) -> Option<&str> {
+        None
+    }
+
     /// Its requirements, and the restatements that are no listings.
     fn other_entries(&self) -> Vec<Entry> {
         Vec::new()

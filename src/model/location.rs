@@ -58,13 +58,7 @@ impl Location {
     /// Gives each location that names only a line the columns of that line's text.
     pub fn cover_lines<'a>(locations: impl Iterator<Item = &'a mut Self>, snapshot: &Snapshot) {
         let mut lines = Lines::of(snapshot);
-        for location in locations.filter(|location| location.columns.is_none()) {
-            let Some((number, text)) = location.line.zip(lines.at(location)) else { continue };
-            let text = text.trim_end();
-            let end = text.chars().count() + 1;
-            let start = end - text.trim_start().chars().count();
-            location.columns = Some(Columns { start, end_line: number, end });
-        }
+        locations.for_each(|location| lines.cover(location));
     }
 }
 
@@ -110,6 +104,18 @@ impl<'s> Lines<'s> {
     /// The first line that the location covers.
     pub fn at(&mut self, location: &Location) -> Option<&'s str> {
         self.text(location.path.as_ref()?, location.line?)
+    }
+
+    /// Gives a location that names only a line the columns of that line's text.
+    pub fn cover(&mut self, location: &mut Location) {
+        if location.columns.is_none()
+            && let Some((number, text)) = location.line.zip(self.at(location))
+        {
+            let text = text.trim_end();
+            let end = text.chars().count() + 1;
+            let start = end - text.trim_start().chars().count();
+            location.columns = Some(Columns { start, end_line: number, end });
+        }
     }
 
     /// Of the last line that the location covers, cut to what a screen can show.

@@ -2,15 +2,18 @@
 
 use super::{Board, Item};
 
-/// `004/T012` as `4/t12`.
-fn normalised(id: &str) -> String {
+/// `004/T-012` as `4/t12`.
+pub fn normalised(id: &str) -> String {
     let mut plain = String::new();
     let mut chars = id.trim().chars().flat_map(char::to_lowercase).peekable();
     while let Some(c) = chars.next() {
         let is_padding = c == '0'
             && !plain.ends_with(|c: char| c.is_ascii_digit())
             && chars.peek().is_some_and(char::is_ascii_digit);
-        plain.extend((!is_padding).then_some(c));
+        let is_joint = c == '-'
+            && plain.ends_with(char::is_alphabetic)
+            && chars.peek().is_some_and(char::is_ascii_digit);
+        plain.extend((!is_padding && !is_joint).then_some(c));
     }
     plain
 }

@@ -4,11 +4,13 @@ use std::collections::{BTreeSet, HashMap};
 
 use serde::{Deserialize, Serialize};
 
+use super::Location;
 use super::finding::{Fault, RuleInfo, Severity, Subject};
 use super::location::Lines;
 use super::snapshot::Snapshot;
 use crate::base::digest::Digest;
 use crate::base::path::RepoPath;
+use crate::base::words::fold;
 
 /// It is stored in the file of accepted findings, so the digests never change their inputs.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -21,6 +23,9 @@ pub struct Signature {
     pub board: Option<RepoPath>,
     /// A digest of each thing that makes up the fault.
     pub parts: BTreeSet<String>,
+    /// A digest of the text that it marks, so that another fault in the same field is new. `None` matches any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
     /// How many other places it has.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub related: usize,
@@ -58,6 +63,7 @@ impl Signature {
                 .or_default();
             all[n].at = Digest::of_parts([path, text, &repeat.to_string()]).short(8);
             *repeat += 1;
+            all[n].text = Some(Digest::of(fold(&marked(location, &mut lines)).as_bytes()).short(8));
         }
         all
     }
@@ -71,7 +77,16 @@ impl Signature {
             parts.push(fault.identity());
             parts.extend(fault.involved.iter().map(Subject::key));
         }
+        // Another record that takes the place of one of these makes a new fault.
+        if fault.related.iter().any(|other| other.path != fault.location.path) {
+            parts.extend(
+                fault
+                    .sources()
+                    .map(|path| format!("{} in {}", fault.identity(), record_name(path))),
+            );
+        }
         Self {
+            text: None,
             at: String::new(),
             rule: rule.name.into(),
             board: folders.iter().filter(holds).max_by_key(|folder| folder.as_str().len()).cloned(),
@@ -92,9 +107,29 @@ impl Signature {
         let weight = |one: &Self| one.at_most.unwrap_or(Severity::Error);
         self.overlaps(later)
             && later.parts.is_subset(&self.parts)
+            && (self.text.is_none() || self.text == later.text)
             && later.related <= self.related
             && weight(later) <= weight(self)
     }
+}
+
+/// The first line stands for the whole file, and so says nothing of the fault.
+fn marked(location: &Location, lines: &mut Lines<'_>) -> String {
+    let mut location = location.clone();
+    lines.cover(&mut location);
+    lines
+        .excerpt(&location)
+        .filter(|one| one.line > 1)
+        .map(|one| one.pieces[1].clone())
+        .unwrap_or_default()
+}
+
+/// The last part of the path that has a number: a record's file, or its folder.
+fn record_name(path: &RepoPath) -> &str {
+    path.as_str()
+        .rsplit('/')
+        .find(|name| name.contains(char::is_numeric))
+        .unwrap_or(path.file_name())
 }
 
 /// For each of `found`, the position of the one of `known` that covers it. None is used twice.

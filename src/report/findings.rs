@@ -107,7 +107,12 @@ pub fn accepted(page: &mut Page, accepted: &[Accepted]) {
                 Role::Plain,
                 "  ",
                 "    ",
-                &format!("{}: {}", finding.fault.location, finding.fault.message),
+                &format!(
+                    "{}: {} [{}]",
+                    finding.fault.location,
+                    finding.fault.message,
+                    finding.handle()
+                ),
             );
         }
     }

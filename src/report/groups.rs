@@ -52,7 +52,7 @@ impl Depth {
             (1, 0, error),
         ];
         let fits = |depth: &Self| Page::measure(|page| show(page, findings, *depth)) <= SCREEN;
-        steps.into_iter().map(depth).find(fits).unwrap_or(depth((0, 0, error)))
+        steps.into_iter().map(depth).find(fits).unwrap_or(depth((usize::from(notes > 0), 0, error)))
     }
 
     fn of(self, severity: Severity) -> usize {

@@ -121,6 +121,9 @@ fn remarks(board: &BoardStatus) -> Vec<String> {
     if board.ready.is_empty() {
         remarks.push("Nothing is ready to start.".into());
     }
+    if board.later > 0 {
+        remarks.push(format!("Further down their lists: {}.", count(board.later, "task")));
+    }
     let groups = board.groups.iter().filter(|group| group.state == GroupState::Dormant);
     let mut dormant =
         Vec::from_iter(groups.clone().next().map(|first| count(groups.count(), first.kind)));
@@ -159,7 +162,7 @@ fn rows(page: &mut Page, rows: &[[String; 3]]) {
     let widest = |n: usize, limit: usize| {
         rows.iter().map(|row| row[n].width()).max().unwrap_or(0).min(limit)
     };
-    let (names, remarks) = (widest(0, 40), widest(2, 55));
+    let (names, remarks) = (widest(0, 50), widest(2, 55));
     let titles = widest(1, WIDTH.saturating_sub(names + remarks + 6));
     let padded = |text: &str, width: usize| {
         format!("{text}{}", " ".repeat(width.saturating_sub(text.width())))
@@ -167,7 +170,10 @@ fn rows(page: &mut Page, rows: &[[String; 3]]) {
     for [name, title, remark] in &rows {
         page.put(Role::Aside, format!("  {}  ", padded(name, names)));
         if remark.is_empty() {
-            page.line(Role::Plain, clipped(title, WIDTH - names - 4));
+            page.line(
+                Role::Plain,
+                clipped(title, WIDTH.saturating_sub(names.max(name.width()) + 4)),
+            );
         } else {
             page.put(Role::Plain, padded(&clipped(title, titles), titles))
                 .line(Role::Faint, format!("  {}", clipped(remark, remarks)));
@@ -233,7 +239,7 @@ pub fn ready(page: &mut Page, overview: &Overview) {
     }
 }
 
-fn facts(Details { work, state, .. }: &Details) -> String {
+fn facts(Details { work, state, accepted, .. }: &Details) -> String {
     let mut facts = Vec::from_iter(work.status.clone());
     facts.extend(work.since.map(|day| format!("since {day}")));
     facts.extend(match *state {
@@ -243,6 +249,7 @@ fn facts(Details { work, state, .. }: &Details) -> String {
         Some(word) => Some(word.into()),
     });
     facts.extend(work.group.as_ref().map(|group| format!("in {group}")));
+    facts.extend((*accepted > 0).then(|| count(*accepted, "accepted finding")));
     facts.push(work.line.map_or(work.path.to_string(), |line| format!("{}:{line}", work.path)));
     facts.join(", ")
 }

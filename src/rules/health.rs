@@ -79,6 +79,9 @@ impl Progress {
                 all.push(Self::among(collection.kind, items.map(status)));
             }
         }
+        if all.len() > 1 && all[0].total == 0 {
+            all.remove(0);
+        }
         all
     }
 

@@ -75,6 +75,31 @@ fn it_stays_accepted_through_edits_and_returns_when_it_gets_worse() {
 }
 
 #[test]
+fn another_fault_in_the_same_place_is_new() {
+    let repo = damaged();
+    task(&repo, 4, "Four", "status: To Do\nassignee: a: b\n");
+    let second = task(&repo, 9, "Another", "status: To Do\n");
+    repo.commit("More");
+    repo.json("accept --all -m baseline --apply");
+    task(&repo, 1, "One", "status: Other\n");
+    task(&repo, 4, "Four", "status: To Do\nlabels: [a, [\n");
+    repo.remove(&second);
+    task(&repo, 9, "Wholly new", "status: To Do\n");
+    assert_eq!(
+        repo.findings("check"),
+        ["duplicate-id task-9", "malformed-frontmatter task-4", "unknown-status task-1"]
+    );
+
+    // The duplicate keeps the rule from some records, and not from this one.
+    task(&repo, 3, "Three", "status: To Do\n");
+    repo.commit("Mend one");
+    repo.json("accept --prune --apply");
+    assert!(!repo.read(FILE).contains("TASK-3"));
+    repo.json("accept --withdraw unknown-status --apply");
+    assert!(repo.findings("check").contains(&"unknown-status task-2".into()));
+}
+
+#[test]
 fn pruning_forgets_only_what_was_looked_for_and_is_gone() {
     let repo = damaged();
     repo.json("accept --all -m baseline --apply");
@@ -114,6 +139,7 @@ fn a_damaged_file_names_its_line_and_accepts_nothing() {
         let finding = repo.finding("unreadable-file");
         assert_eq!((&finding["path"], &finding["line"]), (&FILE.into(), &line.into()));
         assert_eq!(repo.findings("check").len(), 5);
+        assert_eq!(items(&repo.json("--dry-run")["patches"]).len(), 0);
         repo.refuses("accept --prune", &[&format!("{FILE}:{line}")]);
     }
     repo.write(FILE, format!("\u{feff}{}\r\n", good.replace('\n', "\r\n")));

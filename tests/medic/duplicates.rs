@@ -216,7 +216,7 @@ fn closing_a_gap_takes_the_references_along() {
     add(&repo, "008", "Blow", "dependencies: [T7, 5]\n");
     add(&repo, "100", "Later", "dependencies: [8]\n");
     repo.commit("Gap");
-    assert!(repo.medic("-n --fix id-gap").stdout.contains("task 5 is still referred to"));
+    assert!(repo.medic("-n --fix id-gap -v").stdout.contains("task 5 is still referred to"));
     repo.edit(".gald3r/tasks/task008_blow.md", ", 5]", "]");
     repo.commit("Mend");
     repo.json("--fix id-gap --apply");

@@ -75,7 +75,7 @@ fn a_clean_push_is_accepted_in_silence_and_new_damage_is_rejected() {
         repo.append(TASKS, PHANTOM);
         team.rejects(
             "main",
-            &[".gald3r/TASKS.md:11", "task 5", "git medic --level 2 --only phantom --apply"],
+            &[".gald3r/TASKS.md:11", "task 5", "git medic --only phantom --apply"],
         );
         repo.write(".gald3r/tasks/task003_twin.md", task("3", "Twin", "pending"));
         team.rejects("main", &["duplicate-id"]);
@@ -83,7 +83,7 @@ fn a_clean_push_is_accepted_in_silence_and_new_damage_is_rejected() {
         depend(repo, TASK_3, "2");
         team.rejects("main", &["task 2 → 3 → 2"]);
         repo.edit(TASK_3, "Log each", "Fix: log each");
-        team.rejects("main", &["git medic --level 2 --only malformed-frontmatter --apply"]);
+        team.rejects("main", &["git medic --only malformed-frontmatter --apply"]);
     }
 }
 

@@ -360,7 +360,8 @@ fn a_task_keeps_its_id_while_a_dependency_could_mean_it() {
 fn tasks_without_ids_are_not_checked() {
     let repo = Repo::speckit();
     repo.write(TASKS, "# Tasks\n\n- [ ] One\n- [ ] 2.5x faster\n");
-    let report = repo.json("check --only duplicate-id");
+    repo.git("commit -qa --amend --no-edit");
+    let report = repo.json("check --level 1");
     assert_eq!(
         (items(&report["findings"]).len(), column(&report["not_checked"], "rule")),
         (0, vec!["duplicate-id"])

@@ -91,7 +91,12 @@ fn a_list_is_worked_in_order_and_leftovers_are_dormant() {
     assert_eq!(column(&found["ready"], "name"), ["2/T002", "2/T003"]);
     assert_eq!(column(&found["dormant"], "name"), ["1/T004"]);
     assert_eq!(column(&found["groups"], "state"), ["in_hand", "dormant"]);
-    assert_eq!(column(&repo.json("status 2/T003")["items"], "state"), ["ready"]);
+    assert_eq!(column(&repo.json("status 002/T-003")["items"], "state"), ["ready"]);
+
+    repo.write("specs/003-built/spec.md", "# Built\n");
+    repo.write("src/built.rs", "");
+    repo.commit("Build it");
+    assert_eq!(column(&board(&repo)["shipped"], "name"), ["feature 3"]);
 
     repo.append("specs/001-older/tasks.md", "- [ ] T005 e\n");
     assert!(column(&board(&repo)["ready"], "name").contains(&"1/T004"));
@@ -110,6 +115,17 @@ fn progress_says_what_it_counts_and_does_not_believe_the_index() {
         (column(&board["ready"], "name"), column(&board["blocked"], "name")),
         (vec!["plan 2-2"], vec!["phase 3"])
     );
+}
+
+#[test]
+fn a_phase_that_the_roadmap_has_set_aside_is_not_ready() {
+    let repo = Repo::empty(&[]);
+    let rows = "| Phase | Plans Complete | Status |\n|---|---|---|\n| 1. Lamp | 0/0 | Superseded |\n| 2. Horn | 0/0 | Not started |\n";
+    repo.write(
+        ".planning/ROADMAP.md",
+        format!("### Phase 1: Lamp\n\n### Phase 2: Horn\n\n## Progress\n\n{rows}"),
+    );
+    assert_eq!(repo.medic("status --ready").stdout, "phase 2  Horn (to plan)\n");
 }
 
 #[test]

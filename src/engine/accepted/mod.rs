@@ -11,7 +11,7 @@ use super::{Examination, Request, Source, load};
 use crate::base::error::{Context, Error, Result};
 use crate::base::path::RepoPath;
 use crate::base::words::count;
-use crate::model::finding::Finding;
+use crate::model::finding::{BlindSpot, Finding};
 use crate::model::snapshot::File;
 use crate::series::{Change, Series};
 use crate::syntax::Text;
@@ -23,7 +23,7 @@ pub struct Accepted {
     pub finding: Finding,
     pub reason: String,
     /// Its entry's position in the file.
-    pub(super) entry: usize,
+    pub entry: usize,
 }
 
 /// What is to change in the file.
@@ -31,6 +31,8 @@ pub struct Accepted {
 pub struct Amendment {
     /// By fingerprint.
     pub reasons: HashMap<String, String>,
+    /// The positions of the entries to take out.
+    pub withdrawn: HashSet<usize>,
     pub prunes: bool,
 }
 
@@ -56,7 +58,7 @@ impl Request<'_> {
                 let is_gone = !matched.contains(&n)
                     && ((amendment.prunes && self.has_looked_for(entry, &boards, &examination))
                         || added.iter().any(|new| new.signature.overlaps(&entry.signature)));
-                if !is_gone {
+                if !is_gone && !amendment.withdrawn.contains(&n) {
                     lines.push(line.clone());
                 }
             }
@@ -120,7 +122,16 @@ impl Request<'_> {
         };
         match board {
             Some(folder) if !boards.folders().contains(folder) => is_absent(folder),
-            _ => boards.runs(rule) && examination.not_checked.iter().all(|one| one.rule != rule),
+            _ if examination.not_checked.iter().all(|one| one.rule != rule) => boards.runs(rule),
+            // A rule that passed over some records has still looked at the others.
+            _ => {
+                let mut spots =
+                    examination.blind_spots.iter().filter(|(_, name, _)| *name == rule).peekable();
+                let is_other =
+                    |name: String| entry.about.as_ref().is_some_and(|about| *about != name);
+                spots.peek().is_some()
+                    && spots.all(|(.., spot)| matches!(spot, BlindSpot::Subject(subject) if is_other(subject.to_string())))
+            }
         }
     }
 

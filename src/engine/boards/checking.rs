@@ -7,7 +7,7 @@ use std::time::Instant;
 use rayon::prelude::*;
 
 use super::{Loaded, LoadedBoards};
-use crate::engine::Examination;
+use crate::engine::{Examination, accepted};
 use crate::formats;
 use crate::model::finding::{Fault, Finding, NotChecked, RuleInfo, Severity};
 use crate::model::location::Lines;
@@ -41,7 +41,11 @@ impl LoadedBoards<'_> {
                 outcomes.iter().flat_map(|(.., earlier)| &earlier.faults).map(key).collect();
             outcome.faults.retain(|fault| seen.is_empty() || !seen.contains(&key(fault)));
             self.keep_to_paths(&mut outcome.faults);
-            if let Err(reason) = self.vet(rule.info(), &mut outcome.faults) {
+            let vetted = match *self.accept_file {
+                Ok(_) => self.vet(rule.info(), &mut outcome.faults),
+                Err(_) => Err(format!("{} is damaged, and may accept it", accepted::file::NAME)),
+            };
+            if let Err(reason) = vetted {
                 outcome
                     .faults
                     .iter_mut()

@@ -68,6 +68,8 @@ impl LoadedBoards<'_> {
         let all = Vec::from_iter(examination.findings.iter().chain(known));
         let (mut taken, mut left) = (Vec::new(), Vec::new());
         for (finding, signature) in all.iter().zip(self.signatures(&all)) {
+            // A picked fix may change the text that another finding marks.
+            let signature = Signature { text: None, ..signature };
             if picks.contains(&finding.fingerprint()) {
                 taken.push(signature)
             } else {

@@ -24,6 +24,8 @@ pub struct Activity {
     pub begun: NaiveDate,
     pub last: NaiveDate,
     pub is_dormant: bool,
+    /// Whether it has no list of work, and the commit that began it changed code too.
+    pub came_with_code: bool,
 }
 
 pub fn needs_log(board: &dyn AnyBoard) -> bool {
@@ -34,6 +36,7 @@ pub fn needs_log(board: &dyn AnyBoard) -> bool {
 
 /// For each group that is a folder with commits.
 pub fn of_groups(
+    board: &dyn AnyBoard,
     groups: &[Members<'_>],
     env: &Environment<'_>,
 ) -> Result<Vec<Option<Activity>>, Unknown> {
@@ -90,7 +93,27 @@ pub fn of_groups(
         let signs = [is_nearly_done, has_rested, later >= FEW_LATER, later >= MANY_LATER];
         let is_left = signs.into_iter().filter(|sign| *sign).count() >= 2;
         let is_dormant = is_left && !group.is_finished() && !is_being_edited(group, history);
-        Some(Activity { begun: log.commits[first].day, last: log.commits[last].day, is_dormant })
+        let has_code = || {
+            let files = env
+                .code
+                .changed_files(&[log.commits[first].id])
+                .unwrap_or_default()
+                .into_values()
+                .flatten();
+            files.map(|file| file.path).any(|path| {
+                !path.is_markdown()
+                    && !path.as_str().starts_with('.')
+                    && !path.is_within(&board.id.folder)
+            })
+        };
+        let came_with_code =
+            all == 0 && !is_dormant && !log.commits[first].parents.is_empty() && has_code();
+        Some(Activity {
+            came_with_code,
+            begun: log.commits[first].day,
+            last: log.commits[last].day,
+            is_dormant,
+        })
     };
     Ok(groups.iter().enumerate().map(activity).collect())
 }

@@ -12,7 +12,7 @@ use crate::base::words::{list, nearest, quote};
 use crate::engine::boards::Loaded;
 use crate::engine::{Examination, Request};
 use crate::model::finding::Finding;
-use crate::model::{Item, ItemId, lookup};
+use crate::model::{Item, ItemId, ids, lookup};
 
 #[derive(Serialize)]
 pub struct Details {
@@ -28,6 +28,8 @@ pub struct Details {
     pub commits: Vec<Commit>,
     #[serde(skip)]
     pub findings: Vec<Finding>,
+    /// How many more findings it has that are accepted.
+    pub accepted: usize,
 }
 
 #[derive(Serialize)]
@@ -121,6 +123,7 @@ impl Details {
         Self {
             state: listed.map(|(state, _)| state),
             dependencies,
+            accepted: examination.accepted.iter().map(|one| &one.finding).filter(is_about).count(),
             dependants: board.items().filter(waits).map(|other| Work::of(other)).collect(),
             parts: owned.chain(survey.subtasks(item)).map(|part| Work::of(part)).collect(),
             commits: commits(survey, item).unwrap_or_default(),
@@ -189,7 +192,21 @@ fn commits(Survey { board, env, .. }: &Survey<'_>, item: &Item) -> Option<Vec<Co
     Some(found.into_iter().rev().map(|commit| described(&log.commits[commit])).collect())
 }
 
-pub fn unknown(boards: &[Loaded], id: &str) -> Error {
+pub fn unknown(boards: &[Loaded], statuses: &[BoardStatus], id: &str) -> Error {
+    let wanted = lookup::normalised(id);
+    let is_it = |work: &&Work| {
+        [&*work.name, &work.id, ids::numbers(&work.key().1)]
+            .into_iter()
+            .any(|name| lookup::normalised(name) == wanted)
+    };
+    for other in statuses.iter().flat_map(|status| &status.elsewhere) {
+        if let Some(work) = other.added.iter().find(is_it) {
+            return Error::usage(format!(
+                "{} is not here, but in {}: {}",
+                work.name, other.place, work.title
+            ));
+        }
+    }
     let names = Vec::from_iter(
         boards.iter().flat_map(|loaded| loaded.board.items()).map(|item| Work::of(item).name),
     );

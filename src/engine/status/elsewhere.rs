@@ -63,6 +63,11 @@ impl Others {
                 && (name.starts_with("refs/heads/") || !local.contains(tip))
                 && seen.insert(*tip)
         });
+        // What other branches have only inherited from the main one is reported as its work.
+        if refs.len() > 1 {
+            let main = repository.main_branches(request.settings.main_branch.as_deref())?;
+            refs.sort_by_key(|(tip, _)| main.iter().all(|(_, other)| other != tip));
+        }
         let forks = git.forks(head, &Vec::from_iter(seen))?;
 
         let (mut others, objects) = (Self::default(), repository.objects()?);
@@ -91,16 +96,26 @@ impl Others {
 
     pub fn compare(&self, request: &Request<'_>, ours: &Loaded, status: &mut BoardStatus) {
         let found: Vec<_> = self.places.par_iter().map(|place| place.news(request, ours)).collect();
+        let mut reported = HashSet::new();
         let mut holders = BTreeMap::<_, (String, Vec<Holder>)>::new();
         for (place, news) in self.places.iter().zip(found) {
-            let news = match news {
-                Ok(news) if news.added.len() + news.started.len() + news.finished.len() > 0 => news,
-                Ok(_) => continue,
+            let mut news = match news {
+                Ok(news) => news,
                 Err(error) => {
                     status.not_checked.push(format!("{}, as {}", place.name, error.message()));
                     continue;
                 }
             };
+            for (n, list) in
+                [&mut news.added, &mut news.started, &mut news.finished].into_iter().enumerate()
+            {
+                list.retain(|work| {
+                    reported.insert((n, work.key(), work.path.clone(), work.title.clone()))
+                });
+            }
+            if news.added.len() + news.started.len() + news.finished.len() == 0 {
+                continue;
+            }
             let board = &*ours.board as &dyn AnyBoard;
             for work in news.added.iter().filter(|work| work.line.is_none()) {
                 let Some(collection) =

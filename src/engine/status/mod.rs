@@ -36,6 +36,8 @@ pub struct BoardStatus {
     /// The most urgent first.
     pub ready: Vec<Work>,
     pub blocked: Vec<Work>,
+    /// How many tasks only wait for their turn in a list.
+    pub later: usize,
     /// Open, and seemingly shipped.
     pub shipped: Vec<Work>,
     /// Left open in work that has ended.
@@ -123,15 +125,18 @@ impl Work {
         let slug = item.folder.as_ref().map(|folder| folder.key.trim_start_matches(['-', '_']));
         // What has no title opens with what it is for.
         let opening = || {
-            let mut lines = item.document()?.prose().map(|line| line.text.trim_matches(['#', ' ']));
-            lines.find(|text| text.starts_with(char::is_alphanumeric))
+            let lines = item.document().filter(|_| item.is_readable)?.paragraphs();
+            let text = lines
+                .map(|line| line.text.trim_matches(['#', ' ']))
+                .find(|text| text.starts_with(char::is_alphanumeric))?;
+            Some(Vec::from_iter(text.split(". ").next()?.split_whitespace()).join(" "))
         };
-        let title = item.title.as_deref().or(slug).or_else(opening);
+        let title = item.title.as_deref().or(slug).map(String::from).or_else(opening);
         Self {
             kind: item.kind.name(),
             id: item.id.to_string(),
             name,
-            title: title.unwrap_or(item.path.file_name()).into(),
+            title: title.unwrap_or_else(|| item.path.file_name().into()),
             status: item.written_status().map(Into::into),
             path: item.home().clone(),
             line: item
@@ -197,7 +202,9 @@ impl Request<'_> {
                 overview.boards.push(status);
             }
             match id {
-                Some(id) if overview.details.is_empty() => Err(details::unknown(boards, id)),
+                Some(id) if overview.details.is_empty() => {
+                    Err(details::unknown(boards, &overview.boards, id))
+                }
                 _ => Ok(overview),
             }
         })

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::activity::{self, Activity};
 use super::groups::{self, Members};
-use super::{BoardStatus, Group, GroupState, Work};
+use super::{BoardStatus, Elsewhere, Group, GroupState, Work};
 use crate::base::path::RepoPath;
 use crate::model::finding::Finding;
 use crate::model::history::Unknown;
@@ -34,6 +34,8 @@ enum State {
     InHand,
     Ready,
     Blocked(Vec<String>),
+    /// It only waits for its turn in a list.
+    Later,
     Shipped,
     Dormant,
 }
@@ -47,7 +49,7 @@ impl<'a> Survey<'a> {
             .map(|one| &one.fault);
         let places = faults.flat_map(|fault| fault.related.iter().chain([&fault.location]));
         let shipped = places.filter_map(|place| Some((place.path.clone()?, place.line))).collect();
-        let activities = activity::of_groups(&groups, env);
+        let activities = activity::of_groups(board, &groups, env);
         let mut survey = Self {
             board,
             env,
@@ -196,7 +198,7 @@ impl<'a> Survey<'a> {
         let mut all = Vec::new();
         for (group, n) in &order {
             all.extend(
-                self.in_group(&self.groups[*n], group.state)
+                self.in_group(*n, group.state)
                     .into_iter()
                     .map(|(item, state)| (item, state, Some(&group.name))),
             );
@@ -207,18 +209,24 @@ impl<'a> Survey<'a> {
         all.extend(loose.into_iter().map(|item| (item, self.state(item), None)));
         all.sort_by_cached_key(|(item, ..)| priority(item));
 
-        let taken = status.elsewhere.iter().flat_map(|place| {
-            place.started.iter().chain(&place.finished).map(move |work| (work.key(), &place.place))
-        });
-        let taken: HashMap<_, _> = taken.collect();
+        let mut taken = HashMap::new();
+        for Elsewhere { place, started, finished, .. } in &status.elsewhere {
+            taken.extend(
+                started.iter().map(|work| (work.key(), format!("{place}, which has started it"))),
+            );
+            taken.extend(
+                finished.iter().map(|work| (work.key(), format!("{place}, which has finished it"))),
+            );
+        }
         for (item, state, group) in all {
             let work = Work { group: group.cloned(), ..Work::of(item) };
             match (state, taken.get(&work.key())) {
-                (State::Ready, Some(place)) => status
-                    .blocked
-                    .push(Work { blocked_by: vec![format!("work on it in {place}")], ..work }),
+                (State::Ready, Some(place)) => {
+                    status.blocked.push(Work { blocked_by: vec![place.clone()], ..work })
+                }
                 (State::Ready, None) => status.ready.push(work),
                 (State::Blocked(blocked_by), _) => status.blocked.push(Work { blocked_by, ..work }),
+                (State::Later, _) => status.later += 1,
                 (State::Shipped, _) => status.shipped.push(work),
                 (State::Dormant, _) => status.dormant.push(work),
                 (State::InHand, _) => {
@@ -270,11 +278,16 @@ impl<'a> Survey<'a> {
         }
     }
 
-    /// A line that only waits for its turn in a list is left out.
-    fn in_group(&self, members: &Members<'a>, state: GroupState) -> Vec<(&'a Item, State)> {
+    fn in_group(&self, n: usize, state: GroupState) -> Vec<(&'a Item, State)> {
+        let (members, activity) = (&self.groups[n], self.activity(n));
         let open = Vec::from_iter(members.items.iter().copied().filter(|item| is_unfinished(item)));
         let owner = members.owner.filter(|_| members.is_work());
-        let unmet = owner.map(|owner| self.unmet(owner)).unwrap_or_default();
+        let mut unmet = owner.map(|owner| self.unmet(owner)).unwrap_or_default();
+        unmet.extend(
+            owner
+                .and_then(|owner| self.board.held_as(owner))
+                .map(|words| format!("its status, {words}")),
+        );
         match (state, owner) {
             (GroupState::Finished, _) => return Vec::new(),
             (GroupState::Dormant, _) => {
@@ -283,19 +296,28 @@ impl<'a> Survey<'a> {
             (GroupState::NotStarted, Some(owner)) if !unmet.is_empty() => {
                 return vec![(owner, State::Blocked(unmet))];
             }
+            (_, Some(owner)) if activity.is_some_and(|one| one.came_with_code) => {
+                return vec![(owner, State::Shipped)];
+            }
             // It has yet to be planned, or to be closed.
             (_, Some(owner)) if open.is_empty() => return vec![(owner, State::Ready)],
             _ => {}
         }
         let (mut states, mut last_ready, mut is_turn_over) = (Vec::new(), None, false);
         for item in open {
-            let state = self.state(item);
+            let mut state = self.state(item);
             if matches!(state, State::Ready | State::Blocked(_)) {
                 is_turn_over |= last_ready.is_some_and(|last| {
                     !(self.board.is_parallel(last) && self.board.is_parallel(item))
                 });
                 match state {
-                    State::Ready if is_turn_over => continue,
+                    // What names its own dependencies, and may run beside others, waits for those alone.
+                    State::Ready
+                        if is_turn_over
+                            && (item.depends_on.is_empty() || !self.board.is_parallel(item)) =>
+                    {
+                        state = State::Later
+                    }
                     State::Ready => last_ready = Some(item),
                     _ => {}
                 }

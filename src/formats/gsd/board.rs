@@ -230,6 +230,19 @@ impl model::AnyBoard for Board {
         listed.into_iter().chain(entries::in_requirements(self)).collect()
     }
 
+    fn held_as(&self, phase: &Item) -> Option<&str> {
+        let roadmap = self.legible_roadmap()?;
+        let rows = roadmap
+            .entries
+            .iter()
+            .filter(|entry| entry.number.id == phase.id && !entry.is_folded)
+            .filter_map(PhaseEntry::row);
+        let mut cells = rows.filter_map(|row| row.cell(roadmap.source(), row.columns.status));
+        cells
+            .find(|cell| matches!(Stage::of(cell.text), Stage::Held | Stage::Unknown))
+            .map(|cell| cell.text)
+    }
+
     fn defines_requirements(&self, path: &RepoPath) -> bool {
         *path == self.file(REQUIREMENTS)
     }

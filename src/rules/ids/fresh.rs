@@ -81,7 +81,7 @@ impl<'a> FreshIds<'a> {
         let (prefix, typed) = (ids::prefix(&item.id), typed.to_lowercase());
         let digits = typed.strip_prefix(prefix).unwrap_or(&typed);
         let numbers: Option<Vec<_>> =
-            digits.split('.').map(|part| part.parse::<u32>().ok()).collect();
+            digits.split('.').map(|part| part.parse::<u32>().ok().filter(|n| *n > 0)).collect();
         let numbers =
             numbers.ok_or_else(|| format!("{} is no {} id", quote(&typed), item.kind.name()))?;
         let id = ItemId::new(&format!(

@@ -69,7 +69,7 @@ complete -c git-medic -n "__fish_git_medic_needs_command" -l json -d 'Short for 
 complete -c git-medic -n "__fish_git_medic_needs_command" -l no-color -d 'Short for --color=never'
 complete -c git-medic -n "__fish_git_medic_needs_command" -l stat -d 'Show the patches without their diffs'
 complete -c git-medic -n "__fish_git_medic_needs_command" -s q -l quiet -d 'Print only errors and warnings'
-complete -c git-medic -n "__fish_git_medic_needs_command" -s v -l verbose -d 'Print every finding in full, and trace each step'
+complete -c git-medic -n "__fish_git_medic_needs_command" -s v -l verbose -d 'Print everything in full'
 complete -c git-medic -n "__fish_git_medic_needs_command" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-medic -n "__fish_git_medic_needs_command" -s V -l version -d 'Print version'
 complete -c git-medic -n "__fish_git_medic_needs_command" -a "status" -d 'Show where the work stands, and what can start next'
@@ -118,9 +118,10 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand status" -l json -d '
 complete -c git-medic -n "__fish_git_medic_using_subcommand status" -l no-color -d 'Short for --color=never'
 complete -c git-medic -n "__fish_git_medic_using_subcommand status" -l stat -d 'Show the patches without their diffs'
 complete -c git-medic -n "__fish_git_medic_using_subcommand status" -s q -l quiet -d 'Print only errors and warnings'
-complete -c git-medic -n "__fish_git_medic_using_subcommand status" -s v -l verbose -d 'Print every finding in full, and trace each step'
+complete -c git-medic -n "__fish_git_medic_using_subcommand status" -s v -l verbose -d 'Print everything in full'
 complete -c git-medic -n "__fish_git_medic_using_subcommand status" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-medic -n "__fish_git_medic_using_subcommand accept" -s m -l reason -d 'Why they may stay' -r
+complete -c git-medic -n "__fish_git_medic_using_subcommand accept" -l withdraw -d 'Report these accepted findings again' -r
 complete -c git-medic -n "__fish_git_medic_using_subcommand accept" -l level -d 'How deep to examine, from 1 to 4 [default: 2]' -r
 complete -c git-medic -n "__fish_git_medic_using_subcommand accept" -l verify -d 'Go on only if this shell command passes on the result, in a scratch worktree' -r
 complete -c git-medic -n "__fish_git_medic_using_subcommand accept" -l board -d 'A board\'s folder, or a glob for several' -r -F
@@ -148,7 +149,7 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand accept" -l json -d '
 complete -c git-medic -n "__fish_git_medic_using_subcommand accept" -l no-color -d 'Short for --color=never'
 complete -c git-medic -n "__fish_git_medic_using_subcommand accept" -l stat -d 'Show the patches without their diffs'
 complete -c git-medic -n "__fish_git_medic_using_subcommand accept" -s q -l quiet -d 'Print only errors and warnings'
-complete -c git-medic -n "__fish_git_medic_using_subcommand accept" -s v -l verbose -d 'Print every finding in full, and trace each step'
+complete -c git-medic -n "__fish_git_medic_using_subcommand accept" -s v -l verbose -d 'Print everything in full'
 complete -c git-medic -n "__fish_git_medic_using_subcommand accept" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-medic -n "__fish_git_medic_using_subcommand check" -l rev -d 'Examine this commit instead of the worktree' -r
 complete -c git-medic -n "__fish_git_medic_using_subcommand check" -l since -d 'Keep only the findings that this commit does not have' -r
@@ -181,7 +182,7 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand check" -l json -d 'S
 complete -c git-medic -n "__fish_git_medic_using_subcommand check" -l no-color -d 'Short for --color=never'
 complete -c git-medic -n "__fish_git_medic_using_subcommand check" -l stat -d 'Show the patches without their diffs'
 complete -c git-medic -n "__fish_git_medic_using_subcommand check" -s q -l quiet -d 'Print only errors and warnings'
-complete -c git-medic -n "__fish_git_medic_using_subcommand check" -s v -l verbose -d 'Print every finding in full, and trace each step'
+complete -c git-medic -n "__fish_git_medic_using_subcommand check" -s v -l verbose -d 'Print everything in full'
 complete -c git-medic -n "__fish_git_medic_using_subcommand check" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-medic -n "__fish_git_medic_using_subcommand diff" -l board -d 'A board\'s folder, or a glob for several' -r -F
 complete -c git-medic -n "__fish_git_medic_using_subcommand diff" -l format -d 'The form of the output [default: text]' -r -f -a "text\t''
@@ -200,7 +201,7 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand diff" -l json -d 'Sh
 complete -c git-medic -n "__fish_git_medic_using_subcommand diff" -l no-color -d 'Short for --color=never'
 complete -c git-medic -n "__fish_git_medic_using_subcommand diff" -l stat -d 'Show the patches without their diffs'
 complete -c git-medic -n "__fish_git_medic_using_subcommand diff" -s q -l quiet -d 'Print only errors and warnings'
-complete -c git-medic -n "__fish_git_medic_using_subcommand diff" -s v -l verbose -d 'Print every finding in full, and trace each step'
+complete -c git-medic -n "__fish_git_medic_using_subcommand diff" -s v -l verbose -d 'Print everything in full'
 complete -c git-medic -n "__fish_git_medic_using_subcommand diff" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-medic -n "__fish_git_medic_using_subcommand show" -l board -d 'A board\'s folder, or a glob for several' -r -F
 complete -c git-medic -n "__fish_git_medic_using_subcommand show" -l format -d 'The form of the output [default: text]' -r -f -a "text\t''
@@ -219,7 +220,7 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand show" -l json -d 'Sh
 complete -c git-medic -n "__fish_git_medic_using_subcommand show" -l no-color -d 'Short for --color=never'
 complete -c git-medic -n "__fish_git_medic_using_subcommand show" -l stat -d 'Show the patches without their diffs'
 complete -c git-medic -n "__fish_git_medic_using_subcommand show" -s q -l quiet -d 'Print only errors and warnings'
-complete -c git-medic -n "__fish_git_medic_using_subcommand show" -s v -l verbose -d 'Print every finding in full, and trace each step'
+complete -c git-medic -n "__fish_git_medic_using_subcommand show" -s v -l verbose -d 'Print everything in full'
 complete -c git-medic -n "__fish_git_medic_using_subcommand show" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-medic -n "__fish_git_medic_using_subcommand apply" -l verify -d 'Go on only if this shell command passes on the result, in a scratch worktree' -r
 complete -c git-medic -n "__fish_git_medic_using_subcommand apply" -l only -d 'Apply only these rules\' patches' -r
@@ -246,7 +247,7 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand apply" -l json -d 'S
 complete -c git-medic -n "__fish_git_medic_using_subcommand apply" -l no-color -d 'Short for --color=never'
 complete -c git-medic -n "__fish_git_medic_using_subcommand apply" -l stat -d 'Show the patches without their diffs'
 complete -c git-medic -n "__fish_git_medic_using_subcommand apply" -s q -l quiet -d 'Print only errors and warnings'
-complete -c git-medic -n "__fish_git_medic_using_subcommand apply" -s v -l verbose -d 'Print every finding in full, and trace each step'
+complete -c git-medic -n "__fish_git_medic_using_subcommand apply" -s v -l verbose -d 'Print everything in full'
 complete -c git-medic -n "__fish_git_medic_using_subcommand apply" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-medic -n "__fish_git_medic_using_subcommand drop" -l board -d 'A board\'s folder, or a glob for several' -r -F
 complete -c git-medic -n "__fish_git_medic_using_subcommand drop" -l format -d 'The form of the output [default: text]' -r -f -a "text\t''
@@ -265,7 +266,7 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand drop" -l json -d 'Sh
 complete -c git-medic -n "__fish_git_medic_using_subcommand drop" -l no-color -d 'Short for --color=never'
 complete -c git-medic -n "__fish_git_medic_using_subcommand drop" -l stat -d 'Show the patches without their diffs'
 complete -c git-medic -n "__fish_git_medic_using_subcommand drop" -s q -l quiet -d 'Print only errors and warnings'
-complete -c git-medic -n "__fish_git_medic_using_subcommand drop" -s v -l verbose -d 'Print every finding in full, and trace each step'
+complete -c git-medic -n "__fish_git_medic_using_subcommand drop" -s v -l verbose -d 'Print everything in full'
 complete -c git-medic -n "__fish_git_medic_using_subcommand drop" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-medic -n "__fish_git_medic_using_subcommand review" -l board -d 'A board\'s folder, or a glob for several' -r -F
 complete -c git-medic -n "__fish_git_medic_using_subcommand review" -l format -d 'The form of the output [default: text]' -r -f -a "text\t''
@@ -284,7 +285,7 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand review" -l json -d '
 complete -c git-medic -n "__fish_git_medic_using_subcommand review" -l no-color -d 'Short for --color=never'
 complete -c git-medic -n "__fish_git_medic_using_subcommand review" -l stat -d 'Show the patches without their diffs'
 complete -c git-medic -n "__fish_git_medic_using_subcommand review" -s q -l quiet -d 'Print only errors and warnings'
-complete -c git-medic -n "__fish_git_medic_using_subcommand review" -s v -l verbose -d 'Print every finding in full, and trace each step'
+complete -c git-medic -n "__fish_git_medic_using_subcommand review" -s v -l verbose -d 'Print everything in full'
 complete -c git-medic -n "__fish_git_medic_using_subcommand review" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-medic -n "__fish_git_medic_using_subcommand propose" -l branch -d 'The branch [default: medic/ and the current branch\'s name]' -r
 complete -c git-medic -n "__fish_git_medic_using_subcommand propose" -l push -d 'Push the branch there, with a lease' -r
@@ -327,7 +328,7 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand propose" -l json -d 
 complete -c git-medic -n "__fish_git_medic_using_subcommand propose" -l no-color -d 'Short for --color=never'
 complete -c git-medic -n "__fish_git_medic_using_subcommand propose" -l stat -d 'Show the patches without their diffs'
 complete -c git-medic -n "__fish_git_medic_using_subcommand propose" -s q -l quiet -d 'Print only errors and warnings'
-complete -c git-medic -n "__fish_git_medic_using_subcommand propose" -s v -l verbose -d 'Print every finding in full, and trace each step'
+complete -c git-medic -n "__fish_git_medic_using_subcommand propose" -s v -l verbose -d 'Print everything in full'
 complete -c git-medic -n "__fish_git_medic_using_subcommand propose" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-medic -n "__fish_git_medic_using_subcommand next-id" -l kind -d 'What the id is for, such as task, bug, feature or phase [default: the board\'s usual kind]' -r
 complete -c git-medic -n "__fish_git_medic_using_subcommand next-id" -l remote -d 'Respect the reservations on this remote, and with --reserve hold it there too' -r
@@ -350,7 +351,7 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand next-id" -l json -d 
 complete -c git-medic -n "__fish_git_medic_using_subcommand next-id" -l no-color -d 'Short for --color=never'
 complete -c git-medic -n "__fish_git_medic_using_subcommand next-id" -l stat -d 'Show the patches without their diffs'
 complete -c git-medic -n "__fish_git_medic_using_subcommand next-id" -s q -l quiet -d 'Print only errors and warnings'
-complete -c git-medic -n "__fish_git_medic_using_subcommand next-id" -s v -l verbose -d 'Print every finding in full, and trace each step'
+complete -c git-medic -n "__fish_git_medic_using_subcommand next-id" -s v -l verbose -d 'Print everything in full'
 complete -c git-medic -n "__fish_git_medic_using_subcommand next-id" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-medic -n "__fish_git_medic_using_subcommand log" -l board -d 'A board\'s folder, or a glob for several' -r -F
 complete -c git-medic -n "__fish_git_medic_using_subcommand log" -l format -d 'The form of the output [default: text]' -r -f -a "text\t''
@@ -370,7 +371,7 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand log" -l json -d 'Sho
 complete -c git-medic -n "__fish_git_medic_using_subcommand log" -l no-color -d 'Short for --color=never'
 complete -c git-medic -n "__fish_git_medic_using_subcommand log" -l stat -d 'Show the patches without their diffs'
 complete -c git-medic -n "__fish_git_medic_using_subcommand log" -s q -l quiet -d 'Print only errors and warnings'
-complete -c git-medic -n "__fish_git_medic_using_subcommand log" -s v -l verbose -d 'Print every finding in full, and trace each step'
+complete -c git-medic -n "__fish_git_medic_using_subcommand log" -s v -l verbose -d 'Print everything in full'
 complete -c git-medic -n "__fish_git_medic_using_subcommand log" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-medic -n "__fish_git_medic_using_subcommand undo" -l verify -d 'Go on only if this shell command passes on the result, in a scratch worktree' -r
 complete -c git-medic -n "__fish_git_medic_using_subcommand undo" -l board -d 'A board\'s folder, or a glob for several' -r -F
@@ -393,7 +394,7 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand undo" -l json -d 'Sh
 complete -c git-medic -n "__fish_git_medic_using_subcommand undo" -l no-color -d 'Short for --color=never'
 complete -c git-medic -n "__fish_git_medic_using_subcommand undo" -l stat -d 'Show the patches without their diffs'
 complete -c git-medic -n "__fish_git_medic_using_subcommand undo" -s q -l quiet -d 'Print only errors and warnings'
-complete -c git-medic -n "__fish_git_medic_using_subcommand undo" -s v -l verbose -d 'Print every finding in full, and trace each step'
+complete -c git-medic -n "__fish_git_medic_using_subcommand undo" -s v -l verbose -d 'Print everything in full'
 complete -c git-medic -n "__fish_git_medic_using_subcommand undo" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-medic -n "__fish_git_medic_using_subcommand init" -l verify -d 'Go on only if this shell command passes on the result, in a scratch worktree' -r
 complete -c git-medic -n "__fish_git_medic_using_subcommand init" -l board -d 'A board\'s folder, or a glob for several' -r -F
@@ -418,7 +419,7 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand init" -l json -d 'Sh
 complete -c git-medic -n "__fish_git_medic_using_subcommand init" -l no-color -d 'Short for --color=never'
 complete -c git-medic -n "__fish_git_medic_using_subcommand init" -l stat -d 'Show the patches without their diffs'
 complete -c git-medic -n "__fish_git_medic_using_subcommand init" -s q -l quiet -d 'Print only errors and warnings'
-complete -c git-medic -n "__fish_git_medic_using_subcommand init" -s v -l verbose -d 'Print every finding in full, and trace each step'
+complete -c git-medic -n "__fish_git_medic_using_subcommand init" -s v -l verbose -d 'Print everything in full'
 complete -c git-medic -n "__fish_git_medic_using_subcommand init" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-medic -n "__fish_git_medic_using_subcommand heal" -l verify -d 'Go on only if this shell command passes on the result, in a scratch worktree' -r
 complete -c git-medic -n "__fish_git_medic_using_subcommand heal" -l board -d 'A board\'s folder, or a glob for several' -r -F
@@ -443,7 +444,7 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand heal" -l json -d 'Sh
 complete -c git-medic -n "__fish_git_medic_using_subcommand heal" -l no-color -d 'Short for --color=never'
 complete -c git-medic -n "__fish_git_medic_using_subcommand heal" -l stat -d 'Show the patches without their diffs'
 complete -c git-medic -n "__fish_git_medic_using_subcommand heal" -s q -l quiet -d 'Print only errors and warnings'
-complete -c git-medic -n "__fish_git_medic_using_subcommand heal" -s v -l verbose -d 'Print every finding in full, and trace each step'
+complete -c git-medic -n "__fish_git_medic_using_subcommand heal" -s v -l verbose -d 'Print everything in full'
 complete -c git-medic -n "__fish_git_medic_using_subcommand heal" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-medic -n "__fish_git_medic_using_subcommand curate" -l proposal-json -d 'Make the moves that this proposal lists under `moves`' -r -F
 complete -c git-medic -n "__fish_git_medic_using_subcommand curate" -l verify -d 'Go on only if this shell command passes on the result, in a scratch worktree' -r
@@ -470,7 +471,7 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand curate" -l json -d '
 complete -c git-medic -n "__fish_git_medic_using_subcommand curate" -l no-color -d 'Short for --color=never'
 complete -c git-medic -n "__fish_git_medic_using_subcommand curate" -l stat -d 'Show the patches without their diffs'
 complete -c git-medic -n "__fish_git_medic_using_subcommand curate" -s q -l quiet -d 'Print only errors and warnings'
-complete -c git-medic -n "__fish_git_medic_using_subcommand curate" -s v -l verbose -d 'Print every finding in full, and trace each step'
+complete -c git-medic -n "__fish_git_medic_using_subcommand curate" -s v -l verbose -d 'Print everything in full'
 complete -c git-medic -n "__fish_git_medic_using_subcommand curate" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-medic -n "__fish_git_medic_using_subcommand upgrade" -l from-dir -d 'The pristine board of the release that this one started from [default: the framework\'s snapshot of the recorded version]' -r -F
 complete -c git-medic -n "__fish_git_medic_using_subcommand upgrade" -l to-dir -d 'The pristine board of the new release [default: the framework\'s template]' -r -F
@@ -497,7 +498,7 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand upgrade" -l json -d 
 complete -c git-medic -n "__fish_git_medic_using_subcommand upgrade" -l no-color -d 'Short for --color=never'
 complete -c git-medic -n "__fish_git_medic_using_subcommand upgrade" -l stat -d 'Show the patches without their diffs'
 complete -c git-medic -n "__fish_git_medic_using_subcommand upgrade" -s q -l quiet -d 'Print only errors and warnings'
-complete -c git-medic -n "__fish_git_medic_using_subcommand upgrade" -s v -l verbose -d 'Print every finding in full, and trace each step'
+complete -c git-medic -n "__fish_git_medic_using_subcommand upgrade" -s v -l verbose -d 'Print everything in full'
 complete -c git-medic -n "__fish_git_medic_using_subcommand upgrade" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-medic -n "__fish_git_medic_using_subcommand graph" -l rev -d 'Draw this commit instead of the worktree' -r
 complete -c git-medic -n "__fish_git_medic_using_subcommand graph" -l board -d 'A board\'s folder, or a glob for several' -r -F
@@ -517,7 +518,7 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand graph" -l json -d 'S
 complete -c git-medic -n "__fish_git_medic_using_subcommand graph" -l no-color -d 'Short for --color=never'
 complete -c git-medic -n "__fish_git_medic_using_subcommand graph" -l stat -d 'Show the patches without their diffs'
 complete -c git-medic -n "__fish_git_medic_using_subcommand graph" -s q -l quiet -d 'Print only errors and warnings'
-complete -c git-medic -n "__fish_git_medic_using_subcommand graph" -s v -l verbose -d 'Print every finding in full, and trace each step'
+complete -c git-medic -n "__fish_git_medic_using_subcommand graph" -s v -l verbose -d 'Print everything in full'
 complete -c git-medic -n "__fish_git_medic_using_subcommand graph" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-medic -n "__fish_git_medic_using_subcommand hook" -l level -d 'How deep to examine, from 1 to 4 [default: 2]' -r
 complete -c git-medic -n "__fish_git_medic_using_subcommand hook" -l platform -d 'The agent platform in use, such as cursor, for level 2\'s platform check' -r
@@ -545,7 +546,7 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand hook" -l json -d 'Sh
 complete -c git-medic -n "__fish_git_medic_using_subcommand hook" -l no-color -d 'Short for --color=never'
 complete -c git-medic -n "__fish_git_medic_using_subcommand hook" -l stat -d 'Show the patches without their diffs'
 complete -c git-medic -n "__fish_git_medic_using_subcommand hook" -s q -l quiet -d 'Print only errors and warnings'
-complete -c git-medic -n "__fish_git_medic_using_subcommand hook" -s v -l verbose -d 'Print every finding in full, and trace each step'
+complete -c git-medic -n "__fish_git_medic_using_subcommand hook" -s v -l verbose -d 'Print everything in full'
 complete -c git-medic -n "__fish_git_medic_using_subcommand hook" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-medic -n "__fish_git_medic_using_subcommand merge-driver" -l board -d 'A board\'s folder, or a glob for several' -r -F
 complete -c git-medic -n "__fish_git_medic_using_subcommand merge-driver" -l format -d 'The form of the output [default: text]' -r -f -a "text\t''
@@ -564,7 +565,7 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand merge-driver" -l jso
 complete -c git-medic -n "__fish_git_medic_using_subcommand merge-driver" -l no-color -d 'Short for --color=never'
 complete -c git-medic -n "__fish_git_medic_using_subcommand merge-driver" -l stat -d 'Show the patches without their diffs'
 complete -c git-medic -n "__fish_git_medic_using_subcommand merge-driver" -s q -l quiet -d 'Print only errors and warnings'
-complete -c git-medic -n "__fish_git_medic_using_subcommand merge-driver" -s v -l verbose -d 'Print every finding in full, and trace each step'
+complete -c git-medic -n "__fish_git_medic_using_subcommand merge-driver" -s v -l verbose -d 'Print everything in full'
 complete -c git-medic -n "__fish_git_medic_using_subcommand merge-driver" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-medic -n "__fish_git_medic_using_subcommand install" -l hook -d 'Install these hooks in this repository' -r -f -a "pre-commit\t''
 pre-merge-commit\t''
@@ -598,7 +599,7 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand install" -l json -d 
 complete -c git-medic -n "__fish_git_medic_using_subcommand install" -l no-color -d 'Short for --color=never'
 complete -c git-medic -n "__fish_git_medic_using_subcommand install" -l stat -d 'Show the patches without their diffs'
 complete -c git-medic -n "__fish_git_medic_using_subcommand install" -s q -l quiet -d 'Print only errors and warnings'
-complete -c git-medic -n "__fish_git_medic_using_subcommand install" -s v -l verbose -d 'Print every finding in full, and trace each step'
+complete -c git-medic -n "__fish_git_medic_using_subcommand install" -s v -l verbose -d 'Print everything in full'
 complete -c git-medic -n "__fish_git_medic_using_subcommand install" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and not __fish_seen_subcommand_from list why approve decline status audit help" -l from -d 'Read the output of `gh pr list --json number,mergedAt,comments` from FILE' -r -F
 complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and not __fish_seen_subcommand_from list why approve decline status audit help" -l board -d 'A board\'s folder, or a glob for several' -r -F
@@ -618,7 +619,7 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and not __fi
 complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and not __fish_seen_subcommand_from list why approve decline status audit help" -l no-color -d 'Short for --color=never'
 complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and not __fish_seen_subcommand_from list why approve decline status audit help" -l stat -d 'Show the patches without their diffs'
 complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and not __fish_seen_subcommand_from list why approve decline status audit help" -s q -l quiet -d 'Print only errors and warnings'
-complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and not __fish_seen_subcommand_from list why approve decline status audit help" -s v -l verbose -d 'Print every finding in full, and trace each step'
+complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and not __fish_seen_subcommand_from list why approve decline status audit help" -s v -l verbose -d 'Print everything in full'
 complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and not __fish_seen_subcommand_from list why approve decline status audit help" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and not __fish_seen_subcommand_from list why approve decline status audit help" -f -a "list" -d 'List the candidates, each with its recommended form'
 complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and not __fish_seen_subcommand_from list why approve decline status audit help" -f -a "why" -d 'Show a class\'s pull requests, standing and form'
@@ -645,7 +646,7 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_s
 complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_seen_subcommand_from list" -l no-color -d 'Short for --color=never'
 complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_seen_subcommand_from list" -l stat -d 'Show the patches without their diffs'
 complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_seen_subcommand_from list" -s q -l quiet -d 'Print only errors and warnings'
-complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_seen_subcommand_from list" -s v -l verbose -d 'Print every finding in full, and trace each step'
+complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_seen_subcommand_from list" -s v -l verbose -d 'Print everything in full'
 complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_seen_subcommand_from why" -l from -d 'Read the output of `gh pr list --json number,mergedAt,comments` from FILE' -r -F
 complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_seen_subcommand_from why" -l board -d 'A board\'s folder, or a glob for several' -r -F
@@ -665,7 +666,7 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_s
 complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_seen_subcommand_from why" -l no-color -d 'Short for --color=never'
 complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_seen_subcommand_from why" -l stat -d 'Show the patches without their diffs'
 complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_seen_subcommand_from why" -s q -l quiet -d 'Print only errors and warnings'
-complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_seen_subcommand_from why" -s v -l verbose -d 'Print every finding in full, and trace each step'
+complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_seen_subcommand_from why" -s v -l verbose -d 'Print everything in full'
 complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_seen_subcommand_from why" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_seen_subcommand_from approve" -l form -d 'Use this form in place of the recommended one' -r -f -a "oracle\t'Tighten the tool that reports it'
 check\t'Sketch a hook and its script'
@@ -697,7 +698,7 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_s
 complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_seen_subcommand_from approve" -l no-color -d 'Short for --color=never'
 complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_seen_subcommand_from approve" -l stat -d 'Show the patches without their diffs'
 complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_seen_subcommand_from approve" -s q -l quiet -d 'Print only errors and warnings'
-complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_seen_subcommand_from approve" -s v -l verbose -d 'Print every finding in full, and trace each step'
+complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_seen_subcommand_from approve" -s v -l verbose -d 'Print everything in full'
 complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_seen_subcommand_from approve" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_seen_subcommand_from decline" -l from -d 'Read the output of `gh pr list --json number,mergedAt,comments` from FILE' -r -F
 complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_seen_subcommand_from decline" -l board -d 'A board\'s folder, or a glob for several' -r -F
@@ -717,7 +718,7 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_s
 complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_seen_subcommand_from decline" -l no-color -d 'Short for --color=never'
 complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_seen_subcommand_from decline" -l stat -d 'Show the patches without their diffs'
 complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_seen_subcommand_from decline" -s q -l quiet -d 'Print only errors and warnings'
-complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_seen_subcommand_from decline" -s v -l verbose -d 'Print every finding in full, and trace each step'
+complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_seen_subcommand_from decline" -s v -l verbose -d 'Print everything in full'
 complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_seen_subcommand_from decline" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_seen_subcommand_from status" -l from -d 'Read the output of `gh pr list --json number,mergedAt,comments` from FILE' -r -F
 complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_seen_subcommand_from status" -l board -d 'A board\'s folder, or a glob for several' -r -F
@@ -737,7 +738,7 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_s
 complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_seen_subcommand_from status" -l no-color -d 'Short for --color=never'
 complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_seen_subcommand_from status" -l stat -d 'Show the patches without their diffs'
 complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_seen_subcommand_from status" -s q -l quiet -d 'Print only errors and warnings'
-complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_seen_subcommand_from status" -s v -l verbose -d 'Print every finding in full, and trace each step'
+complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_seen_subcommand_from status" -s v -l verbose -d 'Print everything in full'
 complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_seen_subcommand_from status" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_seen_subcommand_from audit" -l only -d 'Report only these rules' -r
 complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_seen_subcommand_from audit" -l skip -d 'Leave out these rules' -r
@@ -763,7 +764,7 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_s
 complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_seen_subcommand_from audit" -l no-color -d 'Short for --color=never'
 complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_seen_subcommand_from audit" -l stat -d 'Show the patches without their diffs'
 complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_seen_subcommand_from audit" -s q -l quiet -d 'Print only errors and warnings'
-complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_seen_subcommand_from audit" -s v -l verbose -d 'Print every finding in full, and trace each step'
+complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_seen_subcommand_from audit" -s v -l verbose -d 'Print everything in full'
 complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_seen_subcommand_from audit" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_seen_subcommand_from help" -f -a "list" -d 'List the candidates, each with its recommended form'
 complete -c git-medic -n "__fish_git_medic_using_subcommand harden; and __fish_seen_subcommand_from help" -f -a "why" -d 'Show a class\'s pull requests, standing and form'
@@ -789,7 +790,7 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand scope; and not __fis
 complete -c git-medic -n "__fish_git_medic_using_subcommand scope; and not __fish_seen_subcommand_from start check finish help" -l no-color -d 'Short for --color=never'
 complete -c git-medic -n "__fish_git_medic_using_subcommand scope; and not __fish_seen_subcommand_from start check finish help" -l stat -d 'Show the patches without their diffs'
 complete -c git-medic -n "__fish_git_medic_using_subcommand scope; and not __fish_seen_subcommand_from start check finish help" -s q -l quiet -d 'Print only errors and warnings'
-complete -c git-medic -n "__fish_git_medic_using_subcommand scope; and not __fish_seen_subcommand_from start check finish help" -s v -l verbose -d 'Print every finding in full, and trace each step'
+complete -c git-medic -n "__fish_git_medic_using_subcommand scope; and not __fish_seen_subcommand_from start check finish help" -s v -l verbose -d 'Print everything in full'
 complete -c git-medic -n "__fish_git_medic_using_subcommand scope; and not __fish_seen_subcommand_from start check finish help" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-medic -n "__fish_git_medic_using_subcommand scope; and not __fish_seen_subcommand_from start check finish help" -f -a "start" -d 'Record a task and the tree as it is, before a worker begins'
 complete -c git-medic -n "__fish_git_medic_using_subcommand scope; and not __fish_seen_subcommand_from start check finish help" -f -a "check" -d 'Report what the worker did outside its contract, and propose putting it back'
@@ -812,7 +813,7 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand scope; and __fish_se
 complete -c git-medic -n "__fish_git_medic_using_subcommand scope; and __fish_seen_subcommand_from start" -l no-color -d 'Short for --color=never'
 complete -c git-medic -n "__fish_git_medic_using_subcommand scope; and __fish_seen_subcommand_from start" -l stat -d 'Show the patches without their diffs'
 complete -c git-medic -n "__fish_git_medic_using_subcommand scope; and __fish_seen_subcommand_from start" -s q -l quiet -d 'Print only errors and warnings'
-complete -c git-medic -n "__fish_git_medic_using_subcommand scope; and __fish_seen_subcommand_from start" -s v -l verbose -d 'Print every finding in full, and trace each step'
+complete -c git-medic -n "__fish_git_medic_using_subcommand scope; and __fish_seen_subcommand_from start" -s v -l verbose -d 'Print everything in full'
 complete -c git-medic -n "__fish_git_medic_using_subcommand scope; and __fish_seen_subcommand_from start" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-medic -n "__fish_git_medic_using_subcommand scope; and __fish_seen_subcommand_from check" -l task -d 'With --since: check a branch against this task, with no start' -r -F
 complete -c git-medic -n "__fish_git_medic_using_subcommand scope; and __fish_seen_subcommand_from check" -l since -d 'With --task: the commit that the branch left' -r
@@ -848,7 +849,7 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand scope; and __fish_se
 complete -c git-medic -n "__fish_git_medic_using_subcommand scope; and __fish_seen_subcommand_from check" -l no-color -d 'Short for --color=never'
 complete -c git-medic -n "__fish_git_medic_using_subcommand scope; and __fish_seen_subcommand_from check" -l stat -d 'Show the patches without their diffs'
 complete -c git-medic -n "__fish_git_medic_using_subcommand scope; and __fish_seen_subcommand_from check" -s q -l quiet -d 'Print only errors and warnings'
-complete -c git-medic -n "__fish_git_medic_using_subcommand scope; and __fish_seen_subcommand_from check" -s v -l verbose -d 'Print every finding in full, and trace each step'
+complete -c git-medic -n "__fish_git_medic_using_subcommand scope; and __fish_seen_subcommand_from check" -s v -l verbose -d 'Print everything in full'
 complete -c git-medic -n "__fish_git_medic_using_subcommand scope; and __fish_seen_subcommand_from check" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-medic -n "__fish_git_medic_using_subcommand scope; and __fish_seen_subcommand_from finish" -l timeout -d 'How long each of them may take' -r
 complete -c git-medic -n "__fish_git_medic_using_subcommand scope; and __fish_seen_subcommand_from finish" -l handoff -d 'Check the worker\'s report against the facts' -r -F
@@ -882,7 +883,7 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand scope; and __fish_se
 complete -c git-medic -n "__fish_git_medic_using_subcommand scope; and __fish_seen_subcommand_from finish" -l no-color -d 'Short for --color=never'
 complete -c git-medic -n "__fish_git_medic_using_subcommand scope; and __fish_seen_subcommand_from finish" -l stat -d 'Show the patches without their diffs'
 complete -c git-medic -n "__fish_git_medic_using_subcommand scope; and __fish_seen_subcommand_from finish" -s q -l quiet -d 'Print only errors and warnings'
-complete -c git-medic -n "__fish_git_medic_using_subcommand scope; and __fish_seen_subcommand_from finish" -s v -l verbose -d 'Print every finding in full, and trace each step'
+complete -c git-medic -n "__fish_git_medic_using_subcommand scope; and __fish_seen_subcommand_from finish" -s v -l verbose -d 'Print everything in full'
 complete -c git-medic -n "__fish_git_medic_using_subcommand scope; and __fish_seen_subcommand_from finish" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-medic -n "__fish_git_medic_using_subcommand scope; and __fish_seen_subcommand_from help" -f -a "start" -d 'Record a task and the tree as it is, before a worker begins'
 complete -c git-medic -n "__fish_git_medic_using_subcommand scope; and __fish_seen_subcommand_from help" -f -a "check" -d 'Report what the worker did outside its contract, and propose putting it back'
@@ -918,7 +919,7 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and not __fish
 complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and not __fish_seen_subcommand_from verify note heartbeat checkpoint commit resume help" -l no-color -d 'Short for --color=never'
 complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and not __fish_seen_subcommand_from verify note heartbeat checkpoint commit resume help" -l stat -d 'Show the patches without their diffs'
 complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and not __fish_seen_subcommand_from verify note heartbeat checkpoint commit resume help" -s q -l quiet -d 'Print only errors and warnings'
-complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and not __fish_seen_subcommand_from verify note heartbeat checkpoint commit resume help" -s v -l verbose -d 'Print every finding in full, and trace each step'
+complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and not __fish_seen_subcommand_from verify note heartbeat checkpoint commit resume help" -s v -l verbose -d 'Print everything in full'
 complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and not __fish_seen_subcommand_from verify note heartbeat checkpoint commit resume help" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and not __fish_seen_subcommand_from verify note heartbeat checkpoint commit resume help" -f -a "verify" -d 'Check that a block\'s files exist, and are substantive, wired and tested'
 complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and not __fish_seen_subcommand_from verify note heartbeat checkpoint commit resume help" -f -a "note" -d 'Add an entry to the scratchpad'
@@ -952,7 +953,7 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_see
 complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_seen_subcommand_from verify" -l no-color -d 'Short for --color=never'
 complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_seen_subcommand_from verify" -l stat -d 'Show the patches without their diffs'
 complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_seen_subcommand_from verify" -s q -l quiet -d 'Print only errors and warnings'
-complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_seen_subcommand_from verify" -s v -l verbose -d 'Print every finding in full, and trace each step'
+complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_seen_subcommand_from verify" -s v -l verbose -d 'Print everything in full'
 complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_seen_subcommand_from verify" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_seen_subcommand_from note" -l agent -d 'The executor\'s name' -r
 complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_seen_subcommand_from note" -l category -r -f -a "discovery\t''
@@ -983,7 +984,7 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_see
 complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_seen_subcommand_from note" -l no-color -d 'Short for --color=never'
 complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_seen_subcommand_from note" -l stat -d 'Show the patches without their diffs'
 complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_seen_subcommand_from note" -s q -l quiet -d 'Print only errors and warnings'
-complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_seen_subcommand_from note" -s v -l verbose -d 'Print every finding in full, and trace each step'
+complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_seen_subcommand_from note" -s v -l verbose -d 'Print everything in full'
 complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_seen_subcommand_from note" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_seen_subcommand_from heartbeat" -l agent -d 'The executor\'s name' -r
 complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_seen_subcommand_from heartbeat" -l status -d 'Such as "Working on thread 2"' -r
@@ -1006,7 +1007,7 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_see
 complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_seen_subcommand_from heartbeat" -l no-color -d 'Short for --color=never'
 complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_seen_subcommand_from heartbeat" -l stat -d 'Show the patches without their diffs'
 complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_seen_subcommand_from heartbeat" -s q -l quiet -d 'Print only errors and warnings'
-complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_seen_subcommand_from heartbeat" -s v -l verbose -d 'Print every finding in full, and trace each step'
+complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_seen_subcommand_from heartbeat" -s v -l verbose -d 'Print everything in full'
 complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_seen_subcommand_from heartbeat" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_seen_subcommand_from checkpoint" -l reason -r -f -a "in_progress\t''
 human_verify\t''
@@ -1035,7 +1036,7 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_see
 complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_seen_subcommand_from checkpoint" -l no-color -d 'Short for --color=never'
 complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_seen_subcommand_from checkpoint" -l stat -d 'Show the patches without their diffs'
 complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_seen_subcommand_from checkpoint" -s q -l quiet -d 'Print only errors and warnings'
-complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_seen_subcommand_from checkpoint" -s v -l verbose -d 'Print every finding in full, and trace each step'
+complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_seen_subcommand_from checkpoint" -s v -l verbose -d 'Print everything in full'
 complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_seen_subcommand_from checkpoint" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_seen_subcommand_from commit" -s m -l message -d 'The description, and after its first line the body' -r
 complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_seen_subcommand_from commit" -l type -r -f -a "feat\t''
@@ -1063,7 +1064,7 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_see
 complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_seen_subcommand_from commit" -l no-color -d 'Short for --color=never'
 complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_seen_subcommand_from commit" -l stat -d 'Show the patches without their diffs'
 complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_seen_subcommand_from commit" -s q -l quiet -d 'Print only errors and warnings'
-complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_seen_subcommand_from commit" -s v -l verbose -d 'Print every finding in full, and trace each step'
+complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_seen_subcommand_from commit" -s v -l verbose -d 'Print everything in full'
 complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_seen_subcommand_from commit" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_seen_subcommand_from resume" -l only -d 'Report only these rules' -r
 complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_seen_subcommand_from resume" -l skip -d 'Leave out these rules' -r
@@ -1088,7 +1089,7 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_see
 complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_seen_subcommand_from resume" -l no-color -d 'Short for --color=never'
 complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_seen_subcommand_from resume" -l stat -d 'Show the patches without their diffs'
 complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_seen_subcommand_from resume" -s q -l quiet -d 'Print only errors and warnings'
-complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_seen_subcommand_from resume" -s v -l verbose -d 'Print every finding in full, and trace each step'
+complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_seen_subcommand_from resume" -s v -l verbose -d 'Print everything in full'
 complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_seen_subcommand_from resume" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_seen_subcommand_from help" -f -a "verify" -d 'Check that a block\'s files exist, and are substantive, wired and tested'
 complete -c git-medic -n "__fish_git_medic_using_subcommand grid; and __fish_seen_subcommand_from help" -f -a "note" -d 'Add an entry to the scratchpad'
@@ -1123,7 +1124,7 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand context" -l json -d 
 complete -c git-medic -n "__fish_git_medic_using_subcommand context" -l no-color -d 'Short for --color=never'
 complete -c git-medic -n "__fish_git_medic_using_subcommand context" -l stat -d 'Show the patches without their diffs'
 complete -c git-medic -n "__fish_git_medic_using_subcommand context" -s q -l quiet -d 'Print only errors and warnings'
-complete -c git-medic -n "__fish_git_medic_using_subcommand context" -s v -l verbose -d 'Print every finding in full, and trace each step'
+complete -c git-medic -n "__fish_git_medic_using_subcommand context" -s v -l verbose -d 'Print everything in full'
 complete -c git-medic -n "__fish_git_medic_using_subcommand context" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-medic -n "__fish_git_medic_using_subcommand rules" -l board -d 'A board\'s folder, or a glob for several' -r -F
 complete -c git-medic -n "__fish_git_medic_using_subcommand rules" -l format -d 'The form of the output [default: text]' -r -f -a "text\t''
@@ -1142,7 +1143,7 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand rules" -l json -d 'S
 complete -c git-medic -n "__fish_git_medic_using_subcommand rules" -l no-color -d 'Short for --color=never'
 complete -c git-medic -n "__fish_git_medic_using_subcommand rules" -l stat -d 'Show the patches without their diffs'
 complete -c git-medic -n "__fish_git_medic_using_subcommand rules" -s q -l quiet -d 'Print only errors and warnings'
-complete -c git-medic -n "__fish_git_medic_using_subcommand rules" -s v -l verbose -d 'Print every finding in full, and trace each step'
+complete -c git-medic -n "__fish_git_medic_using_subcommand rules" -s v -l verbose -d 'Print everything in full'
 complete -c git-medic -n "__fish_git_medic_using_subcommand rules" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-medic -n "__fish_git_medic_using_subcommand explain" -l board -d 'A board\'s folder, or a glob for several' -r -F
 complete -c git-medic -n "__fish_git_medic_using_subcommand explain" -l format -d 'The form of the output [default: text]' -r -f -a "text\t''
@@ -1161,7 +1162,7 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand explain" -l json -d 
 complete -c git-medic -n "__fish_git_medic_using_subcommand explain" -l no-color -d 'Short for --color=never'
 complete -c git-medic -n "__fish_git_medic_using_subcommand explain" -l stat -d 'Show the patches without their diffs'
 complete -c git-medic -n "__fish_git_medic_using_subcommand explain" -s q -l quiet -d 'Print only errors and warnings'
-complete -c git-medic -n "__fish_git_medic_using_subcommand explain" -s v -l verbose -d 'Print every finding in full, and trace each step'
+complete -c git-medic -n "__fish_git_medic_using_subcommand explain" -s v -l verbose -d 'Print everything in full'
 complete -c git-medic -n "__fish_git_medic_using_subcommand explain" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-medic -n "__fish_git_medic_using_subcommand demo" -l board -d 'A board\'s folder, or a glob for several' -r -F
 complete -c git-medic -n "__fish_git_medic_using_subcommand demo" -l format -d 'The form of the output [default: text]' -r -f -a "text\t''
@@ -1181,7 +1182,7 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand demo" -l json -d 'Sh
 complete -c git-medic -n "__fish_git_medic_using_subcommand demo" -l no-color -d 'Short for --color=never'
 complete -c git-medic -n "__fish_git_medic_using_subcommand demo" -l stat -d 'Show the patches without their diffs'
 complete -c git-medic -n "__fish_git_medic_using_subcommand demo" -s q -l quiet -d 'Print only errors and warnings'
-complete -c git-medic -n "__fish_git_medic_using_subcommand demo" -s v -l verbose -d 'Print every finding in full, and trace each step'
+complete -c git-medic -n "__fish_git_medic_using_subcommand demo" -s v -l verbose -d 'Print everything in full'
 complete -c git-medic -n "__fish_git_medic_using_subcommand demo" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from status accept check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "status" -d 'Show where the work stands, and what can start next'
 complete -c git-medic -n "__fish_git_medic_using_subcommand help; and not __fish_seen_subcommand_from status accept check diff show apply drop review propose next-id log undo init heal curate upgrade graph hook merge-driver install harden scope grid context rules explain demo help" -f -a "accept" -d 'Record that findings are known, so that they fail nothing'
