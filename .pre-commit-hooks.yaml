@@ -6,6 +6,7 @@
   pass_filenames: false
   # A deleted record is damage too, and matches no file pattern.
   always_run: true
+  verbose: true
   stages: [pre-commit, pre-merge-commit]
   minimum_pre_commit_version: "3.2.0"
 
@@ -16,5 +17,6 @@
   language: rust
   pass_filenames: false
   always_run: true
+  verbose: true
   stages: [pre-push]
   minimum_pre_commit_version: "3.2.0"

@@ -29,7 +29,7 @@ runs:
     - id: cache
       name: Look for an earlier build
       if: steps.release.outputs.found != 'true'
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/git-medic
         key: ${{ steps.release.outputs.key }}
@@ -44,7 +44,7 @@ runs:
     # Saved now, since a job that fails on a finding would save nothing at its end.
     - name: Keep the build
       if: steps.release.outputs.found != 'true' && steps.cache.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v5
       with:
         path: ${{ runner.temp }}/git-medic
         key: ${{ steps.release.outputs.key }}

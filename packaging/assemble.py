@@ -86,7 +86,7 @@ def main_package(out: Path) -> None:
         "bin": {"git-medic": "git-medic.js"},
         "man": list(pages),
         "engines": {"node": ">=18"},
-        "optionalDependencies": {platform.package: CRATE["version"] for platform in PLATFORMS.values()},
+        # It depends on no platform's package: npm would ask the registry for that name, which anyone could publish.
     }
     files = {"git-medic.js": ROOT / "packaging/npm/git-medic.js", "README.md": ROOT / "README.md"}
     npm_pack(manifest, files | pages, out)

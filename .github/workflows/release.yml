@@ -57,7 +57,7 @@ jobs:
           cp wheels/*.whl dist
           # Every platform packs the main npm package, and one copy is enough.
           [ "$TARGET" = x86_64-unknown-linux-gnu ] || rm dist/git-medic-[0-9]*.tgz
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.target }}
           path: dist
@@ -69,7 +69,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v7
         with:
           path: dist
           merge-multiple: true

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// Starts the program from the optional package that npm installed for this platform.
+// Starts the program from the package for this platform, which is installed beside this one.
 "use strict";
 
 const { spawn } = require("node:child_process");
@@ -12,13 +12,10 @@ function fail(message) {
 function findProgram() {
   const name = `git-medic-${process.platform}-${process.arch}`;
   const file = process.platform === "win32" ? "git-medic.exe" : "git-medic";
-  if (!(name in require("./package.json").optionalDependencies)) {
-    fail(`git medic has no npm package for ${process.platform} on ${process.arch}; build it with cargo`);
-  }
   try {
     return require.resolve(`${name}/${file}`);
   } catch {
-    fail(`${name} is not installed; it needs npm's optional dependencies, and on Linux glibc`);
+    fail(`${name} is not installed; install its file beside git-medic (on Linux it needs glibc)`);
   }
 }
 

@@ -64,6 +64,14 @@ impl Error {
         self
     }
 
+    /// Whether the system would not let a file be written.
+    pub fn is_denied(&self) -> bool {
+        use std::io::ErrorKind::{PermissionDenied, ReadOnlyFilesystem};
+        let cause =
+            self.source.as_deref().and_then(|source| source.downcast_ref::<std::io::Error>());
+        cause.is_some_and(|cause| matches!(cause.kind(), PermissionDenied | ReadOnlyFilesystem))
+    }
+
     pub fn details(mut self, lines: impl IntoIterator<Item = impl ToString>) -> Self {
         self.details.extend(lines.into_iter().map(|line| line.to_string()));
         self

@@ -39,6 +39,8 @@ pub fn nearest<'a>(word: &str, known: &[&'a str]) -> Vec<&'a str> {
 
 /// A value from a file, in backticks and cut to a length that a message can carry.
 pub fn quote(value: &str) -> String {
+    // One of its own would end the quotation.
+    let value = value.replace('`', "'");
     match value.char_indices().nth(60) {
         Some((cut, _)) => format!("`{}…`", &value[..cut]),
         None => format!("`{value}`"),

@@ -114,7 +114,8 @@ impl Console {
         match self.format {
             Format::Sarif => print_json(&sarif::log(findings, uncovered, not_checked)),
             Format::Github => {
-                print_annotations(&github::annotations(findings, uncovered, not_checked))
+                let options = examination.verdict.as_ref().map_or("", |verdict| &verdict.options);
+                print_annotations(&github::annotations(findings, uncovered, not_checked, options))
             }
             Format::Markdown => print(&markdown()),
             Format::Concise if self.is_quiet() => {

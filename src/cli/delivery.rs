@@ -44,7 +44,7 @@ impl App<'_> {
         let advice = |command| self.how_to_apply(&delivery.series, command, action.flags.no_commit);
         if delivery.proposal.is_some() {
             self.console.hint(&advice("git medic apply"));
-        } else if delivery.run.is_none() && !delivery.series.is_empty() {
+        } else if action.dry_run && !delivery.series.is_empty() {
             self.console.hint(&format!(
                 "nothing was stored; in place of `--dry-run`, {}",
                 advice("--apply")

@@ -16,8 +16,8 @@ pub struct Hook {
     /// The hook to run as
     #[arg(value_enum)]
     pub name: HookName,
-    /// What git passes to the hook
-    arguments: Vec<String>,
+    /// What git passes to the hook, or the name of an agent's event
+    pub(super) arguments: Vec<String>,
     #[command(flatten)]
     pub(super) selection: Selection,
 }
@@ -29,7 +29,7 @@ pub enum HookName {
     PreMergeCommit,
     PrePush,
     PreReceive,
-    /// Claude Code's, after a write. It blocks nothing, and the exit status is always 0
+    /// A coding agent's: at its start, after a write, and before it stops. The exit status is always 0
     Agent,
 }
 

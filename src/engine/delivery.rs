@@ -2,10 +2,13 @@
 
 use super::Workspace;
 use super::origin::Origin;
+use super::workspace::READ_ONLY_HINT;
 use crate::base::error::{Error, Result};
 use crate::formats::is_report;
 use crate::series::{Series, Target};
-use crate::transaction::{ApplyOptions, Checks, Id, Manifest, Placement, Proposal, Proposals};
+use crate::transaction::{
+    ApplyOptions, Checks, Id, Manifest, Placement, Proposal, Proposals, Session,
+};
 
 /// With neither flag set, a series becomes a proposal.
 #[derive(Clone, Copy, Default)]
@@ -70,13 +73,20 @@ impl Workspace<'_> {
         }
         if delivery.series.is_empty() {
             let is_examination = matches!(origin, Origin::Examine { .. });
-            self.supersede_proposal((!is_examination).then_some(delivery.series.target))?;
+            let outcome =
+                self.supersede_proposal((!is_examination).then_some(delivery.series.target));
+            if outcome.is_err() && !Session::is_read_only(&self.repository) {
+                outcome?;
+            }
         } else if action.apply {
             self.mention_reviews(None);
             let options = self.apply_options(action.flags);
             delivery.run =
                 Some(self.locked(|session| session.apply(&delivery.series, None, options))?);
             self.warn_of_old_ids(&delivery.series);
+        } else if Session::is_read_only(&self.repository) {
+            self.listener.warn(".git is read-only, so this repair is not stored");
+            self.listener.hint(READ_ONLY_HINT);
         } else {
             delivery.proposal = Some(self.store_proposal(origin, &delivery.series)?);
         }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use chrono::TimeDelta;
+
 use super::{Request, load};
 use crate::base::error::{Error, Result};
 use crate::base::path::RepoPath;
@@ -9,6 +11,7 @@ use crate::base::words::list;
 use crate::git::reservations::{Reservations, unfetched};
 use crate::model::{AnyBoard, ItemId, Kind};
 use crate::rules::ids;
+use crate::transaction::Session;
 
 /// More lost races than this are no race.
 const MAX_TRIES: usize = 200;
@@ -68,11 +71,24 @@ impl Request<'_> {
                 .log()
                 .err()
                 .filter(|_| self.repository.head().is_ok_and(|head| head.is_some()));
-            for (id, spelled) in ids::unused(board, kind, history, reserved, &unfetched)
-                .map_err(Error::system)?
-                .take(MAX_TRIES)
-            {
-                if !wanted.reserve || reservations.reserve(&id, wanted.remote, self.now)? {
+            let candidates = match board.stamp_format(kind) {
+                Some(format) => {
+                    let times = (0..)
+                        .map(|n| (self.now + TimeDelta::seconds(n)).format(format).to_string());
+                    Box::new(times.map(|stamp| (ItemId::new(&stamp), stamp)))
+                }
+                None => ids::unused(board, kind, history, reserved, &unfetched)
+                    .map_err(Error::system)?,
+            };
+            let explain = |error: Error| match Session::is_read_only(self.repository) {
+                true => Error::refused(".git is read-only, so no id can be reserved")
+                    .hint("without `--reserve`, `git medic next-id` prints an id that is free now"),
+                false => error,
+            };
+            for (id, spelled) in candidates.take(MAX_TRIES) {
+                if !wanted.reserve
+                    || reservations.reserve(&id, wanted.remote, self.now).map_err(explain)?
+                {
                     return Ok(NextId { board: folder.clone(), kind, id, spelled, gap });
                 }
             }

@@ -132,15 +132,29 @@ impl Places {
             let claims = FORMATS
                 .iter()
                 .filter_map(|format| Some(((format.claim)(&folder, snapshot)?, format.name)));
-            let Some((_, name)) = claims.max_by_key(|(claim, _)| *claim) else { continue };
-            let is_it = |place: &&Place| place.folder == folder && place.format.name == name;
-            let Some(&Place { format, .. }) = self.all.iter().find(is_it) else { continue };
-            let inner = format.boards_within(&folder, snapshot);
-            for folder in [folder].into_iter().chain(inner) {
-                if occupied.iter().all(|known: &Place| known.folder != folder) {
-                    occupied.push(Place { format, folder });
+            let name = claims.max_by_key(|(claim, _)| *claim).map(|(_, name)| name);
+            for &Place { format, .. } in self.all.iter().filter(|place| place.folder == folder) {
+                if name.is_some_and(|name| name != format.name) {
+                    continue;
+                }
+                for folder in name
+                    .map(|_| folder.clone())
+                    .into_iter()
+                    .chain(format.boards_within(&folder, snapshot))
+                {
+                    if occupied.iter().all(|known: &Place| known.folder != folder) {
+                        occupied.push(Place { format, folder });
+                    }
                 }
             }
+        }
+        if occupied.is_empty() {
+            occupied.extend(
+                self.all
+                    .iter()
+                    .rfind(|place| (place.format.is_promised)(&place.folder, snapshot))
+                    .cloned(),
+            );
         }
         occupied
     }

@@ -85,7 +85,12 @@ impl Workspace<'_> {
         let local = branch.move_to(range.tip)?;
         let pushed = branch.push(range.tip)?;
         let pull_request = if options.opens_pull_request {
-            Some(self.pull_request(request, &branch.name, options.base, &series)?)
+            Some(self.pull_request(
+                request,
+                (&branch.name, options.remote),
+                options.base,
+                &series,
+            )?)
         } else {
             None
         };
@@ -158,7 +163,7 @@ impl Workspace<'_> {
     fn pull_request(
         &self,
         request: Request<'_>,
-        head: &str,
+        (head, remote): (&str, Option<&str>),
         base: Option<&str>,
         series: &Series,
     ) -> Result<(Movement, String)> {
@@ -174,6 +179,15 @@ impl Workspace<'_> {
             None => self.repository.branch()?,
         };
         let pull_request = PullRequest { head, base: base.as_deref(), title: &title, body: &body };
-        pull_request.open_or_update(&Git::isolated(self.repository.root()?))
+        let mut git = Git::isolated(self.repository.root()?);
+        // Among several remotes gh prefers `upstream`, which does not have the branch.
+        if std::env::var_os("GH_REPO").is_none()
+            && git.call(&["remote"]).text()?.lines().count() > 1
+        {
+            let url =
+                git.call(&["remote", "get-url", "--push", "--", remote.unwrap_or("origin")]).text();
+            git = url.into_iter().fold(git, |git, url| git.with_env("GH_REPO", url));
+        }
+        pull_request.open_or_update(&git)
     }
 }

@@ -12,6 +12,8 @@ use crate::git::Repository;
 use crate::rules::Purpose;
 use crate::transaction::{Id, Review, Session};
 
+pub const READ_ONLY_HINT: &str = "`check`, `status` and `--dry-run` work here, and `git medic --dry-run | git apply` at the root, with your options, repairs the files alone";
+
 /// Hears what the user has to know even if the operation then fails.
 pub trait Listener {
     fn warn(&self, message: &str);
@@ -69,7 +71,13 @@ impl Workspace<'_> {
 
     /// Does `work` under the lock, and passes on what recovery had to say either way.
     pub fn locked<T>(&self, work: impl FnOnce(&Session<'_>) -> Result<T>) -> Result<T> {
-        let session = Session::open(&self.repository, self.settings.atomic_exchange)?;
+        let session =
+            Session::open(&self.repository, self.settings.atomic_exchange).map_err(|error| {
+                match Session::is_read_only(&self.repository) {
+                    true => error.within(".git is read-only").hint(READ_ONLY_HINT),
+                    false => error,
+                }
+            })?;
         let outcome = work(&session);
         session.take_notices().iter().for_each(|notice| self.listener.warn(notice));
         outcome

@@ -3,7 +3,6 @@
 use include_dir::Dir;
 
 use super::BoardSummary;
-use super::common::folders;
 use crate::base::path::RepoPath;
 use crate::model::AnyBoard;
 use crate::model::snapshot::{File, Interest, Snapshot};
@@ -38,8 +37,10 @@ pub struct FormatSpec {
     pub marked: fn(&RepoPath) -> Option<RepoPath>,
     /// How sure it is that a folder, which exists, holds one of its boards.
     pub claim: fn(&RepoPath, &Snapshot) -> Option<Claim>,
-    /// The folder of a board in which each subfolder may be another board.
-    pub inner_boards: Option<&'static str>,
+    /// Whether its tool is set up to keep a board here, which has no item yet.
+    pub is_promised: fn(&RepoPath, &Snapshot) -> bool,
+    /// The folders in one of its usual folders that may be boards of their own.
+    pub inner_boards: fn(&RepoPath, &Snapshot) -> Vec<RepoPath>,
 
     /// Every folder and file that reading a board in this folder may need.
     pub roots: fn(&RepoPath) -> Vec<RepoPath>,
@@ -55,8 +56,8 @@ pub struct FormatSpec {
     pub is_report: fn(&RepoPath) -> bool,
     /// The name of the file that holds [`BoardSummary::overview`].
     pub overview: Option<&'static str>,
-    /// What opens the names of the agents' tools that write to its boards.
-    pub tool_prefix: Option<&'static str>,
+    /// The name of its server for agents, which the names of that server's tools contain.
+    pub server_name: Option<&'static str>,
     /// The demo's files, each layer over the last, and its options.
     pub demo: (&'static [&'static Dir<'static>], &'static str),
 }
@@ -82,7 +83,8 @@ impl FormatSpec {
             markers: &[],
             marked: |file| Some(file.parent()),
             claim: |_, _| None,
-            inner_boards: None,
+            is_promised: |_, _| false,
+            inner_boards: |_, _| Vec::new(),
             roots: |folder| vec![folder.clone()],
             interest: |folder, path| match path.is_within(folder) {
                 true if path.has_extension("md") => Interest::Content,
@@ -94,7 +96,7 @@ impl FormatSpec {
             identity: |_| None,
             is_report: |_| false,
             overview: None,
-            tool_prefix: None,
+            server_name: None,
             demo: (&[], ""),
         }
     }
@@ -118,14 +120,9 @@ impl FormatSpec {
 
     /// The boards that lie inside one of its boards.
     pub fn boards_within(&self, folder: &RepoPath, snapshot: &Snapshot) -> Vec<RepoPath> {
-        let subfolders = self
-            .inner_boards
-            .into_iter()
-            .flat_map(|name| folders::subfolders(snapshot, &folder.join(name)));
-        subfolders
-            .map(|(inner, _)| inner)
-            .filter(|inner| (self.claim)(inner, snapshot).is_some())
-            .collect()
+        let mut inner = (self.inner_boards)(folder, snapshot);
+        inner.retain(|inner| (self.claim)(inner, snapshot).is_some());
+        inner
     }
 
     /// What stays the same when the file at `path` is renamed: its item, and its place in that.

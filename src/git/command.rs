@@ -85,6 +85,12 @@ impl Git {
 
     pub fn call(&self, args: &[&str]) -> Call {
         let mut command = self.program("git");
+        if matches!(
+            args.first(),
+            Some(&("log" | "rev-list" | "diff-tree" | "format-patch" | "show"))
+        ) {
+            command.args(["-c", "i18n.logOutputEncoding=UTF-8"]);
+        }
         command.args(&self.settings).args(args).stdout(Stdio::piped());
         // Reading must not rewrite the index, nor fetch into a partial clone.
         command.env("GIT_OPTIONAL_LOCKS", "0").env("GIT_NO_LAZY_FETCH", "1");

@@ -36,7 +36,16 @@ impl<'a> Hooks<'a> {
         std::env::var_os(Self::MARK).is_some_and(|mark| mark == Self::UNDOING)
     }
 
-    fn exists(&self, name: &str) -> bool {
+    /// From 2.54 on, git also takes hooks from its config. `git hook run` then decides which of them run.
+    fn exists(&self, name: &str) -> Result<bool> {
+        let call = self.repository.git.call(&["config", "--get-regexp", r"^hook\..*\.event$"]);
+        Ok(self.has_file(name)
+            || call.answer()?.is_some_and(|events| {
+                events.lines().any(|line| line.rsplit(' ').next() == Some(name))
+            }))
+    }
+
+    fn has_file(&self, name: &str) -> bool {
         self.repository.hooks_dir.join(name).metadata().is_ok_and(|metadata| {
             #[cfg(unix)]
             return std::os::unix::fs::MetadataExt::mode(&metadata) & 0o111 != 0;
@@ -51,13 +60,14 @@ impl<'a> Hooks<'a> {
         setting.push(&self.repository.hooks_dir);
         let git =
             git.with_setting(setting).with_env(Self::MARK, self.mark).with_env("GIT_EDITOR", ":");
-        let outcome = git.call(&["hook", "run", name, "--"]).args(argument).run();
+        let outcome =
+            git.call(&["hook", "run", "--ignore-missing", name, "--"]).args(argument).run();
         outcome.map_err(|error| error.retold(format!("the {name} hook refused")).hint(SKIP_HINT))
     }
 
     /// The message as the `commit-msg` hook leaves it.
     pub fn commit_msg(&self, message: String) -> Result<Vec<u8>> {
-        if !self.exists("commit-msg") {
+        if !self.exists("commit-msg")? {
             return Ok(message.into_bytes());
         }
         let file = self.scratch.join("COMMIT_EDITMSG");
@@ -68,7 +78,7 @@ impl<'a> Hooks<'a> {
 
     /// Runs `pre-commit` in a worktree at `folder`, where HEAD is `base` and `tree` is staged and checked out.
     pub fn pre_commit(&self, folder: &Path, base: Option<ObjectId>, tree: ObjectId) -> Result<()> {
-        if !self.exists("pre-commit") {
+        if !self.exists("pre-commit")? {
             return Ok(());
         }
         let outcome = self.repository.add_worktree(folder, base, tree).and_then(|git| {

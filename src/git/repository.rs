@@ -33,7 +33,15 @@ impl Repository {
         Self::open(&Git::isolated(directory))
     }
 
+    /// Gemini CLI turns hooks off with an empty `core.hooksPath`, which git cannot make absolute.
     fn open(start: &Git) -> Result<Self> {
+        Self::locate(start).or_else(|error| match start.call(&["config", "core.hooksPath"]).answer() {
+            Ok(Some(path)) if path.is_empty() => Self::locate(&start.clone().with_setting("core.hooksPath=/dev/null")),
+            _ => Err(error),
+        })
+    }
+
+    fn locate(start: &Git) -> Result<Self> {
         let ask = |questions: &str| {
             start.call(&["rev-parse", "--path-format=absolute"]).args(questions.split(' ')).text()
         };

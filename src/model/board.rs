@@ -110,6 +110,11 @@ pub trait AnyBoard: Deref<Target = Board> + Any + Send + Sync {
         None
     }
 
+    /// Where the project names new items by the time, the `strftime` form of that.
+    fn stamp_format(&self, _: Kind) -> Option<&'static str> {
+        None
+    }
+
     /// Its requirements, and the restatements that are no listings.
     fn other_entries(&self) -> Vec<Entry> {
         Vec::new()

@@ -28,7 +28,7 @@ pub static PATCHES: [PatchName; 18] = [
     PatchName {
         name: "agent-hook",
         command: "install --agent-hook",
-        summary: "Adds the agent hook to Claude Code's settings",
+        summary: "Adds the agent hook to the agents' settings",
     },
     PatchName {
         name: "context-hook",

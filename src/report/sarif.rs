@@ -124,15 +124,24 @@ struct Columns {
     end_column: usize,
 }
 
+/// GitHub refuses an upload with more results, or with 1,000 locations in one.
+const MAX_RESULTS: usize = 25_000;
+const MAX_RELATED: usize = 100;
+
 /// Uncovered findings are listed as notes, since they do not count.
 pub fn log(findings: &[Finding], uncovered: &[Finding], not_checked: &[NotChecked]) -> Log {
     let counted = findings.iter().map(|finding| outcome(finding, finding.severity));
-    let results =
-        counted.chain(uncovered.iter().map(|finding| outcome(finding, Severity::Note))).collect();
-    let skipped = not_checked.iter().map(|NotChecked { rule, reason }| Notification {
-        level: Severity::Note,
-        message: message(&format!("{rule} was not checked: {reason}")),
-    });
+    let all = counted.chain(uncovered.iter().map(|finding| outcome(finding, Severity::Note)));
+    let results = all.take(MAX_RESULTS).collect();
+    let skipped = not_checked
+        .iter()
+        .map(|NotChecked { rule, reason }| format!("{rule} was not checked: {reason}"));
+    let left_out = (findings.len() + uncovered.len()).saturating_sub(MAX_RESULTS);
+    let cut = (left_out > 0)
+        .then(|| format!("the {left_out} lightest findings are left out; `--json` has all"));
+    let skipped = skipped
+        .chain(cut)
+        .map(|text| Notification { level: Severity::Note, message: message(&text) });
     let driver = Driver {
         name: "git-medic",
         version: env!("CARGO_PKG_VERSION"),
@@ -169,7 +178,7 @@ fn outcome(finding: &Finding, level: Severity) -> Outcome {
         level,
         message: message(&fault.message),
         locations: location(&fault.location).or_else(|| stand_in(finding)).into_iter().collect(),
-        related_locations: fault.related.iter().filter_map(location).collect(),
+        related_locations: fault.related.iter().filter_map(location).take(MAX_RELATED).collect(),
         partial_fingerprints: Fingerprints { own: finding.fingerprint() },
     }
 }

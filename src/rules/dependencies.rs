@@ -4,7 +4,7 @@ use super::cycles::Dependencies;
 use super::{Context, Need, Outcome, Rule};
 use crate::base::words::list;
 use crate::model::finding::{BlindSpot, Fault, RuleInfo, Severity};
-use crate::model::{AnyBoard, Collection, Item, Reference, Status};
+use crate::model::{AnyBoard, Collection, Item, Reference, Status, ids};
 
 fn fault(item: &Item, reference: &Reference, message: String) -> Fault {
     Fault::new(item.location_of(reference), message)
@@ -63,7 +63,17 @@ fn missing_dependency(&Context { board, .. }: &Context<'_>, out: &mut Outcome) {
                 let target = reference.subject();
                 let message =
                     format!("{} depends on {target}, which does not exist", item.subject());
-                out.add(fault(item, reference, message).aspect(target.key()));
+                let mut fault = fault(item, reference, message).aspect(target.key());
+                // The board's tool promotes a draft to a task, and leaves the draft's id where it was named.
+                let prefix = ids::prefix(&reference.id).trim_end_matches('-');
+                if let Some((kind, _)) =
+                    board.other_series.iter().find(|(_, other)| *other == prefix)
+                {
+                    fault.max_severity.get_or_insert(Severity::Warning);
+                    fault.message +=
+                        &format!("; if that {} became a task, name the task", kind.name());
+                }
+                out.add(fault);
             }
         }
     }

@@ -4,6 +4,7 @@
 
 use std::cell::RefCell;
 use std::fs::{File, TryLockError};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::disk::{self, Mover};
@@ -35,6 +36,11 @@ impl<'a> Session<'a> {
         };
         session.took_back = session.recover()?;
         Ok(session)
+    }
+
+    /// Whether nothing can be stored, as in an agent's sandbox. Only trying shows that.
+    pub fn is_read_only(repository: &Repository) -> bool {
+        lock_file(repository).is_err_and(|error| error.is_denied())
     }
 
     /// Whether an apply is under way in this worktree, or died there. Only reads.
@@ -70,7 +76,7 @@ impl Drop for Session<'_> {
     }
 }
 
-fn lock(repository: &Repository) -> Result<File> {
+fn lock_file(repository: &Repository) -> Result<(PathBuf, File)> {
     let path = repository.common_dir.join("medic/lock");
     disk::create_parent(&path)?;
     // Windows does not lock a file that is open only for appending.
@@ -80,6 +86,11 @@ fn lock(repository: &Repository) -> Result<File> {
         .truncate(false)
         .open(&path)
         .cannot("create", &path)?;
+    Ok((path, file))
+}
+
+fn lock(repository: &Repository) -> Result<File> {
+    let (path, file) = lock_file(repository)?;
     let start = Instant::now();
     loop {
         match file.try_lock() {

@@ -52,6 +52,13 @@ fn install_names_the_file_that_a_manager_reads() {
     repo.git("config core.hooksPath .husky/_");
     repo.refuses("install", &["add this line to .husky/pre-commit: git medic hook pre-commit"]);
 
+    // A fresh clone, in which neither has run yet.
+    for (file, advice) in [(".husky/pre-commit", "line to .husky/pre-commit"), ("lefthook.yml", "`scripts:`")] {
+        let repo = Repo::healthy();
+        repo.write(file, "");
+        repo.refuses("install", &[advice]);
+    }
+
     let repo = Repo::healthy();
     repo.hook("commit-msg", "call_lefthook run commit-msg");
     repo.refuses("install", &["lefthook.yml", "git medic hook pre-merge-commit"]);

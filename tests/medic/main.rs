@@ -39,6 +39,7 @@ mod markdown;
 mod merges;
 mod messy_files;
 mod moves;
+mod neighbours;
 mod next_id;
 mod output;
 #[cfg(unix)]

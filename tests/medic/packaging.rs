@@ -61,7 +61,11 @@ fn the_action_annotates_and_fails_only_what_a_pull_request_introduces() {
     let check = |options| {
         step(&repo, "run", &[("MODE", "check"), ("GITHUB_BASE_REF", "main"), ("OPTIONS", options)])
     };
-    assert_eq!(check("").status, Some(0));
+    assert_eq!([check("").status, check("-- .gald3r").status], [Some(0); 2]);
+    repo.write("../event.json", format!(r#"{{"merge_group": {{"base_sha": "{}"}}}}"#, repo.head()));
+    let event = repo.beside("event.json");
+    let queue = [("MODE", "check"), ("OPTIONS", ""), ("GITHUB_EVENT_NAME", "merge_group"), ("GITHUB_EVENT_PATH", event.to_str().unwrap())];
+    assert_eq!(step(&repo, "run", &queue).status, Some(0));
     repo.remove(crate::support::TASK_1);
     repo.commit("Lose a task");
     let ran = check("");

@@ -8,6 +8,7 @@ mod managers;
 
 use std::path::{Path, PathBuf};
 
+use clap::builder::PossibleValuesParser;
 use clap::{Args, ValueEnum};
 use serde::Serialize;
 
@@ -18,6 +19,7 @@ use super::hook::HookName;
 use crate::base::error::{Context, Error, Result};
 use crate::base::words::{count, list, shell_word};
 use crate::cli::args::Global;
+use crate::engine::agent::table::AGENTS;
 use crate::engine::settings;
 use crate::engine::{Request, Source};
 use crate::git::Repository;
@@ -46,9 +48,10 @@ pub struct Install {
     /// Propose running `git medic context --hook` in this project's Claude Code settings
     #[arg(long, conflicts_with_all = DIRECT)]
     context_hook: bool,
-    /// Propose running `git medic hook agent` there after each write
-    #[arg(long, conflicts_with_all = DIRECT)]
-    agent_hook: bool,
+    /// Propose running `git medic hook agent` in these agents [default: those that the repository shows signs of]
+    #[arg(long, value_name = "AGENT", num_args = 0.., value_delimiter = ',', conflicts_with_all = DIRECT,
+        value_parser = PossibleValuesParser::new(AGENTS.iter().map(|agent| agent.name)))]
+    agent_hook: Option<Vec<String>>,
     /// Propose a skill that tells agents when to call git medic
     #[arg(long, conflicts_with_all = DIRECT)]
     skill: bool,
@@ -198,17 +201,19 @@ fn warn_of_idle_hook(console: &Console, global: &Global, is_server: bool) {
 
 impl Install {
     pub fn is_for_agents(&self) -> bool {
-        self.context_hook || self.agent_hook || self.skill
+        self.context_hook || self.agent_hook.is_some() || self.skill
     }
 }
 
 /// These files are the project's and not ours, so they are a proposal.
 pub fn propose_for_agents(app: &super::App<'_>, args: &Install) -> Result<()> {
-    let &Install { context_hook, agent_hook, skill, .. } = args;
-    let series = agents::series(
-        app.repository.root()?,
-        &agents::Choice { context_hook, agent_hook, skill },
-    )?;
+    let (&Install { context_hook, skill, .. }, root) = (args, app.repository.root()?);
+    let agents =
+        args.agent_hook.as_deref().map(|names| agents::chosen(root, names)).unwrap_or_default();
+    if agents.iter().any(|agent| agent.name == "codex") {
+        app.console.hint("Codex runs a new hook only once you have approved it, in `/hooks`");
+    }
+    let series = agents::series(root, &agents::Choice { context_hook, agents, skill })?;
     let nothing = if skill { "It is there already." } else { "The hook is there already." };
     super::companion::propose(app, series, &Default::default(), nothing)
 }

@@ -178,9 +178,15 @@ fn commits(Survey { board, env, .. }: &Survey<'_>, item: &Item) -> Option<Vec<Co
                         one.new.as_ref().is_some_and(|new| *new.path == *item.path.as_str())
                     })
             }
-            None => board
-                .numbering(item.kind)
-                .is_some_and(|all| all.ids_in_message(message).contains(&item.id)),
+            None if let Some(all) = board.numbering(item.kind) => {
+                all.ids_in_message(message).contains(&item.id)
+            }
+            None => {
+                let subject = message.lines().next().unwrap_or_default();
+                subject
+                    .split(['(', ')', ':', ' '])
+                    .any(|word| lookup::normalised(word) == item.id.as_str())
+            }
         };
         found.extend(names_it.then_some(commit));
     }

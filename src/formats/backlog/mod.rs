@@ -42,7 +42,7 @@ pub static BACKLOG: FormatSpec = FormatSpec {
     roots: |folder| [vec![folder.clone()], config::root_configs(folder)].concat(),
     interest,
     item_named: |name| Some(tasks::TASK.subject(&ids::in_file_name(name)?.id).key()),
-    tool_prefix: Some("mcp__backlog"),
+    server_name: Some("backlog"),
     demo: (&[&SAMPLE, &DRIFT], ""),
     ..FormatSpec::new("backlog", "Backlog.md", |folder, snapshot| {
         Box::new(Board::read(folder, snapshot))

@@ -38,10 +38,11 @@ pub fn number(text: Piece<'_>) -> Option<(Number, Piece<'_>)> {
 /// Of `07-export`, or of `CK-07-export` with its project code.
 pub fn in_folder_name(name: &str) -> Option<NameParts<'_>> {
     let is_code = |code: &str| {
-        code.starts_with(|c: char| c.is_ascii_uppercase()) && !code.contains(char::is_lowercase)
+        code.starts_with(|c: char| c.is_ascii_alphabetic())
+            && code.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
     };
-    let (code, after) = word(name);
-    let rest = after.strip_prefix('-').filter(|_| is_code(code)).unwrap_or(name);
+    let rest =
+        name.split_once('-').filter(|(code, _)| is_code(code)).map_or(name, |(_, rest)| rest);
     let (id, length) = phase(rest)?;
     let (digits, slug) = rest.split_at(length);
     (slug.is_empty() || slug.starts_with(['-', '_'])).then_some(NameParts { id, digits, slug })

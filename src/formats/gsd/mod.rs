@@ -24,6 +24,7 @@ use include_dir::{Dir, include_dir};
 
 use self::board::Board;
 use self::phases::PHASE;
+use super::common::folders;
 use super::{Claim, FormatSpec};
 use crate::base::path::RepoPath;
 use crate::model::snapshot::{Interest, Snapshot};
@@ -51,7 +52,7 @@ pub static GSD: FormatSpec = FormatSpec {
     // Any folder may have a roadmap.
     marked: |file| Some(file.parent()).filter(|folder| folder.file_name() == FOLDER),
     claim,
-    inner_boards: Some(WORKSTREAMS),
+    inner_boards,
     roots: |folder| vec![folder.clone(), outermost(folder).join(CONFIG)],
     interest,
     item_named: |name| Some(PHASE.subject(&ids::in_folder_name(name)?.id).key()),
@@ -69,8 +70,25 @@ fn outermost(folder: &RepoPath) -> RepoPath {
     }
 }
 
+/// Workstreams, and the projects of `GSD_PROJECT`. Beside a roadmap, a folder with another is more often an old copy.
+fn inner_boards(folder: &RepoPath, snapshot: &Snapshot) -> Vec<RepoPath> {
+    let below =
+        |parent: &RepoPath| folders::subfolders(snapshot, parent).into_iter().map(|(path, _)| path);
+    let mut inner = Vec::from_iter(below(&folder.join(WORKSTREAMS)));
+    if folder.file_name() == FOLDER && !snapshot.exists(&snapshot.named(folder, ROADMAP)) {
+        for project in below(folder)
+            .filter(|path| ![MILESTONES, PHASES, WORKSTREAMS].contains(&path.file_name()))
+        {
+            inner.extend(below(&project.join(WORKSTREAMS)).chain([project]));
+        }
+    }
+    inner
+}
+
 fn interest(folder: &RepoPath, path: &RepoPath) -> Interest {
-    let is_config = path.file_name() == CONFIG && outermost(&path.parent()) == outermost(folder);
+    let owner = outermost(&path.parent());
+    let is_config =
+        path.file_name() == CONFIG && [owner.parent(), owner].contains(&outermost(folder));
     // Of a shipped milestone's phases, the names are enough.
     let is_archived = || {
         path.below(folder)

@@ -118,6 +118,14 @@ impl model::AnyBoard for Board {
         task.source().is_some_and(|text| text.contains("[P]"))
     }
 
+    fn stamp_format(&self, _: Kind) -> Option<&'static str> {
+        let options = self.snapshot.document(&self.id.folder.parent().join(super::OPTIONS))?;
+        let options: serde_json::Value = serde_json::from_str(options.source()).ok()?;
+        let numbering =
+            options["feature_numbering"].as_str().or(options["branch_numbering"].as_str());
+        (numbering == Some("timestamp")).then_some("%Y%m%d-%H%M%S")
+    }
+
     fn other_entries(&self) -> Vec<Entry> {
         self.features.iter().flat_map(Feature::requirement_entries).collect()
     }

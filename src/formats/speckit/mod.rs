@@ -21,6 +21,7 @@ use crate::rules::Need;
 const MARKER: &str = ".specify";
 /// Points at the feature that is being worked on.
 const POINTER: &str = ".specify/feature.json";
+const OPTIONS: &str = ".specify/init-options.json";
 /// The files beside the board that send an agent to a feature.
 const SIGNPOSTS: &[&str] = &[
     POINTER,
@@ -42,6 +43,14 @@ pub static SPEC_KIT: FormatSpec = FormatSpec {
     markers: &[PLAN, TASKS],
     marked: |file| ids::is_feature_name(file.parent().file_name()).then(|| file.parent().parent()),
     claim,
+    is_promised: |folder, snapshot| {
+        let marker = folder.parent().join(MARKER);
+        folder.file_name() == "specs"
+            && snapshot.exists(&marker)
+            && !snapshot.exists(&marker.join("specs"))
+            && folders::subfolders(snapshot, folder).is_empty()
+            && snapshot.file(folder).is_none()
+    },
     roots: |folder| vec![folder.clone(), folder.parent().join(MARKER)],
     interest,
     item_named: |name| Some(FEATURE.subject(&ids::in_folder_name(name)?.id).key()),
@@ -56,7 +65,7 @@ fn interest(folder: &RepoPath, path: &RepoPath) -> Interest {
     let project = folder.parent();
     match (path.below(folder), path.below(&project)) {
         (Some(_), _) if path.has_extension("md") => Interest::Content,
-        (_, Some(beside)) if SIGNPOSTS.contains(&beside) => Interest::Content,
+        (_, Some(beside)) if SIGNPOSTS.contains(&beside) || beside == OPTIONS => Interest::Content,
         (None, _) if !path.is_within(&project.join(MARKER)) && path != folder => Interest::None,
         _ => Interest::Existence,
     }

@@ -12,7 +12,8 @@ use crate::transaction::Range;
 const MARK: &str = "X-Made-By: git-medic";
 
 /// Each undoes a `format.*` or `diff.*` setting that would give `git am` something else.
-const PLAIN: [&str; 11] = [
+const PLAIN: [&str; 12] = [
+    "--find-renames",
     "--no-textconv",
     "--no-cover-letter",
     "--no-attach",

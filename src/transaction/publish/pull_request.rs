@@ -57,7 +57,11 @@ impl PullRequest<'_> {
         let content = ["--title", self.title, "--body-file", "-"];
         // Anyone's fork may have a branch of the same name.
         if let Some(open) = listed.into_iter().find(|open| !open.is_cross_repository) {
-            gh(&["pr", "edit", &open.number.to_string()]).args(content).input(self.body).run()?;
+            gh(&["pr", "edit", &open.number.to_string()])
+                .args(content)
+                .input(self.body)
+                .run()
+                .map_err(|error| error.hint("`gh pr edit` fails in a gh older than 2.82.1"))?;
             return Ok((Movement::Updated, open.url));
         }
         let base = self.base.into_iter().flat_map(|base| ["--base", base]);

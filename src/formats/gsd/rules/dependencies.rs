@@ -57,6 +57,22 @@ fn phases(board: &Board, roadmap: &Roadmap, out: &mut Outcome) {
         let is_done = entry.is_folded
             || board.phase_items().group(&entry.number.id).and_then(IdGroup::status)
                 == Some(Status::Completed);
+        let own = &entry.number.id;
+        // `phase remove` renumbers the next phase, and leaves its dependency as it was.
+        if let [only] = &runs[..]
+            && only.last.is_none()
+            && only.first.id == *own
+        {
+            let fault = Fault::new(
+                roadmap.location(&only.first.span, line),
+                format!("{subject} depends on itself"),
+            );
+            out.add(fault.about(subject.clone()).aspect(subject.key()).at_most(if is_done {
+                Severity::Note
+            } else {
+                Severity::Warning
+            }));
+        }
         for run in runs {
             if run.last.is_some() || exists(board, &run.first.id) {
                 continue;
@@ -75,7 +91,11 @@ fn phases(board: &Board, roadmap: &Roadmap, out: &mut Outcome) {
             let message = format!("{subject} depends on {target}, which does not exist");
             let fault =
                 Fault::new(roadmap.location(&run.first.span, line), message).about(subject.clone());
-            out.add(fault.aspect(target.key()).at_most(is_done.then_some(Severity::Note)));
+            // `phase add` writes a dependency on the number before, whether or not this branch has that.
+            let is_by_tool = ids::whole(&run.first.id) + 1 == ids::whole(own);
+            let max_severity =
+                is_done.then_some(Severity::Note).or(is_by_tool.then_some(Severity::Warning));
+            out.add(fault.aspect(target.key()).at_most(max_severity));
         }
         if unclear.iter().any(|run| !exists(board, &run.first.id)) {
             out.skip(format!("it is not clear what {}:{line} waits for", roadmap.path));
