@@ -35,9 +35,13 @@ impl Repository {
 
     /// Gemini CLI turns hooks off with an empty `core.hooksPath`, which git cannot make absolute.
     fn open(start: &Git) -> Result<Self> {
-        Self::locate(start).or_else(|error| match start.call(&["config", "core.hooksPath"]).answer() {
-            Ok(Some(path)) if path.is_empty() => Self::locate(&start.clone().with_setting("core.hooksPath=/dev/null")),
-            _ => Err(error),
+        Self::locate(start).or_else(|error| {
+            match start.call(&["config", "core.hooksPath"]).answer() {
+                Ok(Some(path)) if path.is_empty() => {
+                    Self::locate(&start.clone().with_setting("core.hooksPath=/dev/null"))
+                }
+                _ => Err(error),
+            }
         })
     }
 

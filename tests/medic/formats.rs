@@ -33,10 +33,13 @@ fn sarif_has_rule_help_places_and_the_same_fingerprints() {
 fn an_annotation_is_one_line() {
     let stdout = hostile().medic("check --format github --skip unportable-name").stdout;
     assert_eq!(
-        stdout.lines().filter(|line| !line.starts_with("::debug::")).collect::<Vec<_>>(),
+        stdout
+            .lines()
+            .filter(|line| !line.starts_with("git medic: not checked"))
+            .collect::<Vec<_>>(),
         ["::warning file=.gald3r/tasks/task003_a%2C b%3A é.md,line=5,col=9,endColumn=48,\
           title=git medic (unknown-status)::\
-          status `50%25\\n::error::x | [a](b) @all ``` <b>` is not a known status"]
+          status `50%25\\n::error::x | [a](b) @all ''' <b>` is not a known status"]
     );
 }
 
@@ -47,7 +50,7 @@ fn markdown_keeps_a_boards_text_in_code() {
     let stdout = repo.medic("--dry-run --format markdown --skip unportable-name").stdout;
     assert!(
         stdout.contains(
-            "| ```` status `50% ::error::x \\| [a](b) @all ``` <b>` is not a known status ```` |"
+            "| `` status `50% ::error::x \\| [a](b) @all ''' <b>` is not a known status `` |"
         ),
         "{stdout}"
     );

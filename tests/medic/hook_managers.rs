@@ -53,7 +53,9 @@ fn install_names_the_file_that_a_manager_reads() {
     repo.refuses("install", &["add this line to .husky/pre-commit: git medic hook pre-commit"]);
 
     // A fresh clone, in which neither has run yet.
-    for (file, advice) in [(".husky/pre-commit", "line to .husky/pre-commit"), ("lefthook.yml", "`scripts:`")] {
+    for (file, advice) in
+        [(".husky/pre-commit", "line to .husky/pre-commit"), ("lefthook.yml", "`scripts:`")]
+    {
         let repo = Repo::healthy();
         repo.write(file, "");
         repo.refuses("install", &[advice]);

@@ -6,14 +6,19 @@ fn phase(repo: &Repo, board: &str, folder: &str, number: u32, waits_for: u32) {
     let roadmap = format!("{board}/ROADMAP.md");
     let earlier = std::fs::read_to_string(repo.path(&roadmap)).unwrap_or_default();
     let name = folder.rsplit('-').next().unwrap();
-    repo.write(&roadmap, format!("{earlier}\n### Phase {number}: {name}\n\n**Depends on:** Phase {waits_for}\n"));
+    repo.write(
+        &roadmap,
+        format!("{earlier}\n### Phase {number}: {name}\n\n**Depends on:** Phase {waits_for}\n"),
+    );
     repo.write(&format!("{board}/phases/{folder}/.gitkeep"), "");
 }
 
 #[test]
 fn what_gsd_writes_is_at_most_a_warning() {
     let repo = Repo::empty(&[]);
-    for (folder, number, waits_for) in [("ck-01-lamp", 1, 0), ("MY_APP-03-horn", 3, 2), ("04-bell", 4, 4), ("09-mast", 9, 7)] {
+    for (folder, number, waits_for) in
+        [("ck-01-lamp", 1, 0), ("MY_APP-03-horn", 3, 2), ("04-bell", 4, 4), ("09-mast", 9, 7)]
+    {
         phase(&repo, ".planning", folder, number, waits_for);
     }
     let report = repo.json("check --only missing-dependency");
@@ -43,7 +48,10 @@ fn a_spec_kit_project_has_a_board_before_its_first_feature() {
     let repo = Repo::empty(&[]);
     repo.write(".specify/init-options.json", "{}");
     repo.commit("Set up");
-    assert_eq!((repo.medic("next-id").stdout, repo.medic("check").status), ("001\n".into(), Some(0)));
+    assert_eq!(
+        (repo.medic("next-id").stdout, repo.medic("check").status),
+        ("001\n".into(), Some(0))
+    );
     repo.git("branch 001-lamp");
     assert_eq!(repo.medic("next-id").stdout, "002\n");
     repo.write(".specify/init-options.json", r#"{"feature_numbering": "timestamp"}"#);
@@ -75,7 +83,10 @@ fn a_dry_run_is_a_patch_for_a_sandbox() {
     let (repo, applied) = (Repo::sick(), Repo::sick());
     let ran = Ran::of(repo.command("sh").args(["-c", "git medic --dry-run | git apply"]));
     assert_eq!(ran.status, Some(0), "{ran}");
-    assert_eq!(repo.findings("check"), { applied.json("--apply --no-commit"); applied.findings("check") });
+    assert_eq!(repo.findings("check"), {
+        applied.json("--apply --no-commit");
+        applied.findings("check")
+    });
 }
 
 #[test]
@@ -83,14 +94,22 @@ fn github_gets_no_more_than_it_shows_or_takes() {
     let repo = Repo::backlog();
     repo.write("backlog/milestones/m-1 - A.md", "---\nid: m-1\ntitle: A\n---\n");
     for n in 10..130 {
-        let text = format!("---\nid: LAMP-{n}\ntitle: T{n}\nstatus: To Do\nmilestone: m-9\ndependencies: [LAMP-999]\n---\n");
+        let text = format!(
+            "---\nid: LAMP-{n}\ntitle: T{n}\nstatus: To Do\nmilestone: m-9\ndependencies: [LAMP-999]\n---\n"
+        );
         repo.write(&format!("backlog/tasks/lamp-{n} - T.md"), text);
     }
     let log = repo.medic("check --format github --skip duplicate-task").stdout;
     let errors = Vec::from_iter(log.lines().filter(|line| line.starts_with("::error")));
     assert!(!errors[9].contains("::backlog/") && errors[10].contains("::backlog/tasks/"), "{log}");
-    assert!(log.contains("\ngit medic: 120 errors;") && log.contains("\ngit medic: not checked"), "{log}");
-    let sarif: serde_json::Value = serde_json::from_str(&repo.medic("check --format sarif").stdout).unwrap();
-    let grouped = items(&sarif["runs"][0]["results"]).iter().find(|one| text(&one["ruleId"]) == "unknown-reference");
+    assert!(
+        log.contains("\ngit medic: 120 errors;") && log.contains("\ngit medic: not checked"),
+        "{log}"
+    );
+    let sarif: serde_json::Value =
+        serde_json::from_str(&repo.medic("check --format sarif").stdout).unwrap();
+    let grouped = items(&sarif["runs"][0]["results"])
+        .iter()
+        .find(|one| text(&one["ruleId"]) == "unknown-reference");
     assert_eq!(items(&grouped.unwrap()["relatedLocations"]).len(), 100);
 }

@@ -64,7 +64,12 @@ fn the_action_annotates_and_fails_only_what_a_pull_request_introduces() {
     assert_eq!([check("").status, check("-- .gald3r").status], [Some(0); 2]);
     repo.write("../event.json", format!(r#"{{"merge_group": {{"base_sha": "{}"}}}}"#, repo.head()));
     let event = repo.beside("event.json");
-    let queue = [("MODE", "check"), ("OPTIONS", ""), ("GITHUB_EVENT_NAME", "merge_group"), ("GITHUB_EVENT_PATH", event.to_str().unwrap())];
+    let queue = [
+        ("MODE", "check"),
+        ("OPTIONS", ""),
+        ("GITHUB_EVENT_NAME", "merge_group"),
+        ("GITHUB_EVENT_PATH", event.to_str().unwrap()),
+    ];
     assert_eq!(step(&repo, "run", &queue).status, Some(0));
     repo.remove(crate::support::TASK_1);
     repo.commit("Lose a task");

@@ -120,8 +120,14 @@ impl<'a> LoadedBoards<'a> {
 
     /// Refuses to go on without a board, or with one that was never set up.
     pub fn require_usable(self) -> Result<Self> {
-        if self.boards.is_empty() || !self.unmatched.is_empty() {
-            let Request { source, .. } = self.request;
+        let Request { source, .. } = self.request;
+        // A tool that is set up at the root may keep its board in a subfolder.
+        let is_only_promised =
+            matches!(&self.boards[..], [one] if !self.snapshot.exists(&one.board.id.folder));
+        let is_elsewhere = is_only_promised
+            && self.request.named_boards().is_empty()
+            && !Markers::of(self.request, source)?.boards().is_empty();
+        if self.boards.is_empty() || !self.unmatched.is_empty() || is_elsewhere {
             let folders = match &self.unmatched[..] {
                 [] => Places::of(self.request, source)?.folders(),
                 named => named.to_vec(),

@@ -571,11 +571,17 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand install" -l hook -d 
 pre-merge-commit\t''
 pre-push\t''
 pre-receive\t''
-agent\t'Claude Code\'s, after a write. It blocks nothing, and the exit status is always 0'"
+agent\t'A coding agent\'s: at its start, after a write, and before it stops. The exit status is always 0'"
 complete -c git-medic -n "__fish_git_medic_using_subcommand install" -l completions -d 'Install completions for these shells' -r -f -a "bash\t''
 fish\t''
 zsh\t''"
 complete -c git-medic -n "__fish_git_medic_using_subcommand install" -l prefix -d 'Put man pages under DIR/share/man [default: beside this program\'s bin folder]' -r -F
+complete -c git-medic -n "__fish_git_medic_using_subcommand install" -l agent-hook -d 'Propose running `git medic hook agent` in these agents [default: those that the repository shows signs of]' -r -f -a "claude\t''
+codex\t''
+gemini\t''
+cursor\t''
+copilot\t''
+opencode\t''"
 complete -c git-medic -n "__fish_git_medic_using_subcommand install" -l board -d 'A board\'s folder, or a glob for several' -r -F
 complete -c git-medic -n "__fish_git_medic_using_subcommand install" -l format -d 'The form of the output [default: text]' -r -f -a "text\t''
 json\t''
@@ -592,7 +598,6 @@ complete -c git-medic -n "__fish_git_medic_using_subcommand install" -l now -d '
 complete -c git-medic -n "__fish_git_medic_using_subcommand install" -l merge-driver -d 'Merge the boxes, rows and fields of this repository\'s boards one by one'
 complete -c git-medic -n "__fish_git_medic_using_subcommand install" -l man -d 'Install the man pages, which `git medic --help` shows'
 complete -c git-medic -n "__fish_git_medic_using_subcommand install" -l context-hook -d 'Propose running `git medic context --hook` in this project\'s Claude Code settings'
-complete -c git-medic -n "__fish_git_medic_using_subcommand install" -l agent-hook -d 'Propose running `git medic hook agent` there after each write'
 complete -c git-medic -n "__fish_git_medic_using_subcommand install" -l skill -d 'Propose a skill that tells agents when to call git medic'
 complete -c git-medic -n "__fish_git_medic_using_subcommand install" -l uninstall -d 'Remove instead; with no other choice, everything that was installed'
 complete -c git-medic -n "__fish_git_medic_using_subcommand install" -l json -d 'Short for --format json'
