@@ -16,6 +16,8 @@ type Group = (&'static str, fn() -> Result);
 const GROUPS: [Group; 9] = [
     ("check", check),
     ("plans", plans),
+    ("documents", documents),
+    ("status", status),
     ("rivals", rivals),
     ("hook", hook),
     ("agent", agent),
@@ -74,7 +76,7 @@ fn check() -> Result {
         time(&format!("Check 1,000 {name} tasks"), own, ("`git grep`", grep), None);
         let [own, grep, most] =
             race(7, [Job::new(&medium, CHECK), Job::new(&medium, GREP), Job::new(&large, CHECK)])?;
-        time("10,000", own, ("`git grep`", grep), Some(2.5));
+        time("10,000", own, ("`git grep`", grep), Some(1.5));
         memory("", own, ("the limit", 100.0), 1.0);
         time("100,000", most, ("10,000", own), Some(12.0));
         memory("", most, ("10,000", own.mebibytes), 12.0);
@@ -89,6 +91,32 @@ fn plans() -> Result {
             race(7, [Job::new(&small, CHECK), Job::new(&small, GREP), Job::new(&large, CHECK)])?;
         time(&format!("Check 1,000 {name}"), own, ("`git grep`", grep), Some(3.0));
         time("10,000", most, ("1,000", own), Some(12.0));
+    }
+    Ok(())
+}
+
+fn documents() -> Result {
+    for (name, are_decisions) in [("decision records", true), ("instruction files", false)] {
+        let root = plans::documents(are_decisions, 5_000)?;
+        let [own, grep] = race(7, [Job::new(&root, CHECK), Job::new(&root, GREP)])?;
+        time(&format!("Check 5,000 {name}"), own, ("`git grep`", grep), Some(2.0));
+    }
+    Ok(())
+}
+
+fn status() -> Result {
+    let [small, large] = [board(Kind::Backlog, 1_000)?, board(Kind::Backlog, 10_000)?];
+    for (name, line) in [("status", "git-medic status"), ("diff", "git-medic diff HEAD~1")] {
+        let [own, most, check] =
+            race(5, [Job::new(&small, line), Job::new(&large, line), Job::new(&large, CHECK)])?;
+        time(
+            &format!("`{name}` of 10,000 Backlog.md tasks"),
+            most,
+            ("`check`", check),
+            (name == "status").then_some(1.5),
+        );
+        time("", most, ("1,000", own), Some(12.0));
+        memory("", most, ("1,000", own.mebibytes), 12.0);
     }
     Ok(())
 }
@@ -129,7 +157,7 @@ fn hook() -> Result {
         "sed -i.old 's/^status: pending/status: completed/' .gald3r/tasks/task003_work.md; rm .gald3r/tasks/*.old",
     )?;
     let [own, grep] = race(11, [push(&touched), Job::new(&root, GREP)])?;
-    time("Pre-receive, 1 changed task among 10,000", own, ("`git grep`", grep), Some(3.0));
+    time("Pre-receive, 1 changed task among 10,000", own, ("`git grep`", grep), Some(2.0));
     let untouched = commit("echo text >README.md")?;
     let [own, diff] = race(
         51,

@@ -19,6 +19,33 @@ pub fn plans(kind: Kind, count: usize) -> Result<PathBuf> {
     })
 }
 
+/// Decision records with an index, or else rules for agents that name the files beside them.
+pub fn documents(are_decisions: bool, count: usize) -> Result<PathBuf> {
+    repository(Kind::SpecKit, &format!("documents-{are_decisions}-{count}"), |out, _| {
+        commit(out, 1)?;
+        let (random, mut index) = (&mut Rng::with_seed(1), String::new());
+        for n in 1..=count {
+            let (title, text) = (words(random, 4), prose(random, 30));
+            if are_decisions {
+                index += &format!("- [{n}. {title}]({n:04}-choice.md)\n");
+                write_file(
+                    out,
+                    &format!("docs/adr/{n:04}-choice.md"),
+                    &format!("# {n}. {title}\n\n## Status\n\nAccepted\n\n## Context\n\n{text}"),
+                )?;
+            } else {
+                write_file(out, &format!("src/part{n}/lib.c"), &text)?;
+                write_file(
+                    out,
+                    &format!(".claude/rules/part{n}.md"),
+                    &format!("# {title}\n\nSee `src/part{n}/lib.c`.\n\n{}", prose(random, 30)),
+                )?;
+            }
+        }
+        write_file(out, if are_decisions { "docs/adr/README.md" } else { "AGENTS.md" }, &index)
+    })
+}
+
 fn prose(random: &mut Rng, lines: usize) -> String {
     (0..lines).map(|_| words(random, 14) + "\n").collect()
 }

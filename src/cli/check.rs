@@ -99,11 +99,17 @@ pub fn paths(
         if !is_committed && !has_finding && argument.symlink_metadata().is_err() {
             return Err(Error::usage(format!("there is no {}", argument.display())));
         }
-        let mut folders = examination.boards.iter().map(|board| &board.id.folder);
+        let mut folders = examination
+            .boards
+            .iter()
+            .filter(|board| !board.id.is_scattered())
+            .map(|board| &board.id.folder);
         if !has_finding && !folders.any(|folder| path.is_within(folder) || folder.is_within(&path))
         {
             request.require_on_no_board(&path)?;
-            app.console.warn(&format!("{path} is in no board that was examined"));
+            if !request.scope()?.iter().any(|root| path.is_within(root)) {
+                app.console.warn(&format!("{path} is in no board that was examined"));
+            }
         }
         paths.push(path);
     }

@@ -24,12 +24,11 @@ pub fn run(console: &Console, args: &Demo) -> Result<()> {
         tempfile::Builder::new().prefix("git-medic-demo-").disable_cleanup(args.keep).tempdir();
     let home = home.context("cannot create a temporary folder")?;
     let root = home.path().join("lighthouse");
-    let (layers, options) = FORMATS
-        .iter()
-        .find(|format| format.name == args.sample)
-        .map(|format| format.demo)
-        .unwrap_or_default();
+    let format = FORMATS.iter().find(|format| format.name == args.sample);
+    let ((layers, options), history) =
+        format.map(|format| (format.demo, format.demo_history)).unwrap_or_default();
     let git = create_repository(home.path(), &root, layers)?;
+    history.iter().try_for_each(|args| git.call(args).run())?;
     let program = std::env::current_exe().context("cannot find this program")?;
 
     let heading = |text: &str, command: &str| {

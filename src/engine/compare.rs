@@ -11,6 +11,7 @@ use super::{Examination, Request, Source, load};
 use crate::base::error::{Error, Result};
 use crate::base::path::RepoPath;
 use crate::base::words::{list, shell_word};
+use crate::formats;
 use crate::git::{ObjectId, TrialMerge};
 use crate::model::edit::Fix;
 use crate::model::finding::{BlindSpot, Fault, Finding, Remedy, RuleInfo, Severity};
@@ -235,7 +236,8 @@ impl Request<'_> {
     ) -> Result<Vec<RepoPath>> {
         let objects = self.repository.objects()?;
         let is_new = |outline: &BoardKey| {
-            matches!(objects.entry(baseline, outline.id.folder.as_str()), Ok(None))
+            !outline.id.is_scattered()
+                && matches!(objects.entry(baseline, outline.id.folder.as_str()), Ok(None))
         };
         if examination.findings.is_empty() || !examination.outlines.iter().any(is_new) {
             return Ok(Vec::new());
@@ -336,7 +338,8 @@ impl Comparison {
                     Fault::new(Location::file(&path), message),
                 );
                 self.examination.findings.splice(..0, loss.ranked().findings);
-            } else if now.usable.is_empty() {
+            } else if !formats::is_auxiliary(board) && now.usable.iter().all(formats::is_auxiliary)
+            {
                 self.notices.push(format!("the board in {}/ was removed", board.folder));
             }
         }

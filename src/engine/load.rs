@@ -49,7 +49,8 @@ fn load<T>(
     let places = Places::of(request, source)?;
     // Only the worktree has anything around it.
     let root = if let Source::Worktree = request.source { repository.root().ok() } else { None };
-    let (git, all) = (root.map(|_| &repository.git), places.folders());
+    let (git, all) =
+        (root.map(|_| &repository.git), [&places.folders(), places.scattered_roots()].concat());
     let tracked =
         LazyLock::new(|| git.and_then(|git| git.tracked_files(&all).ok()).unwrap_or_default());
     let ignored =
@@ -75,12 +76,20 @@ fn load<T>(
         (Some(revision), None) => Some(incoming(request, revision, &places)?),
         _ => None,
     };
-    let folders: Vec<_> = occupied.iter().map(|place| place.folder.clone()).collect();
+    let folders: Vec<_> = occupied
+        .iter()
+        .filter(|place| !place.format.is_scattered())
+        .map(|place| place.folder.clone())
+        .collect();
     let others = past.iter().map(|place| place.folder.clone()).filter(|one| !folders.contains(one));
     let walk = Walk {
         tip,
         former_folders: Vec::from_iter(others.collect::<BTreeSet<_>>()),
-        folders,
+        folders: if folders.is_empty() {
+            places.scattered_roots().to_vec()
+        } else {
+            folders.clone()
+        },
         same_file: &file_key,
         main_branch: request.settings.main_branch.as_deref(),
         incoming: incoming.as_ref().map(|(commit, _)| *commit),
@@ -94,12 +103,7 @@ fn load<T>(
         _ => Tree::Worktree,
     };
     let code = GitCode::new(&history, tree);
-    let changes = GitChanges::new(
-        request,
-        tree,
-        occupied.iter().map(|place| place.folder.clone()).collect(),
-        snapshot.clone(),
-    );
+    let changes = GitChanges::new(request, tree, folders, snapshot.clone());
     let env = Environment {
         code: &code,
         changes: if baseline.is_some() { &NoChanges } else { &changes },
@@ -133,7 +137,8 @@ fn load<T>(
     };
     progress::step("Examining the board");
     let mut boards = LoadedBoards::read(request, &env, occupied, snapshot);
-    boards.unmatched = places.unmatched(&boards.folders());
+    boards.unmatched =
+        places.unmatched(&Vec::from_iter(boards.ids().into_iter().map(|id| id.folder)));
     if request.settings.honours_waivers && !boards.boards.is_empty() {
         let (path, source) = (
             accepted::file::path(),

@@ -44,11 +44,13 @@ impl Request<'_> {
                 all.extend(numbered.map(|one| (board, one.kind, "")));
                 all.extend(board.other_series.iter().map(|&(kind, prefix)| (board, kind, prefix)));
             }
-            let is_wanted = |kind: Kind, prefix| {
-                wanted.kind.is_none_or(|name| name == kind.name() || name == prefix)
+            let is_wanted = |board: &dyn AnyBoard, kind: Kind, prefix| {
+                wanted
+                    .kind
+                    .is_none_or(|name| [kind.name(), prefix, board.id.format].contains(&name))
             };
             let Some(&(board, kind, _)) =
-                all.iter().find(|(_, kind, prefix)| is_wanted(*kind, *prefix))
+                all.iter().find(|(board, kind, prefix)| is_wanted(*board, *kind, *prefix))
             else {
                 let kinds = BTreeSet::from_iter(all.iter().map(|(_, kind, _)| kind.name()));
                 return Err(Error::usage(format!(

@@ -9,7 +9,7 @@ use crate::base::path::RepoPath;
 use crate::formats::{self, FORMATS, FormatSpec};
 use crate::git::{Repository, load, parse_id};
 use crate::model::snapshot::{File, Interest, Snapshot};
-use crate::rules::Need;
+use crate::rules::{Need, Purpose};
 
 /// A folder, and a format that it may have.
 #[derive(Clone)]
@@ -22,6 +22,8 @@ pub struct Places {
     all: Vec<Place>,
     /// Each folder or glob that the user named, with the folders that it stands for.
     named: Vec<(RepoPath, Vec<RepoPath>)>,
+    /// The format whose files lie all over the repository, and where they are looked for.
+    scattered: Option<(&'static FormatSpec, Vec<RepoPath>)>,
 }
 
 impl Places {
@@ -48,7 +50,8 @@ impl Places {
 
         let mut all = Vec::new();
         for folder in named.iter().flat_map(|(_, folders)| folders).chain(&request.former_boards) {
-            all.extend(FORMATS.iter().map(|&format| Place { format, folder: folder.clone() }));
+            let formats = FORMATS.iter().filter(|format| !format.is_scattered());
+            all.extend(formats.map(|&format| Place { format, folder: folder.clone() }));
         }
         for project in &projects {
             for &format in FORMATS {
@@ -57,7 +60,10 @@ impl Places {
                 all.extend(usual.into_iter().map(|folder| Place { format, folder }));
             }
         }
-        Ok(Self { all, named })
+        let has_root = patterns.is_empty() || patterns.contains(&RepoPath::root());
+        let format = FORMATS.iter().copied().find(|format| format.is_scattered() && has_root);
+        let scattered = format.map(|format| (format, scattered_roots(request, source, format)));
+        Ok(Self { all, named, scattered })
     }
 
     /// Each once, in the order in which boards are listed.
@@ -71,12 +77,20 @@ impl Places {
         folders
     }
 
+    /// The same, without those of auxiliary boards.
+    pub fn main_folders(&self) -> Vec<RepoPath> {
+        let mut folders = self.folders();
+        folders.retain(|folder| {
+            self.all.iter().any(|place| place.folder == *folder && !place.format.is_auxiliary)
+        });
+        folders
+    }
+
     /// What the user named that leads to none of these `boards`.
     pub fn unmatched(&self, boards: &[RepoPath]) -> Vec<RepoPath> {
-        let idle = self
-            .named
-            .iter()
-            .filter(|(_, folders)| !folders.iter().any(|one| boards.contains(one)));
+        let idle = self.named.iter().filter(|(pattern, folders)| {
+            !boards.contains(pattern) && !folders.iter().any(|one| boards.contains(one))
+        });
         idle.map(|(pattern, _)| pattern.clone()).collect()
     }
 
@@ -95,7 +109,7 @@ impl Places {
         request: &Request<'_>,
         reads_beside: fn(&FormatSpec) -> bool,
     ) -> Vec<RepoPath> {
-        let mut roots = BTreeSet::new();
+        let mut roots = BTreeSet::from_iter(self.scattered_roots().iter().cloned());
         for Place { format, folder } in &self.all {
             roots.extend((format.roots)(folder));
             let mut beside = request.also_reads.to_vec();
@@ -112,7 +126,16 @@ impl Places {
         roots.into_iter().collect()
     }
 
+    pub fn scattered_roots(&self) -> &[RepoPath] {
+        self.scattered.as_ref().map_or(&[], |(_, roots)| roots)
+    }
+
     pub fn interest(&self, path: &RepoPath) -> Interest {
+        if self.scattered.as_ref().is_some_and(|(format, _)| {
+            (format.interest)(&RepoPath::root(), path) == Interest::Content
+        }) {
+            return Interest::Content;
+        }
         let is_inside = |place: &Place| path.is_within(&place.folder);
         let has_owner = self.all.iter().any(is_inside);
         if has_owner && formats::is_report(path) {
@@ -131,6 +154,7 @@ impl Places {
         for folder in self.folders().into_iter().filter(|folder| snapshot.exists(folder)) {
             let claims = FORMATS
                 .iter()
+                .filter(|format| !format.is_scattered())
                 .filter_map(|format| Some(((format.claim)(&folder, snapshot)?, format.name)));
             let name = claims.max_by_key(|(claim, _)| *claim).map(|(_, name)| name);
             for &Place { format, .. } in self.all.iter().filter(|place| place.folder == folder) {
@@ -148,14 +172,20 @@ impl Places {
                 }
             }
         }
-        if occupied.is_empty() {
-            occupied.extend(
+        if occupied.iter().all(|place| place.format.is_auxiliary) {
+            occupied.splice(
+                ..0,
                 self.all
                     .iter()
                     .rfind(|place| (place.format.is_promised)(&place.folder, snapshot))
                     .cloned(),
             );
         }
+        let scattered =
+            self.scattered.as_ref().map(|&(format, _)| Place { format, folder: RepoPath::root() });
+        occupied.extend(
+            scattered.filter(|place| (place.format.claim)(&place.folder, snapshot).is_some()),
+        );
         occupied
     }
 
@@ -184,7 +214,8 @@ impl Places {
 
     /// Wherever a board's files may have lived, the `occupied` places first.
     pub fn in_history(&self, occupied: &[Place]) -> Vec<Place> {
-        let mut places = occupied.to_vec();
+        let mut places =
+            Vec::from_iter(occupied.iter().filter(|place| !place.format.is_scattered()).cloned());
         for place @ &Place { format, .. } in &self.all {
             let names = format
                 .former_folders
@@ -195,6 +226,33 @@ impl Places {
         }
         places
     }
+}
+
+/// The format's usual places. Its files in subfolders are looked for only if the root has one, and never in a hook.
+fn scattered_roots(request: &Request<'_>, source: &Source, format: &FormatSpec) -> Vec<RepoPath> {
+    let (repository, mut roots) = (request.repository, (format.roots)(&RepoPath::root()));
+    let is_at_root = |name: &&'static str| {
+        read_early(repository, source, &RepoPath::root().join(name)).is_some()
+    };
+    if request.purpose == Purpose::Hook {
+        roots.extend(
+            request
+                .focus
+                .iter()
+                .filter(|path| format.scattered_names.contains(&path.file_name()))
+                .cloned(),
+        );
+    } else if format.scattered_names.iter().any(is_at_root) {
+        let entries = match source {
+            Source::Revision(name) => repository
+                .require_commit(name)
+                .and_then(|commit| repository.objects()?.tree_entries(commit, &[])),
+            _ => repository.git.index_entries(&[]),
+        };
+        let paths = entries.into_iter().flatten().map(|entry| entry.path);
+        roots.extend(paths.filter(|path| format.scattered_names.contains(&path.file_name())));
+    }
+    roots
 }
 
 /// A named folder, and where it would keep a board if it were a project's.

@@ -128,7 +128,8 @@ impl Request<'_> {
     }
 
     pub fn board_folders(&self) -> Result<Vec<RepoPath>> {
-        self.on_each_board(|board| board.id.folder.clone())
+        let ids = self.on_each_board(|board| board.id.clone())?;
+        Ok(ids.into_iter().filter(|id| !id.is_scattered()).map(|id| id.folder).collect())
     }
 
     /// The same as `with_board`, for a command that only one format has.
@@ -163,7 +164,8 @@ impl Request<'_> {
     /// The board of the innermost project around where the command was started, or else the first.
     pub(super) fn nearest<'b>(&self, boards: &'b [Loaded]) -> &'b Loaded {
         let depth = |loaded: &&Loaded| {
-            let project = loaded.board.id.folder.parent();
+            let folder = &loaded.board.id.folder;
+            let project = if loaded.format.is_auxiliary { folder.clone() } else { folder.parent() };
             self.start
                 .as_ref()
                 .is_some_and(|start| start.is_within(&project))

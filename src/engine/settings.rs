@@ -198,6 +198,7 @@ impl Settings {
                 )
             }
             ("failon", _) => self.fail_on = one.severity("never")?,
+            ("board", _) if text == "." => self.boards.push(RepoPath::root()),
             ("board", _) => {
                 self.boards.push(
                     RepoPath::new(text.trim_start_matches("./").trim_end_matches('/'))

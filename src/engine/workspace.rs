@@ -7,7 +7,7 @@ use chrono::{DateTime, Utc};
 use super::settings::Settings;
 use super::{FollowUp, Renderer, Request, Source};
 use crate::base::error::Result;
-use crate::base::path::RepoPath;
+use crate::base::path::{RepoPath, real};
 use crate::git::Repository;
 use crate::rules::Purpose;
 use crate::transaction::{Id, Review, Session};
@@ -36,6 +36,8 @@ pub struct Workspace<'a> {
 impl Workspace<'_> {
     /// An examination of `source` with no option but the settings.
     pub fn request(&self, source: Source) -> Result<Request<'_>> {
+        let is_root =
+            |folder: &PathBuf| self.repository.root().is_ok_and(|root| real(folder) == real(root));
         Ok(Request {
             repository: &self.repository,
             settings: &self.settings,
@@ -44,7 +46,13 @@ impl Workspace<'_> {
             boards: self
                 .boards
                 .iter()
-                .map(|folder| self.repository.resolve(folder))
+                .map(|folder| {
+                    if is_root(folder) {
+                        Ok(RepoPath::root())
+                    } else {
+                        self.repository.resolve(folder)
+                    }
+                })
                 .collect::<Result<_>>()?,
             start: Some(self.repository.current_folder())
                 .filter(|folder| *folder != RepoPath::root()),

@@ -24,6 +24,12 @@ pub struct FormatSpec {
     pub rules: &'static [&'static [&'static dyn AnyRule]],
     pub settings: &'static [&'static Setting],
 
+    /// Whether its boards hold no work to pick, and so stand beside a project's own.
+    pub is_auxiliary: bool,
+    /// For a format whose files lie all over the repository: the names that count in any folder.
+    /// Its one board has the root for a folder, and only the format's own rules.
+    pub scattered_names: &'static [&'static str],
+
     /// Where a project keeps such a board.
     pub folders: &'static [&'static str],
     /// Where it may once have kept it.
@@ -60,6 +66,8 @@ pub struct FormatSpec {
     pub server_name: Option<&'static str>,
     /// The demo's files, each layer over the last, and its options.
     pub demo: (&'static [&'static Dir<'static>], &'static str),
+    /// The git commands that follow the demo's first commit.
+    pub demo_history: &'static [&'static [&'static str]],
 }
 
 impl FormatSpec {
@@ -76,6 +84,9 @@ impl FormatSpec {
             provides: &[],
             rules: &[],
             settings: &[],
+            is_auxiliary: false,
+            scattered_names: &[],
+            demo_history: &[],
             folders: &[],
             former_folders: &[],
             config: None,
@@ -146,6 +157,10 @@ impl FormatSpec {
         Some(((self.item_named)(name)?, name))
     }
 
+    pub fn is_scattered(&self) -> bool {
+        !self.scattered_names.is_empty()
+    }
+
     pub fn own_rules(&self) -> impl Iterator<Item = &'static dyn AnyRule> {
         self.rules.iter().copied().flatten().copied()
     }
@@ -154,7 +169,8 @@ impl FormatSpec {
     pub fn version_of(&self, rule: &'static dyn AnyRule) -> Option<&'static dyn AnyRule> {
         let own = self.own_rules().find(|own| own.info().name == rule.info().name);
         let is_provided = |need: &Need| !need.is_of_format() || self.provides.contains(need);
-        own.or((rule.is_neutral() && rule.needs().iter().all(is_provided)).then_some(rule))
+        own.or((rule.is_neutral() && !self.is_scattered() && rule.needs().iter().all(is_provided))
+            .then_some(rule))
     }
 }
 

@@ -1,10 +1,12 @@
 //! A folder for each format: its reader, its edits, and the rules and commands that only it has.
 
+pub mod adr;
 pub mod backlog;
 mod common;
 mod format;
 pub mod gald3r;
 pub mod gsd;
+pub mod instructions;
 pub mod speckit;
 mod summary;
 
@@ -15,11 +17,18 @@ pub use gald3r::Keys;
 pub use summary::{BoardSummary, Counts, Mode, Score, Section};
 
 use crate::base::path::RepoPath;
+use crate::model::BoardId;
 use crate::rules::{AnyRule, NEUTRAL};
 
 /// Boards are listed in this order.
-pub static FORMATS: &[&FormatSpec] =
-    &[&gald3r::GALD3R, &backlog::BACKLOG, &speckit::SPEC_KIT, &gsd::GSD];
+pub static FORMATS: &[&FormatSpec] = &[
+    &gald3r::GALD3R,
+    &backlog::BACKLOG,
+    &speckit::SPEC_KIT,
+    &gsd::GSD,
+    &adr::ADR,
+    &instructions::INSTRUCTIONS,
+];
 
 /// Fingerprints on these boards were released without a folder, and have to stay as they are.
 pub const UNSCOPED_FOLDERS: [&str; 2] = [".gald3r", "backlog"];
@@ -41,6 +50,10 @@ pub fn rules() -> &'static [&'static dyn AnyRule] {
         all
     });
     &ALL
+}
+
+pub fn is_auxiliary(board: &BoardId) -> bool {
+    FORMATS.iter().any(|format| format.name == board.format && format.is_auxiliary)
 }
 
 pub fn rule(name: &str) -> Option<&'static dyn AnyRule> {

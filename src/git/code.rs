@@ -13,6 +13,7 @@ use crate::base::path::RepoPath;
 use crate::model::code::{ChangedFile, CodeTree, Fate};
 use crate::model::history::{FileHistory, Log};
 use crate::syntax::Document;
+use globset::GlobMatcher;
 
 /// A file is followed through this many renames.
 const MAX_RENAMES: usize = 10;
@@ -180,7 +181,7 @@ impl<'a> GitCode<'a> {
     }
 
     fn read(&self, commit: ObjectId, file: &RepoPath) -> Option<Arc<Document>> {
-        let blob = self.history.repository.objects().ok()?.entry(commit, file.as_str()).ok()??;
+        let blob = self.history.objects().ok()?.entry(commit, file.as_str()).ok()??;
         self.history.read(blob).ok()?
     }
 
@@ -338,7 +339,7 @@ impl CodeTree for GitCode<'_> {
 
     fn had(&self, commit: ObjectId, file: &RepoPath, text: &str) -> bool {
         let goes_on = |c: char| c.is_alphanumeric() || "._-/".contains(c);
-        let parent = self.history.repository.commit(&format!("{commit}^")).ok().flatten();
+        let parent = self.history.objects().ok().and_then(|objects| objects.first_parent(commit));
         parent.and_then(|parent| self.read(parent, file)).is_some_and(|document| {
             let source = document.source();
             source.match_indices(text).any(|(at, _)| {
@@ -362,6 +363,53 @@ impl CodeTree for GitCode<'_> {
         self.named(names.rsplit('/').next().unwrap_or_default())
             .iter()
             .any(|path| ends_so(path) && self.exists(path))
+    }
+
+    fn is_in_head(&self, path: &RepoPath) -> bool {
+        let tip =
+            self.history.tip().ok().flatten().filter(|_| !matches!(self.tree, Tree::Commit(_)));
+        tip.is_some_and(|tip| {
+            matches!(
+                self.history.objects().map(|objects| objects.entry(tip, path.as_str())),
+                Ok(Ok(Some(_)))
+            )
+        })
+    }
+
+    fn has_match(&self, glob: &GlobMatcher) -> bool {
+        self.tracked().iter().any(|path| glob.is_match(path.as_str()))
+    }
+
+    fn last_match_removed(
+        &self,
+        glob: &GlobMatcher,
+        folder: &RepoPath,
+    ) -> Answer<Option<ObjectId>> {
+        let call = self.history.repository.git.call(&[
+            "log",
+            "--no-show-signature",
+            "--no-renames",
+            "--diff-filter=D",
+            "--name-only",
+            "-z",
+            "--format=%x01%H",
+        ]);
+        let roots =
+            Vec::from_iter(Some(folder.clone()).filter(|folder| *folder != RepoPath::root()));
+        let output = call
+            .arg(self.history.complete_tip()?.to_string())
+            .paths(&roots)
+            .text()
+            .map_err(unknown)?;
+        let mut commit = None;
+        for record in split_records(&output).map(|record| record.trim_start_matches('\n')) {
+            match record.strip_prefix('\x01') {
+                Some(id) => commit = parse_id(id).ok(),
+                None if glob.is_match(record) => return Ok(commit),
+                None => {}
+            }
+        }
+        Ok(None)
     }
 
     fn ignored(&self, paths: &[RepoPath]) -> Vec<RepoPath> {

@@ -21,7 +21,7 @@ use crate::syntax::Document;
 const MAX_PATHS: usize = 100;
 
 impl GitHistory<'_> {
-    fn objects(&self) -> Answer<MutexGuard<'_, Objects>> {
+    pub(super) fn objects(&self) -> Answer<MutexGuard<'_, Objects>> {
         let open = || self.repository.objects().map(Mutex::new).map_err(unknown);
         Ok(once(&self.known.objects, open)?.lock().unwrap_or_else(PoisonError::into_inner))
     }

@@ -82,6 +82,12 @@ impl Objects {
             .context(format_args!("{id} is not a commit"))
     }
 
+    pub(super) fn first_parent(&self, commit: ObjectId) -> Option<ObjectId> {
+        gix::objs::CommitRefIter::from_bytes(&self.read(commit).ok()?, self.hash)
+            .parent_ids()
+            .next()
+    }
+
     /// The blob or tree at `path` in a commit.
     pub fn entry(&self, commit: ObjectId, path: &str) -> Result<Option<ObjectId>> {
         let mut id = self.tree_of(commit)?;

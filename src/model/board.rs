@@ -1,6 +1,7 @@
 //! A board as the neutral rules see it, whatever its format.
 
 use std::any::Any;
+use std::collections::BTreeSet;
 use std::ops::{Deref, RangeInclusive};
 use std::sync::Arc;
 
@@ -21,6 +22,18 @@ pub struct BoardId {
     pub folder: RepoPath,
 }
 
+impl BoardId {
+    /// Whether it is the board of files that lie all over the repository.
+    pub fn is_scattered(&self) -> bool {
+        self.folder == RepoPath::root()
+    }
+
+    /// Its folder as a report names it.
+    pub fn label(&self) -> String {
+        if self.is_scattered() { "./".into() } else { format!("{}/", self.folder) }
+    }
+}
+
 /// What the files say, and what could not be read. Judging is left to the rules.
 pub struct Board {
     pub id: BoardId,
@@ -29,12 +42,16 @@ pub struct Board {
     pub collections: Vec<Arc<Collection>>,
     /// The folders in the board whose Markdown no rule reads.
     pub unexamined: &'static [&'static str],
+    /// The files of a scattered board, which has no others.
+    pub members: BTreeSet<RepoPath>,
     /// The format's own files that are not Markdown, and in which paths follow a move.
     pub data_files: Vec<RepoPath>,
     /// The files beside the board, from its parent folder, that send an agent to one of its items.
     pub signposts: &'static [&'static str],
     /// The kinds that get new ids and are never renumbered, each with the prefix of its files' names.
     pub other_series: Vec<(Kind, &'static str)>,
+    /// Which of its files look like records of a form that is not known.
+    pub unread: Option<String>,
     /// Why no level above 1 may be examined, if that is so.
     pub block: Option<String>,
 }
@@ -183,9 +200,11 @@ impl Board {
             snapshot,
             collections: Vec::new(),
             unexamined: &[],
+            members: BTreeSet::new(),
             data_files: Vec::new(),
             signposts: &[],
             other_series: Vec::new(),
+            unread: None,
             block: None,
         }
     }
@@ -197,6 +216,9 @@ impl Board {
 
     /// Whether rules read this file of the board's folder.
     pub fn is_examined(&self, path: &RepoPath) -> bool {
+        if self.id.is_scattered() {
+            return self.members.contains(path);
+        }
         let Some(inside) = path.below(&self.id.folder) else { return false };
         let is_left_out =
             inside.split_once('/').is_some_and(|(first, _)| self.unexamined.contains(&first));

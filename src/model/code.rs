@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::time::SystemTime;
 
+use globset::GlobMatcher;
+
 use super::commits::CommitId;
 use super::history::Unknown;
 use crate::base::digest::Digest;
@@ -26,6 +28,25 @@ pub trait CodeTree: Sync {
 
     /// Whether the path of a tracked file ends with these whole names.
     fn has_file_ending(&self, names: &str) -> bool;
+
+    /// Whether HEAD has it, where the index or the worktree is examined.
+    fn is_in_head(&self, _: &RepoPath) -> bool {
+        false
+    }
+
+    /// Whether a tracked file matches.
+    fn has_match(&self, _: &GlobMatcher) -> bool {
+        false
+    }
+
+    /// The newest commit that took away a file which matches. All such files are in `folder`.
+    fn last_match_removed(
+        &self,
+        _: &GlobMatcher,
+        _folder: &RepoPath,
+    ) -> Result<Option<CommitId>, Unknown> {
+        Ok(None)
+    }
 
     /// Those of the paths that git ignores.
     fn ignored(&self, paths: &[RepoPath]) -> Vec<RepoPath>;

@@ -151,8 +151,10 @@ impl dyn Numbering + '_ {
             self.collection().items.iter().filter_map(|item| self.name_parts(item.path.as_str()));
         let widths = names.map(|parts| parts.digits.bytes().take_while(u8::is_ascii_digit).count());
         match record {
-            Record::File => ids::spelled_as_in(self.collection(), id)
-                .unwrap_or_else(|| label.clone() + &ids::padded(ids::numbers(id), *padding)),
+            Record::File if self.scheme().has_subdivisions => {
+                ids::spelled_as_in(self.collection(), id)
+                    .unwrap_or_else(|| label.clone() + &ids::padded(ids::numbers(id), *padding))
+            }
             _ => ids::padded(id.as_str(), widths.min().unwrap_or(*padding)),
         }
     }

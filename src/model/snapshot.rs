@@ -162,7 +162,12 @@ impl Snapshot {
     ) -> impl Iterator<Item = (&'a RepoPath, &'a File)> + use<'a> {
         // `0` is the byte after `/`.
         let (from, to) = (format!("{folder}/"), format!("{folder}0"));
-        self.files.range::<str, _>((Bound::Included(&*from), Bound::Excluded(&*to)))
+        let bounds = (Bound::Included(&*from), Bound::Excluded(&*to));
+        self.files.range::<str, _>(if *folder == RepoPath::root() {
+            (Bound::Unbounded, Bound::Unbounded)
+        } else {
+            bounds
+        })
     }
 
     /// Whether anything, a file or a folder, has this name.

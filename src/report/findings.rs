@@ -80,7 +80,7 @@ fn header(page: &mut Page, board: &BoardSummary, level: u8) {
 
 pub fn title(board: &BoardSummary) -> String {
     match list(board.project.iter().chain(&board.release)) {
-        about if about.is_empty() => format!("{}/", board.id.folder),
+        about if about.is_empty() => board.id.label(),
         about => format!("{}/ ({about})", board.id.folder),
     }
 }

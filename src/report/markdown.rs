@@ -33,7 +33,7 @@ pub fn report(
             page += &format!("- mode {}\n", board.mode.name());
         }
         page.extend(board.facts.iter().map(|fact| format!("- {fact}\n")));
-        page += &health(board, standing);
+        page.extend((!board.id.is_scattered()).then(|| health(board, standing)));
         page.extend(board.sections.iter().map(|one| section("###", one)));
         let archive = board.archive.iter().map(|file| {
             [

@@ -118,7 +118,7 @@ fn tables(board: &BoardStatus, has_bars: bool, detail: Detail) -> Vec<Table> {
 /// What the tables leave out.
 fn remarks(board: &BoardStatus) -> Vec<String> {
     let mut remarks = Vec::new();
-    if board.ready.is_empty() {
+    if board.ready.is_empty() && !board.is_auxiliary {
         remarks.push("Nothing is ready to start.".into());
     }
     if board.later > 0 {
@@ -213,6 +213,9 @@ pub fn text(page: &mut Page, overview: &Overview, detail: Detail) {
             .unwrap_or(1)
     };
     write(page, if detail == Detail::Everything { usize::MAX } else { fitting() });
+    if overview.boards.is_empty() {
+        page.line(Role::Plain, "There is no board of work here, only instruction files.");
+    }
     let is_contested = overview.boards.iter().any(|board| !board.collisions.is_empty());
     let role = overview.examination.verdict.as_ref().map_or(Role::Plain, verdict::role);
     page.line(

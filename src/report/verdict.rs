@@ -4,7 +4,7 @@ use super::findings::{handle, score_role, tally};
 use super::{Page, Role};
 use crate::base::words::{count, list};
 use crate::engine::{Coverage, Examination, Standing, Verdict};
-use crate::formats::BoardSummary;
+use crate::formats::{self, BoardSummary};
 use crate::model::finding::{Finding, Severity};
 use crate::model::proof::Safety;
 use crate::rules::health::Penalty;
@@ -12,9 +12,12 @@ use crate::rules::health::Penalty;
 pub fn verdict(page: &mut Page, examination: &Examination) {
     let Some(verdict) = &examination.verdict else { return };
     page.gap();
-    for (board, standing) in examination.standings() {
-        let name = format!("{}/ is {}. ", board.id.folder, standing.name());
-        let name = if examination.boards.len() > 1 { &*name } else { "" };
+    let boards = Vec::from_iter(
+        examination.standings().filter(|(board, _)| !formats::is_auxiliary(&board.id)),
+    );
+    for &(board, standing) in &boards {
+        let name = format!("{} is {}. ", board.id.label(), standing.name());
+        let name = if boards.len() > 1 { &*name } else { "" };
         let role = if board.is_scored { score_role(board.health.score) } else { Role::Plain };
         page.wrapped(role, "", "  ", &format!("{name}{}.", progress(board, standing)));
         if board.is_scored {
@@ -53,7 +56,7 @@ fn safety(finding: &Finding) -> Option<Safety> {
 }
 
 /// The one command that helps most: the safe fixes, then the heaviest finding, and then the work itself.
-pub fn next(page: &mut Page, Examination { findings, verdict, .. }: &Examination) {
+pub fn next(page: &mut Page, Examination { findings, verdict, boards, .. }: &Examination) {
     let Some(Verdict { options, is_of_merge, .. }) = verdict else { return };
     let serious = || findings.iter().filter(|finding| finding.severity > Severity::Note);
     let heaviest = serious().filter(|one| one.severity == findings[0].severity);
@@ -71,6 +74,8 @@ pub fn next(page: &mut Page, Examination { findings, verdict, .. }: &Examination
             format!("git medic explain {}", finding.rule.name),
             format!("says how to mend it{}", accept.unwrap_or_default()),
         )
+    } else if boards.iter().all(|board| formats::is_auxiliary(&board.id)) {
+        return;
     } else {
         ("git medic status".into(), "shows what can start".into())
     };
@@ -129,8 +134,8 @@ pub(super) fn penalties(page: &mut Page, penalties: &[Penalty]) {
 pub fn coverage(Verdict { examined, block, .. }: &Verdict) -> String {
     let &Coverage { level, records, files, rules, rules_left_out, highest_level, .. } = examined;
     let mut text = format!(
-        "Examined {} in {} with {}",
-        count(records, "record"),
+        "Examined {}{} with {}",
+        if records > 0 { count(records, "record") + " in " } else { String::new() },
         count(files, "file"),
         count(rules, "rule")
     );

@@ -250,7 +250,25 @@ fn each_agent_is_greeted_told_and_held_once_in_its_own_protocol() {
 #[test]
 fn an_agent_is_held_only_for_its_own_work() {
     type Story = fn(&Repo);
-    let stories: [(Story, bool); 6] = [
+    let stories: [(Story, bool); 8] = [
+        (
+            |repo| {
+                claude(repo, "ours", "SessionStart");
+                write_duplicate(repo);
+                claude(repo, "ours", "PostToolUse");
+                repo.commit("Add");
+                repo.git("switch -qc pr");
+            },
+            true,
+        ),
+        (
+            |repo| {
+                claude(repo, "ours", "SessionStart");
+                write_duplicate(repo);
+                repo.write(".git/MERGE_HEAD", repo.head())
+            },
+            false,
+        ),
         (
             |repo| {
                 claude(repo, "ours", "SessionStart");
@@ -333,6 +351,7 @@ fn an_agent_is_held_for_a_tick_without_work_and_never_for_ever() {
         for name in ["horn", "bell"] {
             repo.write(&format!("specs/0{n}-{name}/spec.md"), format!("# The {name} {n}\n"));
         }
+        claude(&repo, "s", "PostToolUse");
         !claude(&repo, "s", "Stop").is_null()
     };
     assert_eq!((10..16).filter(is_held).count(), 2);
@@ -371,4 +390,19 @@ fn the_agents_of_which_there_are_signs_are_set_up_and_keep_their_settings() {
         repo.json("install --agent-hook opencode")["patches"][0]["files"],
         json!([".opencode/plugins/git-medic.js"])
     );
+}
+
+#[test]
+fn a_persons_edit_between_turns_holds_nobody_and_a_fault_made_again_is_news() {
+    let repo = Repo::backlog();
+    claude(&repo, "s", "SessionStart");
+    claude(&repo, "s", "Stop");
+    write_duplicate(&repo);
+    assert_eq!(claude(&repo, "s", "Stop"), Value::Null);
+    for _ in 0..2 {
+        write_duplicate(&repo);
+        assert!(told(&repo, None, HORN).contains("duplicate-id"));
+        repo.remove(HORN);
+        told(&repo, None, HORN);
+    }
 }

@@ -4,6 +4,7 @@
 #![expect(clippy::unwrap_used, clippy::panic, reason = "a helper that fails should fail its test")]
 
 mod accept;
+mod adr;
 mod agent_hook;
 mod apply;
 mod backlog;
@@ -32,6 +33,7 @@ mod heals;
 mod history;
 mod hook_managers;
 mod install;
+mod instructions;
 mod interface;
 mod layers;
 mod limits;

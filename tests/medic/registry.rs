@@ -44,6 +44,7 @@ test_each! {
     archived_reference
     bom
     broken_member
+    broken_supersession
     capability_gap
     changed_meaning
     changed_target
@@ -232,6 +233,7 @@ fn every_listed_rule_has_a_test_and_every_case_is_run() {
         .chain(speckit::CASES)
         .chain(crate::changes::CASES)
         .chain(gsd::CASES)
+        .chain(crate::adr::CASES)
     {
         assert!(listed.contains(case.rule), "{} has a case, and is no rule", case.rule);
     }
@@ -265,6 +267,10 @@ fn test_rule(rule: &str) {
     {
         let fix = if rule == "wrong-count" { json!("review") } else { explained["fix"].clone() };
         test_on_board(case, Repo::speckit(), &json!({ "fix": fix }));
+        has_case = true;
+    }
+    for case in crate::adr::CASES.iter().filter(|case| case.rule == rule) {
+        test_on_board(case, crate::adr::sample(), &explained);
         has_case = true;
     }
     for case in gsd::CASES.iter().filter(|case| case.rule == rule) {

@@ -6,6 +6,7 @@ use super::protocol::{Input, Moment};
 use super::table::any_has;
 use crate::base::path::RepoPath;
 use crate::formats::FORMATS;
+use crate::model::snapshot::Interest;
 
 /// A word in the names of the tools with which the plan tools' own servers write to a board.
 pub fn server_words() -> impl Iterator<Item = &'static str> {
@@ -64,17 +65,21 @@ impl Event {
     }
 }
 
-fn is_usual_board(folder: &Path) -> bool {
-    let mut usual =
+/// The project of which this is a usual folder for a board.
+fn project_above(folder: &Path) -> Option<&Path> {
+    let usual =
         FORMATS.iter().flat_map(|format| format.usual_folders(&RepoPath::root(), &|_| None));
-    usual.any(|usual| folder.file_name() == Some(usual.as_str().as_ref()))
+    let depths = usual
+        .filter(|usual| folder.ends_with(usual.as_str()))
+        .map(|usual| usual.with_ancestors().count());
+    folder.ancestors().nth(depths.max()?)
 }
 
 /// The folder that holds the board around a file. A folder may only happen to have a board's name.
 fn project_of<'a>(file: &'a Path, root: &Path) -> Option<&'a Path> {
     let folders = file.ancestors().skip(1).take_while(|folder| *folder != root);
-    let named: Vec<_> = folders.filter(|folder| is_usual_board(folder)).collect();
-    named.iter().find(|folder| is_marked(folder)).or(named.last())?.parent()
+    let named: Vec<_> = folders.filter(|folder| project_above(folder).is_some()).collect();
+    project_above(named.iter().find(|folder| is_marked(folder)).or(named.last())?)
 }
 
 fn is_marked(folder: &Path) -> bool {
@@ -83,6 +88,16 @@ fn is_marked(folder: &Path) -> bool {
 
 /// Whether a folder above the file has a name or a file that marks a board.
 fn may_be_on_board(file: &Path, root: &Path) -> bool {
+    let path = file
+        .strip_prefix(root)
+        .ok()
+        .and_then(|path| RepoPath::new(&path.to_string_lossy().replace('\\', "/")).ok())
+        .unwrap_or_default();
+    if FORMATS.iter().any(|format| {
+        format.is_scattered() && (format.interest)(&RepoPath::root(), &path) == Interest::Content
+    }) {
+        return true;
+    }
     let extension = file.extension().map(|extension| extension.to_string_lossy().to_lowercase());
     if !matches!(extension.as_deref(), None | Some("md" | "markdown" | "yml" | "yaml" | "json")) {
         return false;
@@ -90,7 +105,8 @@ fn may_be_on_board(file: &Path, root: &Path) -> bool {
     let mut folders = file.ancestors().skip(1).take_while(|folder| folder.starts_with(root));
     folders.any(|folder| {
         let name = folder.file_name().unwrap_or_default().to_string_lossy();
-        let is_named = is_usual_board(folder) || name.starts_with(|c: char| c.is_ascii_digit());
+        let is_named =
+            project_above(folder).is_some() || name.starts_with(|c: char| c.is_ascii_digit());
         (is_named && folder != root) || is_marked(folder)
     })
 }

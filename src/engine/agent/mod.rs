@@ -42,6 +42,10 @@ struct Memory {
     /// The findings for which a stop was held, and how often one was.
     held: BTreeSet<String>,
     holds: u32,
+    /// Whether it has ended a turn, and has used no tool that writes since.
+    is_idle: bool,
+    /// The told findings that are errors. One that is mended and made again is news.
+    errors: BTreeSet<String>,
 }
 
 /// Who caused each finding of a worktree, so that one conversation is not held for another's.

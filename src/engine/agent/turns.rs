@@ -25,21 +25,25 @@ impl Event {
         if (request.now.timestamp() - memory.greeted).abs() < ECHO_SECONDS {
             return Ok(None);
         }
+        let head = repository.head()?;
+        let hook = Request { purpose: Purpose::Hook, blobs: Default::default(), ..request.clone() };
+        let mut found: BTreeSet<_> = hook.uncommitted(head, |_| {})?.iter().map(key).collect();
         // A conversation that resumes, or is compacted, still answers for what it did before.
-        if memory.inherited.is_none() && memory.told.is_empty() {
-            let (head, hook) = (
-                repository.head()?,
-                Request { purpose: Purpose::Hook, blobs: Default::default(), ..request.clone() },
-            );
-            let found: BTreeSet<_> = hook.uncommitted(head, |_| {})?.iter().map(key).collect();
-            Owners::amend(root, |owners| owners.retain(|finding, _| found.contains(finding)))?;
-            memory.inherited = Some(found);
-            memory.first_head = Some(head.map(|head| head.to_string()).unwrap_or_default());
-            memory.stamps.insert(self.agent.clone(), stamp(root, hook.scope()?).0);
-        }
+        Owners::amend(root, |owners| {
+            owners
+                .retain(|finding, owner| found.contains(finding) || owner.session == self.session);
+            found.retain(|finding| {
+                owners.get(finding).is_none_or(|owner| owner.session != self.session)
+            });
+        })?;
+        memory.inherited.get_or_insert_default().extend(found);
+        memory
+            .first_head
+            .get_or_insert_with(|| head.map(|head| head.to_string()).unwrap_or_default());
+        memory.stamps.insert(self.agent.clone(), stamp(root, hook.scope()?).0);
         memory.greeted = request.now.timestamp();
         file.write(&memory)?;
-        request.status(None).map(Some)
+        Ok(Some(request.status(None)?).filter(|overview| !overview.boards.is_empty()))
     }
 
     /// The errors and unfounded claims of this agent's own work, committed or not, for which it was not held before.
@@ -51,20 +55,38 @@ impl Event {
         let is_as_at_start = memory.told.is_empty()
             && memory.inherited.is_some()
             && memory.stamps.get(&self.agent) == Some(&now);
-        if memory.holds >= MAX_HOLDS || is_as_at_start || (is_first && !is_recent) {
-            return Ok(Vec::new());
+        let was_idle = std::mem::replace(&mut memory.is_idle, self.agent.is_empty());
+        if memory.holds >= MAX_HOLDS
+            || was_idle
+            || is_as_at_start
+            || (is_first && !is_recent)
+            || repository.operation_in_progress()?.is_some()
+        {
+            return file.write(&memory).map(|()| Vec::new());
         }
-        let base = match (head, &memory.first_head) {
-            (Some(head), Some(first)) => Some(before_own_commits(&repository.git, head, first)),
-            _ => head,
-        };
-        (request.purpose, request.baselines) = (Purpose::Hook, Vec::from_iter(base));
-        let mut findings = request.introduced()?.examination.findings;
-        findings.retain(|one| {
-            one.severity == Severity::Error || one.rule.name == UNFOUNDED_CLAIM.info.name
+        let first = memory.first_head.as_ref().and_then(|first| first.parse().ok());
+        let base = head.map(|head| {
+            memory
+                .first_head
+                .as_ref()
+                .map_or(head, |first| before_own_commits(&repository.git, head, first))
         });
-        if findings.is_empty() {
-            return Ok(findings);
+        request.purpose = Purpose::Hook;
+        let since = |base: Option<ObjectId>| -> Result<Vec<Finding>> {
+            let mut findings = Request { baselines: Vec::from_iter(base), ..request.clone() }
+                .introduced()?
+                .examination
+                .findings;
+            findings.retain(|one| {
+                one.severity == Severity::Error || one.rule.name == UNFOUNDED_CLAIM.info.name
+            });
+            Ok(findings)
+        };
+        let mut findings = since(base)?;
+        let recent: BTreeSet<_> = findings.iter().map(key).collect();
+        // After a rebase or a switch, only what it was seen to cause is known to be its own.
+        if first.is_some() && first != base && !memory.told.is_empty() {
+            findings.extend(since(first)?.into_iter().filter(|one| !recent.contains(&key(one))));
         }
         let (owners, objects) =
             (Owners::amend(root, |owners| owners.clone())?, repository.objects()?);
@@ -81,7 +103,7 @@ impl Event {
                     owner.session == self.session
                         && (self.agent.is_empty() || owner.agent == self.agent)
                 }
-                (None, Some(_)) => self.agent.is_empty(),
+                (None, Some(_)) => self.agent.is_empty() && recent.contains(&key),
                 (None, None) => self.agent.is_empty() && is_first && is_tracked(),
             };
             is_own && memory.held.insert(key)

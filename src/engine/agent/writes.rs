@@ -12,7 +12,7 @@ use crate::base::error::Result;
 use crate::base::path::RepoPath;
 use crate::engine::Request;
 use crate::git::load;
-use crate::model::finding::Finding;
+use crate::model::finding::{Finding, Severity};
 use crate::rules::Purpose;
 
 /// At a conversation's first command, an older change is not taken for that command's.
@@ -27,20 +27,21 @@ impl Event {
     ) -> Result<Option<String>> {
         let (repository, root) = (request.repository, request.repository.root()?);
         request.purpose = Purpose::Hook;
-        let scope = request.scope()?;
         let written = self.file.as_ref().map(|file| repository.resolve(file)).transpose()?;
+        request.focus = Vec::from_iter(written.clone());
+        let scope = request.scope()?;
         if written.as_ref().is_some_and(|file| !scope.iter().any(|folder| file.is_within(folder))) {
             return Ok(None);
         }
         let (file, mut memory) = self.recall(root)?;
         let agent = self.agent.clone();
+        memory.is_idle = false;
         if written.is_none() {
             let (stamp, is_recent) = stamp(root, scope);
             if memory.stamps.insert(agent.clone(), stamp).map_or(!is_recent, |last| last == stamp) {
                 return file.write(&memory).map(|()| None);
             }
         }
-        request.focus = Vec::from_iter(written.clone());
         let head = repository.head()?;
         let head_name = head.map(|head| head.to_string()).unwrap_or_default();
         memory.first_head.get_or_insert_with(|| head_name.clone());
@@ -61,11 +62,15 @@ impl Event {
                 || (memory.counted.contains(key) && !is_own_file)
                 || memory.told.iter().filter(is_its_concern).any(|(_, told)| told.contains(key))
         };
-        let mut unheard = BTreeSet::new();
+        let (mut unheard, mut mended) = (BTreeSet::new(), memory.errors.clone());
         let mut news = request.uncommitted(head, |findings| {
+            findings.iter().for_each(|finding| _ = mended.remove(&key(finding)));
             findings.retain(|finding| !has_heard(finding, &key(finding)));
             unheard.extend(findings.iter().map(key));
         })?;
+        for keys in memory.told.values_mut().chain([&mut memory.errors]) {
+            keys.retain(|key| !mended.contains(key));
+        }
         // No commit shows what was old in a board that git does not track.
         if let Some(written) = written.as_ref()
             && memory.told.is_empty()
@@ -79,9 +84,13 @@ impl Event {
                     || one.fault.sources().any(|source| source == written)
             });
         }
-        if !news.is_empty() {
+        memory.errors.extend(news.iter().filter(|one| one.severity == Severity::Error).map(key));
+        // What an unfinished merge or rebase has brought is nobody's here.
+        if !news.is_empty() && repository.operation_in_progress()?.is_none() {
             let is_caused = |finding: &Finding| {
-                finding.fault.sources().any(|source| Some(source) == written.as_ref())
+                finding.fault.sources().any(|source| {
+                    Some(source) == written.as_ref() || self.command.contains(source.as_str())
+                })
             };
             Owners::amend(root, |owners| {
                 for finding in &news {

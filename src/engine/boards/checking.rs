@@ -31,12 +31,15 @@ impl LoadedBoards<'_> {
         rule: &'static dyn AnyRule,
     ) -> Vec<(&BoardId, &'static RuleInfo, Outcome)> {
         let start = Instant::now();
-        let key = |fault: &Fault| (fault.location.to_string(), fault.identity());
+
         let mut outcomes = Vec::<(_, _, Outcome)>::new();
         for Loaded { board, format } in &self.boards {
             let Some(rule) = self.request.version(format, rule) else { continue };
             let mut outcome = rule.run(&**board, self.env);
-            // Two boards in one project both see the files beside them.
+            // Two boards in one project both see the files beside them, and word a fault in their own ways.
+            let key = |fault: &Fault| {
+                (fault.location.to_string(), (!format.is_scattered()).then(|| fault.identity()))
+            };
             let seen: HashSet<_> =
                 outcomes.iter().flat_map(|(.., earlier)| &earlier.faults).map(key).collect();
             outcome.faults.retain(|fault| seen.is_empty() || !seen.contains(&key(fault)));

@@ -121,20 +121,27 @@ impl<'a> LoadedBoards<'a> {
     /// Refuses to go on without a board, or with one that was never set up.
     pub fn require_usable(self) -> Result<Self> {
         let Request { source, .. } = self.request;
-        // A tool that is set up at the root may keep its board in a subfolder.
-        let is_only_promised =
-            matches!(&self.boards[..], [one] if !self.snapshot.exists(&one.board.id.folder));
-        let is_elsewhere = is_only_promised
+        // The project's own board may be in a subfolder, and must not go unchecked behind these.
+        let is_minor =
+            |one: &Loaded| one.format.is_auxiliary || !self.snapshot.exists(&one.board.id.folder);
+        let is_elsewhere = !self.boards.is_empty()
+            && self.boards.iter().all(is_minor)
             && self.request.named_boards().is_empty()
             && !Markers::of(self.request, source)?.boards().is_empty();
         if self.boards.is_empty() || !self.unmatched.is_empty() || is_elsewhere {
             let folders = match &self.unmatched[..] {
-                [] => Places::of(self.request, source)?.folders(),
+                [] => Places::of(self.request, source)?.main_folders(),
                 named => named.to_vec(),
             };
             let folders = list(folders.iter().map(|folder| format!("{folder}/")));
             let error = Error::usage(format!("there is no board: looked for {folders}"));
-            return Err(Markers::of(self.request, source)?.offer(error).hint(
+            let error = Markers::of(self.request, source)?.offer(error);
+            let error = if is_elsewhere {
+                error.hint("`--board .` examines only what is at the root")
+            } else {
+                error
+            };
+            return Err(error.hint(
                 "`git medic init` starts one, and `--board DIR` names one that is elsewhere",
             ));
         }
@@ -170,8 +177,9 @@ impl<'a> LoadedBoards<'a> {
         self.boards.iter().map(|loaded| BoardKey::of(&*loaded.board)).collect()
     }
 
+    /// A scattered board has none.
     pub fn folders(&self) -> Vec<RepoPath> {
-        self.ids().into_iter().map(|id| id.folder).collect()
+        self.ids().into_iter().filter(|id| !id.is_scattered()).map(|id| id.folder).collect()
     }
 
     /// The worktree's files, for a process that ends soon: the boards are not freed.
@@ -187,6 +195,7 @@ impl<'a> LoadedBoards<'a> {
     pub fn editable_folders(&self) -> Vec<RepoPath> {
         let mut folders = Vec::new();
         for Loaded { format, board } in &self.boards {
+            folders.extend(board.members.iter().cloned());
             for rule in self.request.rules().filter_map(|rule| self.request.version(format, rule)) {
                 for need in rule.needs() {
                     if let Need::Edits(names) = need {

@@ -18,7 +18,8 @@ type Treatments = HashMap<RepoPath, Treatment>;
 
 impl LoadedBoards<'_> {
     pub(super) fn scene<'s>(&'s self, snapshot: &'s Snapshot) -> Scene<'s> {
-        let boards = self.boards.iter().map(|loaded| &*loaded.board as &dyn AnyBoard).collect();
+        let boards = self.boards.iter().filter(|loaded| !loaded.format.is_scattered());
+        let boards = boards.map(|loaded| &*loaded.board as &dyn AnyBoard).collect();
         Scene { snapshot, boards, opt_ins: &self.request.choices.opt_ins }
     }
 

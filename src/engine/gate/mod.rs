@@ -7,6 +7,7 @@ mod push;
 
 pub use push::{Known, Update};
 
+use super::places::Places;
 use super::settings::Settings;
 use super::{Comparison, Request, Source};
 use crate::base::error::Result;
@@ -63,10 +64,29 @@ impl<'a> Gate<'a> {
             repository.git.staged_files(head.unwrap_or(repository.hash.empty_tree()), &scope)?;
         let baselines: Vec<_> = head.into_iter().chain(repository.merge_heads()?).collect();
         // A merge that keeps our side whole stages nothing.
-        if staged.is_empty() && baselines.len() < 2 {
+        if staged.is_empty() && baselines.len() < 2 && !self.may_strand_a_path(head)? {
             return Ok(None);
         }
         self.rule(None, Source::Index, &baselines).map(Some)
+    }
+
+    /// Whether the commit takes away a file, where there are instructions that may name it.
+    fn may_strand_a_path(&self, head: Option<ObjectId>) -> Result<bool> {
+        let repository = self.request.repository;
+        let (places, root) = (Places::of(&self.request, &Source::Index)?, repository.root()?);
+        let Some(head) = head
+            .filter(|_| places.scattered_roots().iter().any(|path| path.on_disk(root).exists()))
+        else {
+            return Ok(false);
+        };
+        let call = repository.git.call(&[
+            "diff-index",
+            "--cached",
+            "--name-only",
+            "--diff-filter=D",
+            &head.to_string(),
+        ]);
+        Ok(!call.text()?.is_empty())
     }
 
     /// The commits of `to` since it left `from`.

@@ -44,7 +44,7 @@ impl Others {
         let (repository, git) = (request.repository, &request.repository.git);
         let mut refs = git.refs(&["--sort=-committerdate", "refs/heads", "refs/remotes"])?;
         let has_worktrees = repository.common_dir.join("worktrees").exists();
-        if !has_worktrees && refs.iter().all(|(tip, _)| *tip == refs[0].0) {
+        if folders.is_empty() || (!has_worktrees && refs.iter().all(|(tip, _)| *tip == refs[0].0)) {
             return Ok(Self::default());
         }
         let Some(head) = repository.head()? else { return Ok(Self::default()) };

@@ -29,6 +29,8 @@ pub struct Overview {
 pub struct BoardStatus {
     pub format: &'static str,
     pub path: RepoPath,
+    #[serde(skip)]
+    pub is_auxiliary: bool,
     pub progress: Vec<Progress>,
     /// Features, phases or milestones, those in hand first.
     pub groups: Vec<Group>,
@@ -175,9 +177,10 @@ impl Request<'_> {
                 )
             });
             let mut overview = Overview { boards: Vec::new(), details: Vec::new(), examination };
-            for one in boards {
+            for one in boards.iter().filter(|one| !one.format.is_scattered()) {
                 let board = &*one.board as &dyn AnyBoard;
                 let mut status = BoardStatus {
+                    is_auxiliary: one.format.is_auxiliary,
                     format: board.id.format,
                     path: board.id.folder.clone(),
                     ..BoardStatus::default()

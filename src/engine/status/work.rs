@@ -207,6 +207,7 @@ impl<'a> Survey<'a> {
             Vec::from_iter(self.loose.iter().copied().filter(|item| is_unfinished(item)));
         loose.sort_by_key(|item| &item.id);
         all.extend(loose.into_iter().map(|item| (item, self.state(item), None)));
+        all.retain(|(_, state, _)| !status.is_auxiliary || matches!(state, State::InHand));
         all.sort_by_cached_key(|(item, ..)| priority(item));
 
         let mut taken = HashMap::new();

@@ -70,6 +70,7 @@ struct Duplicate<'a> {
 }
 
 fn duplicate_id(context: &Context<'_>, out: &mut Outcome) {
+    context.board.unread.iter().for_each(|reason| out.skip(reason));
     for collection in &context.board.collections {
         duplicates_in(context, collection, out);
     }

@@ -157,7 +157,13 @@ impl<'a, 'b> DuplicateRepair<'a, 'b> {
             }
         }
         let outside = corpus.mentions_within(id).filter(|(text, _)| !text.is_inside);
-        let outside = outside.map(|(text, mention)| (text, mention, None));
+        // Out there, only the label of a link shows whom it means.
+        let linked = |mention: &Mention| {
+            holders.iter().position(|item| mention.holder.as_ref() == Some(&item.path))
+        };
+        let outside = outside.map(|(text, mention)| {
+            (text, mention, linked(mention).filter(|_| mention.certainty > Certainty::Doubtful))
+        });
         for (text, mention, meant) in self.mentions.iter().copied().chain(outside) {
             let is_answered = self.attribution.answer(&self.family, text, mention).is_some();
             if is_answered {

@@ -28,7 +28,9 @@ pub const STALE_PATH: Rule = Rule {
             In Spec Kit it runs at level 1, and finds a feature's folder under a number that it no longer has. \
             That includes .specify/feature.json, README.md and the agents' instruction files. The fix is safe in the \
             feature's own files, and for a link or the pointer if the rename is committed. A path in a sentence elsewhere \
-            needs review. Where only the name matches there is no fix, unless `--rewrite` asks for it.",
+            needs review. Where only the name matches there is no fix, unless `--rewrite` asks for it.\n\n\
+            In an agent's instruction file it is a path, an import or a rule's glob that once led somewhere. On a line that \
+            is newer than the move it is a note.",
         example: "references:\n  - src/lamp.c\n(and that file is now src/light/lamp.c)",
         repair: Some(Repair { proof: Proof::Moved, subject: "Make paths lead to what has moved" }),
     },

@@ -1,0 +1,2 @@
+/* One flash every ten seconds. */
+int period_in_seconds = 10;
