@@ -96,7 +96,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("target", choices=PLATFORMS)
     parser.add_argument("program", type=Path, help="the binary that was built for it")
-    parser.add_argument("--out", type=Path, default=ROOT / "target/dist")
+    parser.add_argument("--out", type=Path, default=ROOT / "target/packages")
     args = parser.parse_args()
     if not args.program.is_file():
         parser.error(f"there is no {args.program}")

@@ -46,12 +46,12 @@ jobs:
           target: ${{ matrix.target }}
           rust-toolchain: "1.95"
           manylinux: "2_28"
-          args: --release --out wheels
+          args: --profile dist --out wheels
       - name: Try the wheel
         run: python -m pip install --no-index --find-links wheels git-medic && git medic demo
       - name: Pack the archive and the npm packages
         run: |
-          program=target/$TARGET/release/git-medic
+          program=target/$TARGET/dist/git-medic
           [ "$RUNNER_OS" != Windows ] || program+=.exe
           python packaging/assemble.py "$TARGET" "$program" --out dist
           cp wheels/*.whl dist

@@ -13,7 +13,7 @@ use self::timing::{Cost, Job, race, shell};
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 type Group = (&'static str, fn() -> Result);
 
-const GROUPS: [Group; 9] = [
+const GROUPS: [Group; 11] = [
     ("check", check),
     ("plans", plans),
     ("documents", documents),
@@ -174,7 +174,7 @@ fn agent() -> Result {
         Job::new(&root, "git-medic hook agent").input(input.to_string())
     };
     let [own, parse] = race(101, [write("docs/notes.md"), Job::new(&root, "git rev-parse HEAD")])?;
-    time("Agent hook, a write outside the board", own, ("`git rev-parse`", parse), Some(4.0));
+    time("Agent hook, a write outside the board", own, ("`git rev-parse`", parse), Some(2.0));
     let task = ".gald3r/tasks/task003_work.md";
     shell(
         &root,

@@ -62,6 +62,11 @@ pub trait Indexing {
         Ok(false)
     }
 
+    /// Whether a rule of the format reports a listing that has no file, so that its dead link is not reported too.
+    fn reports_phantoms(&self) -> bool {
+        true
+    }
+
     /// The word for a status in the item's own file.
     fn status_word<'t>(&self, _: &Item, term: &'t Term) -> &'t str {
         term.word()

@@ -24,7 +24,21 @@ pub const CASES: &[Case] = &[Case {
 #[test]
 fn the_records_are_held_against_each_other_and_their_index() {
     type Change = fn(&Repo);
-    let cases: [(Change, &[&str]); 8] = [
+    let cases: [(Change, &[&str]); 11] = [
+        (|repo| repo.edit(INDEX, "| 0002 |", "| 0002b |"), &[]),
+        (
+            |repo| repo.append(INDEX, "| 0003 | [Ring](0003-ring.md) | Accepted |\n"),
+            &["stale-path"],
+        ),
+        (
+            |repo| {
+                repo.write(
+                    "docs/adr/0002-bocina.md",
+                    "# 2. Bocina\n\n## Estado\n\n## Contexto\n\n## Decisión\n",
+                )
+            },
+            &["duplicate-id 2"],
+        ),
         (|_| {}, &[]),
         (|repo| repo.edit(LAMP, "# 2.", "# ADR-0003:"), &["id-mismatch 2"]),
         (

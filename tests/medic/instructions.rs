@@ -50,6 +50,10 @@ fn a_line_that_is_newer_than_the_removal_is_a_note() {
     repo.git("rm -q src/lamp.c");
     repo.commit("Drop the lamp");
     assert_eq!(found(&repo), ["warning null"]);
+    let building = repo.copy();
+    building.write("AGENTS.md", "The build writes `src/`.\n");
+    building.write(".gitignore", "src/\n");
+    assert_eq!(found(&building), [""; 0]);
     repo.git("mv AGENTS.md CLAUDE.md");
     repo.commit("Rename the instructions");
     assert_eq!(found(&repo), ["warning null"]);

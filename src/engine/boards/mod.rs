@@ -142,7 +142,7 @@ impl<'a> LoadedBoards<'a> {
                 error
             };
             return Err(error.hint(
-                "`git medic init` starts one, and `--board DIR` names one that is elsewhere",
+                "`git medic init` starts one, and `--board DIR` names one that is elsewhere, or a folder of decision records",
             ));
         }
         let here = self.request.repository.current_folder();

@@ -67,6 +67,12 @@ fn listing(path: &RepoPath, document: &Document, line: Line<'_>) -> Option<Listi
         {
             (id, Some(target))
         }
+        // Such as `0002b`, by which an index tells two holders apart.
+        (None, Some((id, _, target)))
+            if records::id(bare.trim_end_matches(char::is_alphabetic)).as_ref() == Some(&id) =>
+        {
+            (id, Some(target))
+        }
         (Some(id), link) => {
             (id.clone(), link.filter(|(other, ..)| *other == id).map(|(.., target)| target))
         }
@@ -164,6 +170,10 @@ impl Indexing for Board {
             .as_ref()
             .map(|index| listings(&index.path, version))
             .unwrap_or_default()
+    }
+
+    fn reports_phantoms(&self) -> bool {
+        false
     }
 
     fn restate(&self, item: &Item, position: usize) -> Result<Splice, Withheld> {

@@ -17,12 +17,12 @@ use crate::syntax::{Document, Line, Piece, Place, Span, markdown};
 /// `ADR-7` in the first group. In the second, a bare number that is padded, or that opens a cell, a label or an item.
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
     regex(
-        r"(?i-u:\badrs?[-_ #]{0,2}([0-9]{1,5})\b)|(?:(?-u:\b)(0[0-9]{2,4})|[\[|] *\**([0-9]{1,5}))(?-u:\b)",
+        r"(?i-u:\badrs?[-_ #]{0,2}([0-9]{1,5})\b)|(?:(?-u:\b)(0[0-9]{2,4})|[\[|] *\**([0-9]{1,5}))(?-u:[a-z]?\b)",
     )
 });
 
 pub fn scheme() -> IdScheme {
-    let pattern = r"adrs?[-_ #]{0,2}[0-9]|\b[0-9]{3,5}[-_][^\s/]*\.md";
+    let pattern = r"adrs?[-_ #]{0,2}[0-9]|\b[0-9]{3,5}[-_](?u:[^\s/])*\.md";
     IdScheme {
         padding: 4,
         has_subdivisions: false,
@@ -149,6 +149,9 @@ impl Board {
                 Place::LinkTarget => continue,
                 _ if is_foreign => continue,
                 Place::CodeBlock | Place::Comment => Certainty::Doubtful,
+                _ if document.source()[span.end..].starts_with(char::is_alphabetic) => {
+                    Certainty::Doubtful
+                }
                 _ if row.is_some()
                     || (is_inside
                         && (is_full || is_padded)

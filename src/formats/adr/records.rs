@@ -154,7 +154,18 @@ pub fn accompanies(other: &Item, record: &Item) -> bool {
             .map(|(_, title)| fold(title.text))
             .collect()
     };
+    let names = |one: &Item, other: &Item| {
+        one.source().is_some_and(|text| text.contains(other.path.file_name()))
+    };
     let has_other_shape = match [other, record].map(|item| item.status_word.is_some()) {
+        // A record in another language has its number in its heading, and sections of its own.
+        _ if other.id_span.is_some()
+            && sections(other).len() > 2
+            && !names(record, other)
+            && !names(other, record) =>
+        {
+            false
+        }
         [false, true] => sections(other).intersection(&sections(record)).count() < 2,
         [false, false] => {
             sections(record).len() > sections(other).len().max(1)

@@ -146,6 +146,16 @@ impl<'a> Text<'a> {
             .successor
             .as_ref()
             .map_or(format!("was deleted {when}"), |new| format!("was moved to {new} {when}"));
+        // A pattern such as `dist/` ignores only what is below it.
+        if !env.code.ignored(&[target.join("file")]).is_empty() && !target.file_name().contains('.')
+        {
+            return None;
+        }
+        if fate.successor.is_none()
+            && let Some(other) = env.code.sole_file_named(target.file_name())
+        {
+            what += &format!("; {other} has that name");
+        }
         if !is_old {
             what += "; the line is newer, and may tell of that";
         }

@@ -40,7 +40,9 @@ pub fn pattern<'a>(boards: impl Iterator<Item = &'a dyn AnyBoard>) -> Option<Reg
         let numberings = board.collections.iter().filter_map(|one| board.numbering(one.kind));
         patterns.extend(numberings.map(|one| one.scheme().pattern.clone()));
     }
-    Regex::new(&format!("(?i-u){}", patterns.join("|"))).ok().filter(|_| !patterns.is_empty())
+    let pattern = Regex::new(&format!("(?i-u){}", patterns.join("|")));
+    debug_assert!(pattern.is_ok(), "a format's pattern is wrong: {pattern:?}");
+    pattern.ok().filter(|_| !patterns.is_empty())
 }
 
 impl<'a> Corpus<'a> {

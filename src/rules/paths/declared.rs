@@ -10,7 +10,7 @@ use crate::model::code::Fate;
 use crate::model::edit::Edit;
 use crate::model::finding::{Fault, Subject};
 use crate::model::proof::Proof;
-use crate::model::{AnyBoard, Location};
+use crate::model::{AnyBoard, Indexing, Location};
 use crate::references::{self, Declared};
 use crate::rules::{Context, Environment, Outcome, Purpose};
 use crate::syntax::fields::Value;
@@ -193,13 +193,14 @@ fn dead_paths<'a>(
 }
 
 fn is_phantom(board: &dyn AnyBoard, file: &RepoPath, offset: usize) -> bool {
-    board.collections.iter().any(|all| {
-        let index = all.index.as_ref().filter(|index| index.path == *file);
-        let Some(Ok(listings)) = index.map(|index| &index.listings) else { return false };
-        let after = listings.partition_point(|row| row.span.start <= offset);
-        let row = listings[..after].last().filter(|row| offset < row.span.end);
-        row.and_then(|row| all.group(&row.id)).is_some_and(|group| group.items().len() == 0)
-    })
+    board.indexing().is_none_or(Indexing::reports_phantoms)
+        && board.collections.iter().any(|all| {
+            let index = all.index.as_ref().filter(|index| index.path == *file);
+            let Some(Ok(listings)) = index.map(|index| &index.listings) else { return false };
+            let after = listings.partition_point(|row| row.span.start <= offset);
+            let row = listings[..after].last().filter(|row| offset < row.span.end);
+            row.and_then(|row| all.group(&row.id)).is_some_and(|group| group.items().len() == 0)
+        })
 }
 
 impl Dead<'_> {
