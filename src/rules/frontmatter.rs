@@ -56,6 +56,10 @@ fn malformed_frontmatter(Context { board, .. }: &Context<'_>, out: &mut Outcome)
 }
 
 pub fn invalid(path: &RepoPath, document: &Document, error: &YamlError) -> Fault {
+    if error.is_past_limit {
+        let location = Location::line(path, document.line_at(error.offset));
+        return Fault::new(location, format!("the frontmatter is not read: {}", error.cause));
+    }
     let edit = |splices| Edit::splice(path, document, splices).map(|edit| vec![edit]);
     if let Some(values) = quoting::unquoted_values(document)
         && let Some(first) = values.first()

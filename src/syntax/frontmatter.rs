@@ -47,7 +47,7 @@ impl Frontmatter {
     }
 
     fn malformed(block: Option<Span>, offset: usize, cause: &str) -> Self {
-        Self::Malformed { block, error: YamlError { offset, cause: cause.into() } }
+        Self::Malformed { block, error: YamlError::new(offset, cause) }
     }
 
     /// Whether `edited` still holds every value of this one, apart from those under `keys`.

@@ -1,6 +1,8 @@
 //! Mends the commonest broken frontmatter: a sentence that needed quotes. A line whose meaning is
 //! in doubt stays as it is.
 
+use std::collections::HashSet;
+
 use super::fields::{double_quoted, single_quoted};
 use super::frontmatter::Frontmatter;
 use super::yaml::Node;
@@ -20,6 +22,7 @@ pub fn unquoted_values(document: &Document) -> Option<Vec<Unquoted<'_>>> {
         return None;
     };
     let source = document.source();
+    let anchors: HashSet<_> = names_after('&', &source[block.clone()]).collect();
     let (mut values, mut meanings, mut key) = (Vec::new(), Vec::new(), None);
     for line in markdown::lines(source, block.start).take_while(|line| line.start < block.end) {
         let (written, is_item) =
@@ -32,6 +35,10 @@ pub fn unquoted_values(document: &Document) -> Option<Vec<Unquoted<'_>>> {
                 (None, None, Some(item)) => (item, true),
                 (None, None, None) => continue,
             };
+        // An alias does not parse without its anchor, and quotes would make it text.
+        if names_after('*', written.text).any(|name| anchors.contains(name)) {
+            continue;
+        }
         let alone = if is_item { format!("\n- {}", written.text) } else { written.text.into() };
         if document.revised(format!("---\n{}:{alone}\n---\n", key?)).fields().is_some() {
             continue;
@@ -47,6 +54,12 @@ pub fn unquoted_values(document: &Document) -> Option<Vec<Unquoted<'_>>> {
         texts.iter().all(|text| read.iter().any(|scalar| *scalar.value == **text))
     });
     reads_as_meant.then_some(values)
+}
+
+/// What would be the names of anchors or aliases.
+fn names_after(sign: char, text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|c: char| c.is_whitespace() || "[]{},".contains(c));
+    words.filter_map(move |word| word.strip_prefix(sign)).filter(|name| !name.is_empty())
 }
 
 /// The span to replace, its new text, and the values that this has to be read as.

@@ -51,6 +51,18 @@ pub enum Style {
 pub struct YamlError {
     pub offset: usize,
     pub cause: String,
+    /// The text may be valid, so nothing in it is to be mended.
+    pub is_past_limit: bool,
+}
+
+impl YamlError {
+    pub fn new(offset: usize, cause: impl Into<String>) -> Self {
+        Self { offset, cause: cause.into(), is_past_limit: false }
+    }
+
+    fn past_limit(offset: usize, cause: impl Into<String>) -> Self {
+        Self { is_past_limit: true, ..Self::new(offset, cause) }
+    }
 }
 
 impl Scalar {
@@ -174,7 +186,7 @@ pub fn fingerprint(key: &str) -> u8 {
 pub fn parse(source: &str, span: Span) -> Result<Option<Node>, YamlError> {
     let base = span.start;
     if span.len() > MAX_BYTES {
-        return Err(YamlError { offset: base, cause: "more than 1 MiB of YAML".into() });
+        return Err(YamlError::past_limit(base, "more than 1 MiB of YAML"));
     }
     let events = Parser::new_from_str(source.get(span).unwrap_or_default());
     let mut builder = Builder { events, base, offset: base, anchors: HashMap::new(), aliases: 0 };
@@ -193,9 +205,8 @@ pub fn syntax_error(source: &str) -> Option<String> {
 /// Reads a typed document. The first pass enforces the limits that serde_yaml lacks.
 pub fn read<T: DeserializeOwned>(source: &str) -> Result<T, YamlError> {
     parse(source, 0..source.len())?;
-    serde_yaml::from_str(source).map_err(|error| YamlError {
-        offset: error.location().map_or(0, |location| location.index()),
-        cause: error.to_string(),
+    serde_yaml::from_str(source).map_err(|error| {
+        YamlError::new(error.location().map_or(0, |location| location.index()), error.to_string())
     })
 }
 
@@ -209,18 +220,21 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     fn error(&self, cause: impl Into<String>) -> YamlError {
-        YamlError { offset: self.offset, cause: cause.into() }
+        YamlError::new(self.offset, cause)
     }
 
     /// The next node, or `None` where the enclosing collection or the stream ends.
     fn node(&mut self, depth: usize) -> Result<Option<Node>, YamlError> {
         if depth > MAX_DEPTH {
-            return Err(self.error(format!("nested more than {MAX_DEPTH} levels deep")));
+            return Err(YamlError::past_limit(
+                self.offset,
+                format!("nested more than {MAX_DEPTH} levels deep"),
+            ));
         }
         while let Some(next) = self.events.next() {
-            let (event, span) = next.map_err(|error| YamlError {
-                offset: error.marker().byte_offset().map_or(self.offset, |at| self.base + at),
-                cause: error.info(),
+            let (event, span) = next.map_err(|error| {
+                let offset = error.marker().byte_offset().map_or(self.offset, |at| self.base + at);
+                YamlError::new(offset, error.info())
             })?;
             let span = span.byte_range().unwrap_or_default();
             let span = self.base + span.start..self.base + span.end;
@@ -257,7 +271,10 @@ impl Builder<'_> {
     fn alias(&mut self, anchor: usize, span: Span) -> Result<Node, YamlError> {
         self.aliases += 1;
         if self.aliases > MAX_ALIASES {
-            return Err(self.error(format!("more than {MAX_ALIASES} aliases")));
+            return Err(YamlError::past_limit(
+                self.offset,
+                format!("more than {MAX_ALIASES} aliases"),
+            ));
         }
         let value = self.anchors.get(&anchor).cloned();
         Ok(value
@@ -279,10 +296,10 @@ impl Builder<'_> {
         let mut by_key: Vec<_> = entries.iter().filter(|entry| !entry.key.is_empty()).collect();
         by_key.sort_by_key(|entry| (entry.print, &entry.key));
         match by_key.windows(2).find(|pair| pair[0].key == pair[1].key).map(|pair| pair[1]) {
-            Some(repeat) => Err(YamlError {
-                offset: repeat.key_span.start,
-                cause: format!("the key {} appears twice", quote(&repeat.key)),
-            }),
+            Some(repeat) => Err(YamlError::new(
+                repeat.key_span.start,
+                format!("the key {} appears twice", quote(&repeat.key)),
+            )),
             None => Ok(entries),
         }
     }

@@ -31,6 +31,19 @@ fn a_file_past_a_limit_is_named_and_the_others_are_examined() {
 }
 
 #[test]
+fn an_alias_is_never_turned_into_text() {
+    let repo = Repo::healthy();
+    let aliases = String::from_iter((0..101).map(|n| format!("k{n}: *who\n")));
+    repo.edit(TASK_2, "title:", &format!("owner: &who me\n{aliases}title:"));
+    repo.edit(TASK_3, "title:", "owner: &who me\nreviewer: *who\nnote: a: b\ntitle:");
+    repo.commit("Share an owner");
+    let before = repo.read(TASK_2);
+    let ran = repo.medic("--apply --only malformed-frontmatter");
+    assert_eq!(repo.read(TASK_2), before, "{ran}");
+    assert!(repo.read(TASK_3).contains("reviewer: *who\nnote: \"a: b\"\n"), "{ran}");
+}
+
+#[test]
 fn an_index_with_too_many_rows_is_not_read() {
     let repo = Repo::healthy();
     repo.append(TASKS, &"- [ ] T5\n".repeat(1_000_001));

@@ -1,10 +1,12 @@
 //! A phase's folder: its plans, their summaries, and its verification.
 
 use std::collections::HashMap;
+use std::sync::OnceLock;
 
 use super::ids::{self, PlanName};
 use super::progress::is_date;
-use super::{frontmatter, requirements, verification};
+use super::requirements::Lists;
+use super::{frontmatter, verification};
 use crate::base::path::RepoPath;
 use crate::formats::common::folders::Files;
 use crate::model::snapshot::File;
@@ -76,6 +78,7 @@ pub struct Plan {
     pub file: File,
     pub progress: Progress,
     pub summary: Option<RepoPath>,
+    requirements: OnceLock<Lists>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -92,10 +95,11 @@ pub enum Progress {
 
 impl Plan {
     pub fn takes_on(&self, requirement: &ItemId) -> bool {
-        let fields = self.file.document().and_then(|text| text.fields());
-        fields.is_some_and(|fields| {
-            fields.texts("requirements").iter().any(|text| requirements::names(text, requirement))
-        })
+        let read = || {
+            let fields = self.file.document().and_then(|text| text.fields());
+            Lists::of(fields.into_iter().flat_map(|fields| fields.texts("requirements")))
+        };
+        self.requirements.get_or_init(read).has(requirement)
     }
 }
 
@@ -237,6 +241,7 @@ impl Phase {
             };
             let summary = summary.map(|(_, path, _)| (*path).clone());
             plans.push(Plan {
+                requirements: OnceLock::new(),
                 name: own,
                 path: path.clone(),
                 file: file.clone(),

@@ -1,6 +1,7 @@
 //! `REQUIREMENTS.md`: a box for each requirement, and a table that repeats it with its phase.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ops::RangeInclusive;
 use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
@@ -53,16 +54,54 @@ pub fn ids_in(text: Piece<'_>) -> impl Iterator<Item = (ItemId, Span)> {
     })
 }
 
-/// Whether the text has the id, alone or within a range such as `AUTH-01 to AUTH-05` or `AUTH-01..05`.
-pub fn names(text: &str, wanted: &ItemId) -> bool {
-    let text = Piece { text, start: 0 };
-    let opens_range = |first: &ItemId, span: Span| {
-        let ((category, first), (own, number)) = parts(first).zip(parts(wanted))?;
-        let end = lists::after_range_sign(text.from(span.end))?.text;
-        let end = strip_prefix_ignoring_case(end, &format!("{category}-")).unwrap_or(end);
-        Some(category == own && (first..=leading_number(end)?).contains(&number))
-    };
-    ids_in(text).any(|(id, span)| id == *wanted || opens_range(&id, span) == Some(true))
+/// The ids in some lists, each with the owner of its list. A list may have ranges, such as
+/// `AUTH-01 to AUTH-05` or `AUTH-01..05`.
+pub struct Lists<T = ()> {
+    singles: HashMap<ItemId, Vec<T>>,
+    /// By category.
+    ranges: HashMap<String, Vec<(RangeInclusive<u64>, T)>>,
+}
+
+impl Lists {
+    pub fn of<'a>(texts: impl IntoIterator<Item = &'a str>) -> Self {
+        Self::owned(texts.into_iter().map(|text| ((), text)))
+    }
+}
+
+impl<T: Copy + Ord> Lists<T> {
+    pub fn owned(lists: impl IntoIterator<Item = (T, impl AsRef<str>)>) -> Self {
+        let mut all = Self { singles: HashMap::new(), ranges: HashMap::new() };
+        for (owner, text) in lists {
+            let text = Piece { text: text.as_ref(), start: 0 };
+            for (id, span) in ids_in(text) {
+                if let Some((category, range)) = range_from(&id, text.from(span.end)) {
+                    all.ranges.entry(category.into()).or_default().push((range, owner));
+                }
+                all.singles.entry(id).or_default().push(owner);
+            }
+        }
+        all
+    }
+
+    pub fn owners(&self, id: &ItemId) -> BTreeSet<T> {
+        let mut owners = BTreeSet::from_iter(self.singles.get(id).into_iter().flatten().copied());
+        if let Some((category, number)) = parts(id) {
+            let ranges = self.ranges.get(category).into_iter().flatten();
+            owners.extend(ranges.filter(|(range, _)| range.contains(&number)).map(|(_, one)| *one));
+        }
+        owners
+    }
+
+    pub fn has(&self, id: &ItemId) -> bool {
+        !self.owners(id).is_empty()
+    }
+}
+
+fn range_from<'a>(first: &'a ItemId, after: Piece<'_>) -> Option<(&'a str, RangeInclusive<u64>)> {
+    let (category, first) = parts(first)?;
+    let end = lists::after_range_sign(after)?.text;
+    let end = strip_prefix_ignoring_case(end, &format!("{category}-")).unwrap_or(end);
+    Some((category, first..=leading_number(end)?))
 }
 
 fn parts(id: &ItemId) -> Option<(&str, u64)> {

@@ -147,7 +147,7 @@ impl<'a> Text<'a> {
             .as_ref()
             .map_or(format!("was deleted {when}"), |new| format!("was moved to {new} {when}"));
         // A pattern such as `dist/` ignores only what is below it.
-        if !env.code.ignored(&[target.join("file")]).is_empty() && !target.file_name().contains('.')
+        if !target.file_name().contains('.') && !env.code.ignored(&[target.join("file")]).is_empty()
         {
             return None;
         }

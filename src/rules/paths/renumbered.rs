@@ -86,7 +86,7 @@ impl<'a> Search<'a> {
         let (snapshot, parent) = (&self.board.snapshot, &self.collection.folder);
         let Ok(document) = snapshot.trusted(file) else { return Vec::new() };
         let mut lines = markdown::lines(document.source(), 0).peekable();
-        let mut found = BTreeMap::new();
+        let (mut found, mut has_both) = (BTreeMap::new(), HashMap::new());
         for way in NAME.find_iter(document.source()) {
             let name = way.as_str();
             let namesake = self.by_slug.get(name.trim_start_matches(|c: char| c.is_ascii_digit()));
@@ -96,11 +96,12 @@ impl<'a> Search<'a> {
                 continue;
             }
             while lines.next_if(|line| line.next <= way.start()).is_some() {}
+            let Some(line) = lines.peek() else { continue };
             // A line with both names is about the move.
-            let Some(line) = lines.peek().filter(|line| !line.text.contains(namesake.file_name()))
-            else {
+            let has_namesake = || line.text.contains(namesake.file_name());
+            if *has_both.entry((line.number, namesake)).or_insert_with(has_namesake) {
                 continue;
-            };
+            }
             let Some(path) = WrittenPath::around((file, document), way.range(), parent) else {
                 continue;
             };
@@ -135,7 +136,12 @@ impl<'a> Search<'a> {
     }
 }
 
-impl Stale<'_> {
+impl<'a> Stale<'a> {
+    /// The first place on each line.
+    fn lines(&self) -> impl Iterator<Item = &(WrittenPath<'a>, Line<'a>)> {
+        self.places.chunk_by(|(_, one), (_, next)| one.number == next.number).map(|same| &same[0])
+    }
+
     /// `history` is `None` if it is unknown, and has no fate for a folder that it never had.
     fn fault(
         &self,
@@ -158,7 +164,7 @@ impl Stale<'_> {
         };
         let is_certain = match fate {
             Some(&Fate { commit: Some(commit), .. }) if is_own => {
-                self.places.iter().all(|(_, line)| is_older(commit, line))
+                self.lines().all(|(_, line)| is_older(commit, line))
             }
             Some(fate) => successor.is_some() && (is_own || fate.is_certain),
             None => history.is_some(),
@@ -183,8 +189,7 @@ impl Stale<'_> {
         };
         let aspect = format!("{}{aspect}", old.file_name());
         let mut locations = self
-            .places
-            .iter()
+            .lines()
             .map(|(path, line)| Location::span_on_line(file, document, &path.span, line.number));
         let location = locations.next().unwrap_or_default();
         let fault = match collection.items.iter().find(|item| file.is_within(item.home())) {

@@ -188,7 +188,7 @@ impl Reader<'_> {
     fn file<T: DeserializeOwned>(&mut self, path: &RepoPath) -> Option<T> {
         let outcome = match self.snapshot.file(path)? {
             File::Text(document) => yaml::read(document.source()),
-            File::Opaque(why) => Err(YamlError { offset: 0, cause: format!("it {why}") }),
+            File::Opaque(why) => Err(YamlError::new(0, format!("it {why}"))),
         };
         outcome.map_err(|error| self.fail(path, error)).ok()
     }

@@ -12,7 +12,7 @@ use crate::formats::gsd::board::Board;
 use crate::formats::gsd::frontmatter;
 use crate::formats::gsd::phases::{PHASE, Progress};
 use crate::formats::gsd::progress::Stage;
-use crate::formats::gsd::requirements::{self, Requirement, Requirements, Trace};
+use crate::formats::gsd::requirements::{self, Lists, Requirement, Requirements, Trace};
 use crate::formats::gsd::roadmap::Roadmap;
 use crate::model::edit::Edit;
 use crate::model::entry::REQUIREMENT;
@@ -46,11 +46,19 @@ pub fn statuses<'a>(
         complete.map(|one| one.position).collect::<HashSet<_>>()
     });
     let is_delivered = |trace: &Trace| all_are(trace, &|one| complete.contains(&one.position));
+    let completed = LazyCell::new(|| {
+        let plans = listed.iter().flat_map(|one| &one.phase.plans);
+        let summaries = plans.filter_map(|plan| plan.summary.as_ref());
+        Lists::owned(summaries.flat_map(|path| {
+            completed_in(board.snapshot.document(path)).map(move |text| (path, text))
+        }))
+    });
     let summaries = |trace: &Trace, id: &ItemId| {
+        let completing = completed.owners(id);
         let phases = trace.phases.iter().filter_map(|run| current.get(&run.first.id)?.first());
         let summaries =
             phases.flat_map(|one| &one.phase.plans).filter_map(|plan| plan.summary.as_ref());
-        summaries.filter(|path| completes(board.snapshot.document(path), id)).collect::<Vec<_>>()
+        summaries.filter(|path| completing.contains(path)).collect::<Vec<_>>()
     };
     let is_built = |trace: &Trace, id: &ItemId| {
         let has_work_left = |one: &Listed<'_>| {
@@ -73,7 +81,7 @@ pub fn statuses<'a>(
     let spelling = Spelling::of(
         file.by_id.values().flat_map(|one| &one.rows).filter_map(|trace| Some(status(trace)?.text)),
     );
-    let assigned = board.legible_roadmap().map(assignments).unwrap_or_default();
+    let assigned = board.legible_roadmap().and_then(assignments);
     if let Some(line) = file.unknown_row
         && file.by_id.values().all(|one| one.rows.is_empty())
     {
@@ -122,11 +130,9 @@ pub fn statuses<'a>(
             splices.push(rows::set(source, cell, spelling.complete));
         }
         let rests_on_phase = stage != Stage::Complete && is_ticked != Some(true);
-        let stranger = trace
-            .phases
-            .iter()
-            .map(|run| &run.first.id)
-            .find(|phase| rests_on_phase && !takes_on(board, &assigned, phase, (id, trace)));
+        let stranger = trace.phases.iter().map(|run| &run.first.id).find(|phase| {
+            rests_on_phase && !takes_on(board, assigned.as_ref(), phase, (id, trace))
+        });
         let edit = match stranger {
             Some(phase) => Err(format!(
                 "the roadmap's `Requirements` lines do not give it to {} alone, so the row may be out of date; \
@@ -178,43 +184,41 @@ fn statement(source: &str, id: &ItemId, requirement: &Requirement) -> Statement 
     Statement { id: id.clone(), title: String::new(), slot: String::new(), value }
 }
 
-fn completes(summary: Option<&Document>, requirement: &ItemId) -> bool {
-    let Some(fields) = summary.and_then(Document::fields) else { return false };
-    let mut lists = ["requirements-completed", "requirements_completed"]
-        .into_iter()
-        .flat_map(|key| fields.texts(key));
+fn completed_in(summary: Option<&Document>) -> impl Iterator<Item = &str> {
+    let lists = summary.and_then(Document::fields).into_iter().flat_map(|fields| {
+        ["requirements-completed", "requirements_completed"].map(|key| fields.texts(key))
+    });
     // A remark, as in `LOG-01 (partial)`, may take it back.
-    lists.any(|text| !text.contains(' ') && requirements::names(text, requirement))
+    lists.flatten().filter(|text| !text.contains(' '))
 }
 
 /// Whether the requirement is this phase's, and of no phase outside its row: by the roadmap, or else by
 /// the plans' frontmatter. Where the roadmap assigns none, the row is all there is to go by.
 fn takes_on(
     board: &Board,
-    assigned: &[Assignment<'_>],
+    assigned: Option<&Lists<&ItemId>>,
     phase: &ItemId,
     (requirement, trace): (&ItemId, &Trace),
 ) -> bool {
-    let names = |text: &str| requirements::names(text, requirement);
-    let owners = Vec::from_iter(assigned.iter().filter(|(_, list)| names(list)).map(|(id, _)| *id));
+    let Some(assigned) = assigned else { return true };
+    let owners = assigned.owners(requirement);
     if owners.iter().any(|id| trace.phases.iter().all(|run| run.first.id != **id)) {
         return false;
     }
-    assigned.is_empty() || owners.contains(&phase) || is_planned_in(board, phase, requirement)
+    owners.contains(phase) || is_planned_in(board, phase, requirement)
 }
 
-/// A phase of the present milestone, and the list in its `Requirements` line.
-pub type Assignment<'a> = (&'a ItemId, String);
-
-pub fn assignments(roadmap: &Roadmap) -> Vec<Assignment<'_>> {
+/// The `Requirements` lines of the present milestone's phases, if there are any.
+pub fn assignments(roadmap: &Roadmap) -> Option<Lists<&ItemId>> {
     let current = roadmap.entries.iter().filter(|entry| !entry.is_folded);
     let lines = current.filter_map(|entry| {
         let field = entry.fields()?.requirements.as_ref()?;
         // A remark in brackets assigns nothing: `LOG-01 (LOG-02 is deferred)`.
         let parts = roadmap.piece(&field.value).text.split(')');
-        Some((&entry.number.id, parts.filter_map(|part| part.split('(').next()).collect()))
+        Some((&entry.number.id, String::from_iter(parts.filter_map(|part| part.split('(').next()))))
     });
-    lines.collect()
+    let lines: Vec<_> = lines.collect();
+    (!lines.is_empty()).then(|| Lists::owned(lines))
 }
 
 pub fn unknown_reference(&Context { board, .. }: &Context<'_>, out: &mut Outcome) {

@@ -9,7 +9,7 @@ use crate::formats::common::rules as shared;
 use crate::formats::gsd::board::Board;
 use crate::formats::gsd::ids::Run;
 use crate::formats::gsd::phases::PHASE;
-use crate::formats::gsd::requirements::{self, Requirements, Trace};
+use crate::formats::gsd::requirements::{self, Lists, Requirements, Trace};
 use crate::formats::gsd::roadmap::Roadmap;
 use crate::model::edit::Edit;
 use crate::model::finding::Fault;
@@ -59,14 +59,14 @@ fn without_requirement(file: &Requirements, out: &mut Outcome) {
 
 /// One fault for each pair of phases.
 fn under_other_phase(board: &Board, roadmap: &Roadmap, file: &Requirements, out: &mut Outcome) {
-    let (assigned, mut moved) = (assignments(roadmap), BTreeMap::<_, Vec<_>>::new());
+    let Some(assigned) = assignments(roadmap) else { return };
+    let mut moved = BTreeMap::<_, Vec<_>>::new();
     for (id, requirement) in &file.by_id {
         let rows =
             if requirement.rows.is_empty() { &requirement.bare_rows } else { &requirement.rows };
         let [Trace { phases, line, .. }] = &rows[..] else { continue };
         let [Run { first: stated, last: None }] = &phases[..] else { continue };
-        let owners = assigned.iter().filter(|(_, list)| requirements::names(list, id));
-        let mut owners: Vec<_> = owners.map(|(phase, _)| *phase).collect();
+        let mut owners = Vec::from_iter(assigned.owners(id));
         if owners.contains(&&stated.id) || is_planned_in(board, &stated.id, id) {
             continue;
         }
@@ -114,19 +114,17 @@ pub fn without_row(board: &Board, out: &mut Outcome) {
     else {
         return;
     };
-    let (assigned, columns) = (assignments(roadmap), last.row.columns);
+    let Some(assigned) = assignments(roadmap) else { return };
+    let columns = last.row.columns;
     // A row may stand for several.
-    let table: String = file.document.rows().flat_map(|(line, _)| [line.text, "\n"]).collect();
+    let table = Lists::of(file.document.rows().map(|(line, _)| line.text));
     let (mut missing, mut splices) = (Vec::new(), Vec::new());
     for (id, requirement) in
         file.by_id.iter().filter(|(_, one)| one.rows.is_empty() && one.bare_rows.is_empty())
     {
         let [(checkbox, line)] = &requirement.boxes[..] else { continue };
-        let Some((phase, _)) = assigned.iter().find(|(_, list)| requirements::names(list, id))
-        else {
-            continue;
-        };
-        if requirements::names(&table, id) {
+        let Some(phase) = assigned.owners(id).pop_first() else { continue };
+        if table.has(id) {
             continue;
         }
         let rest = file.document.piece(&(checkbox.span.end..file.document.source().len()));

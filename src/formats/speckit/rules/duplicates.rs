@@ -9,6 +9,7 @@ use crate::formats::speckit::board::Board;
 use crate::formats::speckit::entries::{Definition, Role};
 use crate::formats::speckit::features::{Feature, Part, SPEC, TASKS};
 use crate::formats::speckit::ids::{LocalId, Series, Written};
+use crate::model::Location;
 use crate::model::edit::{Edit, Withheld};
 use crate::model::finding::{Fault, Severity};
 use crate::model::proof::Proof;
@@ -42,8 +43,12 @@ fn duplicate_id(&Context { board, env }: &Context<'_>, out: &mut Outcome) {
     });
 }
 
-/// Every line of the feature that writes each id.
-type Citations = HashMap<LocalId, Vec<FileLine>>;
+#[derive(Default)]
+struct Citations {
+    /// Every line of the feature that writes each id.
+    lines: HashMap<LocalId, Vec<FileLine>>,
+    highest: HashMap<Series, u32>,
+}
 
 fn in_list<T>(
     board: &Board,
@@ -78,14 +83,17 @@ fn in_list<T>(
             file.spelling(&first.written),
             later.len() + 1
         );
-        let mut fault =
-            feature.fault(Some(&first.written.id), "", file.location(&first.written), message);
+        let mut fault = feature.fault(Some(&first.written.id), "", location(file, first), message);
         fault.parts = (0..later.len()).map(|n| format!("{} {n}", fault.parts[0])).collect();
         fault.max_severity = holders().all(Definition::is_done).then_some(Severity::Note);
-        fault.related.extend(later.iter().map(|entry| file.location(&entry.written)));
+        fault.related.extend(later.iter().map(|entry| location(file, entry)));
         let edits = renumber(feature, file, (first, &later), &mut citations, &mut fault);
         out.add(fault.fix(Proof::History, edits));
     }
+}
+
+fn location<T>(file: &Part<T>, entry: &Definition) -> Location {
+    Location::span_on_line(&file.path, &file.document, &entry.written.span, entry.line)
 }
 
 /// The open line is the stale one, or else the later.
@@ -100,8 +108,7 @@ fn twin<T>(feature: &Feature, file: &Part<T>, [first, later]: [&Definition; 2]) 
             done.line, open.line
         ),
     };
-    let mut fault =
-        feature.fault(Some(&open.written.id), "twin", file.location(&open.written), message);
+    let mut fault = feature.fault(Some(&open.written.id), "twin", location(file, open), message);
     if is_same {
         fault.max_severity = Some(if done.is_done() { Severity::Note } else { Severity::Warning });
     }
@@ -112,11 +119,11 @@ fn twin<T>(feature: &Feature, file: &Part<T>, [first, later]: [&Definition; 2]) 
     fault.advice.extend(lines.iter().map(|line| format!("  {}", line.text)));
     let removals = lines.iter().map(|line| Splice::replace(line.start..line.next, "")).collect();
     let edit = Edit::splice(&file.path, &file.document, removals);
-    fault.related([file.location(&done.written)]).fix(Proof::Copy, edit.map(|edit| vec![edit]))
+    fault.related([location(file, done)]).fix(Proof::Copy, edit.map(|edit| vec![edit]))
 }
 
 fn citations(board: &Board, feature: &Feature) -> Citations {
-    let mut citations = Citations::new();
+    let mut citations = Citations::default();
     for (path, file) in
         board.snapshot.below(feature.folder()).filter(|(path, _)| path.has_extension("md"))
     {
@@ -124,7 +131,10 @@ fn citations(board: &Board, feature: &Feature) -> Citations {
             for written in Written::all_in(line.piece()) {
                 // `T005-based` cites T005.
                 let id = if written.id.suffix.len() > 4 { written.id.base() } else { written.id };
+                let highest = citations.highest.entry(id.series).or_default();
+                *highest = id.number.max(*highest);
                 citations
+                    .lines
                     .entry(id)
                     .or_default()
                     .push(FileLine { path: path.clone(), line: line.number });
@@ -152,17 +162,12 @@ fn renumber<T>(
             "its number gives its place in the list, so number the later ones by hand".into()
         );
     }
-    let mut mentions = citations.get(old).cloned().unwrap_or_default();
+    let mut mentions = citations.lines.get(old).cloned().unwrap_or_default();
     mentions.dedup();
     mentions.retain(|place| {
         place.path != file.path || [first].iter().chain(later).all(|entry| entry.line != place.line)
     });
-    let highest = citations
-        .keys()
-        .filter(|id| id.series == old.series)
-        .map(|id| id.number)
-        .max()
-        .unwrap_or_default();
+    let highest = citations.highest.get(&old.series).copied().unwrap_or_default();
     let (mut splices, mut renumbered, mut moves) = (Vec::new(), Vec::new(), Vec::new());
     for (entry, step) in later.iter().zip(1..) {
         let Written { span, digits, .. } = &entry.written;
@@ -197,7 +202,7 @@ fn renumber<T>(
             new_path: file.path.clone(),
             mentions: mentions.clone(),
         });
-        citations.insert(new, Vec::new());
+        citations.highest.insert(new.series, new.number);
     }
     let edit = Edit::splice(&file.path, &file.document, splices)?;
     fault.message =
