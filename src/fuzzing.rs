@@ -21,7 +21,7 @@ use crate::references::Scene;
 use crate::rules::{Choices, Environment};
 use crate::series::{self, Repairable};
 use crate::syntax::fields::{self, Value};
-use crate::syntax::{Document, Text, apply_splices, dates, quoting};
+use crate::syntax::{Checkbox, Document, Piece, Text, apply_splices, dates, quoting};
 
 /// Each file of the input starts with this and its path.
 const FILE: &[u8] = b"\n@@ ";
@@ -55,7 +55,33 @@ pub fn frontmatter(bytes: &[u8]) {
     }
 }
 
-/// Every reader, rule and fix, on a board of either format.
+/// The outline's lines cover the text, and each part that it finds is where it says.
+pub fn outline(bytes: &[u8]) {
+    let File::Text(document) = File::from_bytes(bytes.to_vec()) else { return };
+    let source = document.source();
+    let is_in_place = |piece: Piece<'_>| source.get(piece.span()) == Some(piece.text);
+    let mut end = 0;
+    for line in document.lines() {
+        assert_eq!(std::mem::replace(&mut end, line.next), line.start);
+    }
+    assert_eq!(end, source.len());
+    for line in document.lines().chain(document.paragraphs()) {
+        let mut pieces = line.plain_parts();
+        pieces.extend([line.piece(), line.content()]);
+        pieces.extend(line.heading().map(|(_, text)| text));
+        pieces.extend(line.list_item());
+        pieces.extend(Checkbox::of(line).map(|(_, text)| text));
+        pieces.extend(line.row().into_iter().flat_map(|row| row.cells));
+        pieces.extend(line.fields().iter().map(|field| field.value));
+        assert!(pieces.into_iter().all(is_in_place), "line {}", line.number);
+        document.place_at(line.start);
+    }
+    for target in document.places().link_targets() {
+        assert!(source.get(target.clone()).is_some(), "a link's target is not in the text");
+    }
+}
+
+/// Every reader, rule and fix, on a board of any format.
 pub fn board(bytes: &[u8]) {
     let starts: Vec<_> = memchr::memmem::find_iter(bytes, FILE).chain([bytes.len()]).collect();
     let files = starts.windows(2).filter_map(|pair| {
@@ -198,9 +224,12 @@ impl FileHistory for Unread {
 /// The seeds, and each input that once found a fault.
 #[test]
 fn the_kept_cases_pass() {
-    for (target, run) in
-        [("frontmatter", frontmatter as fn(&[u8])), ("board", board), ("lines", lines)]
-    {
+    for (target, run) in [
+        ("frontmatter", frontmatter as fn(&[u8])),
+        ("board", board),
+        ("lines", lines),
+        ("outline", outline),
+    ] {
         let folder =
             std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(".ci/fuzz/cases").join(target);
         std::fs::read_dir(folder)

@@ -122,17 +122,19 @@ fn status() -> Result {
 }
 
 fn rivals() -> Result {
-    let root = board(Kind::Backlog, 1_000)?;
-    for (program, line, target) in [
-        ("backlog", "backlog doctor", 0.02),
-        ("rumdl", "rumdl check --no-cache --silent backlog", 1.0),
+    let (tasks, phases) = ("1,000 Backlog.md tasks", "1,000 GSD phases");
+    for (kind, name, program, line, target) in [
+        (Kind::Backlog, tasks, "backlog", "backlog doctor", Some(0.02)),
+        (Kind::Backlog, tasks, "rumdl", "rumdl check --no-cache --silent backlog", Some(1.0)),
+        (Kind::Gsd, phases, "gsd-tools", "gsd-tools validate health", None),
     ] {
+        let root = board(kind, 1_000)?;
         if shell(&root, &format!("command -v {program}")).is_err() {
             println!("| Not measured: `{program}` is not on the PATH | | | | | |");
             continue;
         }
         let [own, other] = race(3, [Job::new(&root, CHECK), Job::new(&root, line)])?;
-        time("Check 1,000 Backlog.md tasks", own, (&format!("`{program}`"), other), Some(target));
+        time(&format!("Check {name}"), own, (&format!("`{program}`"), other), target);
     }
     Ok(())
 }

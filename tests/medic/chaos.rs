@@ -80,12 +80,32 @@ impl Scene {
         if undoes {
             model.json(&std::mem::replace(&mut args, "undo".into()));
         }
+        let name = format!("{board:?} {} (atomic {atomic})", if undoes { "undo" } else { "apply" });
+        Self::of(name, board, model, args)
+    }
+
+    fn of(name: String, board: Board, model: Repo, args: String) -> Self {
         let (trial, start) = (model.copy(), Instant::now());
         trial.json(&args);
         let (duration, endings) = (start.elapsed(), [outcome(&model), outcome(&trial)]);
-        assert!(endings[0] != endings[1]);
-        let name = format!("{board:?} {} (atomic {atomic})", if undoes { "undo" } else { "apply" });
+        assert!(endings[0] != endings[1], "{name} changes nothing");
         Self { name, board, args, model, endings, duration }
+    }
+
+    /// How often a crash at each step ended before and after.
+    fn crash_at_every_step(&self) -> [usize; 2] {
+        let mut endings = [0; 2];
+        for step in 1.. {
+            let repo = self.model.copy();
+            if crash(&repo, &self.args, step) != CRASHED {
+                break;
+            }
+            // Recovery is killed too, one step further each time.
+            (1..).find(|&again| crash(&repo, "log", again) != CRASHED);
+            endings[self.ending(&repo, step)] += 1;
+        }
+        println!("steps, {}: before and after {endings:?}", self.name);
+        endings
     }
 
     /// Recovers, and says whether the run ended before (0) or after (1).
@@ -129,22 +149,36 @@ fn kill(repo: &Repo, args: &str, moment: Duration) -> bool {
 #[test]
 fn a_crash_at_every_step_ends_before_or_after() {
     for scene in scenes(if kills() > 100 { &[false, true] } else { &[false] }) {
-        let mut endings = [0; 2];
-        for step in 1.. {
-            let repo = scene.model.copy();
-            if crash(&repo, &scene.args, step) != CRASHED {
-                break;
-            }
-            // Recovery is killed too, one step further each time.
-            (1..).find(|&again| crash(&repo, "log", again) != CRASHED);
-            endings[scene.ending(&repo, step)] += 1;
-        }
-        println!("steps, {}: before and after {endings:?}", scene.name);
+        let endings = scene.crash_at_every_step();
         assert!(endings[0] >= 7, "only {endings:?} steps were tried");
         assert!(
             endings[1] > 0,
             "no crash came after the commit point, while the reports were written"
         );
+    }
+}
+
+#[test]
+#[ignore = "part of `.ci/faults`"]
+fn accepting_restoring_and_dropping_a_copy_survive_a_crash_at_every_step() {
+    let lost = Repo::speckit();
+    let list = "specs/001-dusk-switch/tasks.md";
+    lost.write(list, lost.read(list).replace("[x]", "[ ]").replace("[X]", "[ ]"));
+    lost.commit("Write the list again");
+    let copied = Repo::healthy();
+    copied.write(".gald3r/tasks/open/task003_log.md", copied.read(TASK_3));
+    copied.commit("Copy a task");
+    for (model, args) in [
+        (damaged(true), "accept --all -m Known --apply"),
+        (lost, "--apply --only lost-work --fix lost-work"),
+        (copied, "--apply --only duplicate-id --fix duplicate-id --no-report-files"),
+    ] {
+        let apply = Scene::of(args.into(), Board::Committed, model.copy(), args.into());
+        model.json(args);
+        let undo = Scene::of(format!("undo of {args}"), Board::Committed, model, "undo".into());
+        for scene in [apply, undo] {
+            assert!(scene.crash_at_every_step()[0] >= 4, "{}", scene.name);
+        }
     }
 }
 

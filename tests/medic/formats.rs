@@ -78,3 +78,46 @@ fn a_titles_underscores_stay_text() {
     repo.json("--report");
     assert!(repo.read(".gald3r/ACTIVE_BACKLOG.md").contains("| ` __init__ ` |"));
 }
+
+#[test]
+fn a_hostile_title_stays_text_everywhere() {
+    use pulldown_cmark::{Event, Options, Parser, Tag};
+
+    let title = r#"x\e[2J\u202e <img src=a> [a](b) ![c](d) \" ] --> y; `z` | **b**\n# Head"#;
+    let repo = Repo::backlog();
+    let task = format!(
+        "---\nid: LAMP-9\ntitle: \"{title}\"\nstatus: To Do\ndependencies: [LAMP-1]\n---\n"
+    );
+    repo.write("backlog/tasks/lamp-9 - X.md", &task);
+    repo.write("backlog/tasks/lamp-8 - X.md", task.replace("LAMP-9", "LAMP-8"));
+    repo.write("backlog/tasks/lamp-8 - Y.md", crate::support::task("LAMP-8", "Other", "To Do"));
+    let shown = |args: &str| {
+        let ran = repo.medic(&format!("{args} --color=never"));
+        assert!(ran.stdout.contains("img src"), "{args}: {ran}");
+        assert!(!ran.stdout.contains(['\x1b', '\u{202e}']), "{args}: {ran}");
+        assert!(!ran.stdout.contains("\n# Head"), "{args}: {ran}");
+        ran.stdout
+    };
+    for args in ["status", "status --ready", "status LAMP-9", "diff", "check"] {
+        shown(args);
+    }
+    // The second is the job's summary, and the last a pull request's text.
+    for args in ["status", "diff", "--dry-run --fix duplicate-id"] {
+        let page = shown(&format!("{args} --format markdown"));
+        for event in Parser::new_ext(&page, Options::all()) {
+            let is_markup = match &event {
+                Event::Html(html) | Event::InlineHtml(html) => html.contains("img"),
+                event => matches!(event, Event::Start(Tag::Link { .. } | Tag::Image { .. })),
+            };
+            assert!(!is_markup, "{args}: {event:?} in {page}");
+        }
+    }
+    // A label is one quoted string.
+    for (args, forbidden) in [("graph", "<"), ("graph --format dot", "\n")] {
+        let graph = shown(args).replace("\\\\", "").replace("\\\"", "");
+        let (_, rest) = graph.split_once("img src").unwrap();
+        let (before, label) =
+            (graph.split("img src").next().unwrap(), rest.split('"').next().unwrap());
+        assert!(label.contains("Head") && !before.ends_with(forbidden), "{args}: {graph}");
+    }
+}
