@@ -220,6 +220,12 @@ fn reused_ids(&Context { board, env }: &Context<'_>, steps: &[&Step], out: &mut 
     for (n, step) in steps.iter().enumerate() {
         added.extend(step.files.iter().filter(|file| !file.was_there).map(|file| (&file.path, n)));
     }
+    let gone_in = |step: &&Step| {
+        let files = step.files.iter().filter(|file| !file.is_there);
+        files.filter_map(|file| Some(numbering.name_parts(file.path.as_str())?.id)).collect()
+    };
+    let gone: Vec<HashSet<_>> = steps.iter().map(gone_in).collect();
+    let archived: HashSet<_> = tasks.archived_ids().collect();
     for item in tasks.items.iter().filter(|item| item.is_open()) {
         for reference in &item.depends_on {
             let id = board.resolve(reference.kind, &reference.id);
@@ -236,17 +242,13 @@ fn reused_ids(&Context { board, env }: &Context<'_>, steps: &[&Step], out: &mut 
                     .filter(|parts| parts.id == id)
                     .map(|parts| fold(parts.slug))
             };
-            // A task that was retitled or filed elsewhere is the same task.
-            let is_moved = steps[n]
-                .files
-                .iter()
-                .any(|file| !file.is_there && slug(file.path.as_str()).is_some());
             let was_cited = || {
                 env.changes
                     .before(steps[n], &item.path)
                     .is_some_and(|old| numbering.ids_under(&old, reference.label).contains(&id))
             };
-            if is_moved || tasks.archived_ids().any(|other| *other == id) || !was_cited() {
+            // A task that was retitled or filed elsewhere is the same task.
+            if gone[n].contains(&id) || archived.contains(&id) || !was_cited() {
                 continue;
             }
             let changes = history.log().map(|log| log.files.changes()).unwrap_or_default();

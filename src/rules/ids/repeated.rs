@@ -1,6 +1,8 @@
 //! One task that stands on the board under two ids.
 
-use std::collections::{BTreeMap, HashSet};
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::iter::successors;
 
 use super::copies;
 use crate::base::words::{fold, words};
@@ -58,6 +60,19 @@ fn duplicate_task(&Context { board, .. }: &Context<'_>, out: &mut Outcome) {
             by_title.entry((fold(title), parent)).or_default().push(item);
         }
     }
+    // For each id, the first task that waits for it or is part of it.
+    let referrers = LazyCell::new(|| {
+        let mut referrers = HashMap::new();
+        for item in &tasks.items {
+            let named = item.depends_on.iter().chain(&item.parent);
+            let named = named.map(|one| board.resolve(one.kind, &one.id));
+            let above = successors(numbering.parent(&item.id), |id| numbering.parent(id));
+            for id in named.chain(above) {
+                referrers.entry(id).or_insert(item);
+            }
+        }
+        referrers
+    });
     for namesakes in by_title.into_values().filter(|all| (2..=MAX_NAMESAKES).contains(&all.len())) {
         let (original, own) = (namesakes[0], body_words(namesakes[0]));
         for copy in &namesakes[1..] {
@@ -76,16 +91,9 @@ fn duplicate_task(&Context { board, .. }: &Context<'_>, out: &mut Outcome) {
             let fault = Fault::new(copy.id_location(), message)
                 .about(copy.subject())
                 .related([original.id_location()]);
-            let refers = |item: &&Item| {
-                item.depends_on
-                    .iter()
-                    .chain(&item.parent)
-                    .any(|one| board.resolve(one.kind, &one.id) == copy.id)
-                    || (item.id != copy.id && numbering.is_within(&item.id, &copy.id))
-            };
             let is_listed =
                 tasks.group(&copy.id).is_some_and(|group| group.listings().next().is_some());
-            let edits = match tasks.items.iter().map(|item| &**item).find(refers) {
+            let edits = match referrers.get(&copy.id) {
                 Some(item) => Err(format!(
                     "{} refers to it; point that at {} first",
                     item.subject(),
