@@ -128,7 +128,11 @@ fn rivals() -> Result {
         (Kind::Backlog, tasks, "rumdl", "rumdl check --no-cache --silent backlog", Some(1.0)),
         (Kind::Gsd, phases, "gsd-tools", "gsd-tools validate health", None),
     ] {
-        let root = board(kind, 1_000)?;
+        let root = if matches!(kind, Kind::Gsd) {
+            plans::plans(kind, 1_000)?
+        } else {
+            board(kind, 1_000)?
+        };
         if shell(&root, &format!("command -v {program}")).is_err() {
             println!("| Not measured: `{program}` is not on the PATH | | | | | |");
             continue;

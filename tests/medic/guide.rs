@@ -1,4 +1,4 @@
-//! The first things that a newcomer sees stay true: the guide, the picture and `-h`.
+//! The first things that a newcomer sees stay true: the manual's transcripts, the picture and `-h`.
 
 use std::path::{Path, PathBuf};
 
@@ -17,11 +17,10 @@ fn commands(page: &str) -> Vec<(&str, &str)> {
     commands.map(|text| text.split_once('\n').unwrap_or((text, ""))).collect()
 }
 
-#[test]
-fn the_guides_commands_print_what_it_shows() {
-    let page = std::fs::read_to_string(doc("guide.md")).unwrap();
+/// Runs the page's commands, and returns the repository as they leave it.
+fn follow(page: &str) -> Repo {
     let mut repo = Repo::empty(&[]);
-    for (line, shown) in commands(&page) {
+    for (line, shown) in commands(page) {
         let mut shell = repo.command("sh");
         shell.args(["-c", &format!("exec 2>&1; {line}")]);
         shell.envs(["TMPDIR", "TEMP"].map(|name| (name, repo.home())));
@@ -33,8 +32,53 @@ fn the_guides_commands_print_what_it_shows() {
             repo = repo.at(folder.trim().into());
         }
     }
+    repo
+}
+
+#[test]
+fn the_guides_commands_print_what_it_shows() {
+    let repo = follow(&std::fs::read_to_string(doc("guide.md")).unwrap());
     assert_eq!(repo.git("log -1 --format=%s"), "Plan the tide table");
     assert_eq!(repo.findings("check --level 2"), [""; 0]);
+}
+
+fn pages() -> Vec<PathBuf> {
+    let files = std::fs::read_dir(doc("")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = files.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
+    pages.chain([doc("../README.md"), doc("../CHANGELOG.md")]).collect()
+}
+
+#[test]
+fn each_transcript_from_a_demo_is_real() {
+    let pages = pages().into_iter().filter(|path| !path.ends_with("guide.md"));
+    let mut pages: Vec<_> = pages.map(|path| std::fs::read_to_string(path).unwrap()).collect();
+    pages.retain(|page| page.contains("```console\n$ git medic demo "));
+    assert!(pages.len() > 10);
+    for page in pages {
+        follow(&page);
+    }
+}
+
+#[test]
+fn each_link_in_the_manual_leads_to_a_page_and_a_heading() {
+    let link = Regex::new(r"\]\(([\w./-]*\.md)?(?:#([\w-]+))?\)").unwrap();
+    let slug = |heading: &str| {
+        let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        words.replace(|c: char| !c.is_alphanumeric() && c != '-', "")
+    };
+    for path in pages() {
+        let page = std::fs::read_to_string(&path).unwrap();
+        // Code has sample links.
+        let prose = String::from_iter(page.split("```").step_by(2));
+        for found in link.captures_iter(&prose) {
+            let target =
+                found.get(1).map_or(path.clone(), |name| path.with_file_name(name.as_str()));
+            let text = std::fs::read_to_string(target).unwrap_or_default();
+            let mut headings = text.lines().filter(|line| line.starts_with('#')).map(slug);
+            let is_there = |heading| found.get(2).is_none_or(|anchor| anchor.as_str() == heading);
+            assert!(headings.any(is_there), "{}: {}", path.display(), &found[0]);
+        }
+    }
 }
 
 /// `UPDATE_DOCS=1 cargo test picture` draws it again.
