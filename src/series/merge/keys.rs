@@ -101,6 +101,10 @@ impl Key {
         Self { text: Some(parent.fold(text.to_owned(), |all, part| all + part)), ..self }
     }
 
+    pub fn is_item(&self) -> bool {
+        matches!(self.shape, Shape::Box | Shape::Row)
+    }
+
     pub fn is_new(&self) -> bool {
         self.text.is_some()
     }

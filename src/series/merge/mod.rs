@@ -7,7 +7,7 @@ mod keys;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use self::chunks::{Chunk, Markers, MergeText, Three, pick};
 use self::keys::{Key, Keys};
@@ -83,13 +83,18 @@ struct Side<'a> {
 impl<'a> Side<'a> {
     /// `None` if two lines have one key.
     fn new(lines: &'a [String], keys: &Keys<'_>, base: Option<&Side<'_>>) -> Option<Self> {
+        let texts: HashSet<_> = lines.iter().map(String::as_str).collect();
         let mut keyed = Vec::<(Option<Key>, &str)>::new();
         for line in lines {
             let mut key = keys.get(line);
-            // Both sides may have given a new id to different things.
-            if let Some(new) =
-                key.take_if(|key| base.is_some_and(|base| !base.by_key.contains_key(key)))
-            {
+            // Both sides may have given a new id to different things. And where the base's line is
+            // still there, another with its id has come from a third branch.
+            let is_new = |key: &mut Key| match base.map(|base| base.by_key.get(key)) {
+                Some(Some(old)) => old != line && key.is_item() && texts.contains(old),
+                Some(None) => true,
+                None => false,
+            };
+            if let Some(new) = key.take_if(is_new) {
                 let parent = keyed.iter().rfind(|(_, above)| is_parent(above, line));
                 key = Some(new.with_text(line, parent.and_then(|(key, _)| key.as_ref())));
             }

@@ -105,3 +105,10 @@ fn the_same_subtask_under_two_new_parents_is_kept_twice() {
         ["T1 Lamp", "T2 Horn"].map(|task| format!("- [ ] {task}\n  - [ ] Test it\n"));
     assert_eq!(merged(["", &ours, &theirs]), Some(format!("{ours}{theirs}")));
 }
+
+#[test]
+fn a_tick_finds_its_line_among_two_with_one_id() {
+    let ours = "- [ ] T1 Horn\n- [ ] T1 Lamp\n";
+    let versions = ["- [ ] T1 Lamp\n", ours, "- [x] T1 Lamp\n"];
+    assert_eq!(merged(versions).as_deref(), Some("- [ ] T1 Horn\n- [x] T1 Lamp\n"));
+}
