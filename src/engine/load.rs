@@ -12,7 +12,7 @@ use super::{Request, Source};
 use crate::base::error::{Error, Result};
 use crate::base::progress;
 use crate::base::words::shell_word;
-use crate::git::{GitCode, GitHistory, ObjectId, Repository, Tree, Walk, load};
+use crate::git::{GitCode, GitHistory, ObjectId, Past, Repository, Tree, Walk, load};
 use crate::model::AnyBoard;
 use crate::model::change::NoChanges;
 use crate::model::history::{FileHistory, Unread};
@@ -190,7 +190,10 @@ fn incoming(request: &Request<'_>, name: &str, places: &Places) -> Result<(Objec
         let entries = repository.objects()?.tree_entries(fork, &places.folders())?;
         shared.extend(entries.into_iter().map(|entry| entry.path));
     }
-    let added = Vec::from_iter(repository.git.added_files(commit, &forks, &places.folders())?);
+    let mut revisions = vec![commit.to_string()];
+    revisions.extend(forks.iter().map(|fork| format!("^{fork}")));
+    let added = Past::read(repository, &revisions)?.additions(&places.folders())?;
+    let added = Vec::from_iter(added.into_iter().map(|(_, path)| path).collect::<BTreeSet<_>>());
     let (snapshot, _) = snapshot(request, &Source::Revision(commit.to_string()), places)?;
     let read =
         |Place { format, folder }| (format.read)(&folder, snapshot.clone()) as Box<dyn AnyBoard>;

@@ -3,22 +3,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::entries::{EntryKind, TreeEntry};
+use super::difference::Difference;
 use super::history::{Answer, GitHistory, once, unknown};
-use super::log::Detail;
 use super::reservations::Reservations;
-use super::{ObjectId, Objects, load, log, split_records};
+use super::{ObjectId, Objects, Past, load, past};
 use crate::base::error::Result;
 use crate::base::path::RepoPath;
 use crate::model::commits::CommitNo;
-use crate::model::file_log::{BlobId, FileChange, FileLog, Version};
+use crate::model::file_log::{BlobId, FileChange, FileLog};
 use crate::model::history::{Branch, FileHistory, Log, NamesElsewhere};
 use crate::model::snapshot::{File, MAX_FILE_BYTES};
 use crate::model::{ItemId, Kind};
 use crate::syntax::Document;
-
-/// More paths than this would not fit every system's command line, so their folders are walked.
-const MAX_PATHS: usize = 100;
 
 impl GitHistory<'_> {
     pub(super) fn objects(&self) -> Answer<MutexGuard<'_, Objects>> {
@@ -36,29 +32,24 @@ impl GitHistory<'_> {
         Ok(Branch { name, fork, files: entries.into_iter().map(|entry| entry.path).collect() })
     }
 
-    /// It runs beside the boards' own walk, and needs that only afterwards.
-    fn walk_outside(&self, roots: &[RepoPath]) -> Answer<FileLog> {
-        let tip = [self.complete_tip()?.to_string()];
-        let output = log::run(self.repository, &tip, roots, Detail::Ids).map_err(unknown)?;
-        let renames = self.renames().map_err(unknown)?;
-        log::files(&log::entries(&output), &self.log()?.commits, &renames).map_err(unknown)
-    }
-
-    /// Where the files that seem to be added were moved from: namesakes that the same commits deleted.
-    fn former_paths(&self, log: &FileLog) -> Result<Vec<RepoPath>> {
-        let Ok(Log { commits, .. }) = self.log() else { return Ok(Vec::new()) };
+    /// A file that seems to be added may have been moved: a namesake that the same commit deleted is followed too.
+    fn read_log_outside(&self, past: &Past, paths: &[RepoPath]) -> Result<FileLog> {
+        let renames = self.renames()?;
+        let log = past.file_log(paths, &renames)?;
         let (mut adding, mut names) = (BTreeSet::new(), BTreeSet::new());
         for change in log.changes() {
             if let (None, Some(new)) = (&change.old, &change.new) {
-                adding.insert(format!("{}\n", commits[change.commit].id));
+                adding.insert(change.commit);
                 names.extend(new.path.rsplit('/').next());
             }
         }
-        let call = self.repository.git.call(&["diff-tree", "--stdin", "-r", "-z", "--name-only"]);
-        let call = call.args(["--no-commit-id", "--no-renames", "--diff-filter=D"]);
-        let deleted = call.input(String::from_iter(adding)).text()?;
-        let deleted = split_records(&deleted).filter_map(|path| RepoPath::new(path).ok());
-        Ok(deleted.filter(|path| names.contains(path.file_name())).collect())
+        let mut former = past.deleted_by(&adding)?;
+        former.retain(|path| names.contains(path.file_name()));
+        if former.is_empty() {
+            Ok(log)
+        } else {
+            past.file_log(&[paths, &former].concat(), &renames)
+        }
     }
 
     fn find_names_elsewhere(&self, tip: Option<ObjectId>) -> Result<NamesElsewhere> {
@@ -66,11 +57,11 @@ impl GitHistory<'_> {
         revisions.extend(self.walk.incoming.map(|commit| commit.to_string()));
         revisions.extend(tip.map(|tip| format!("^{tip}")));
         let mut names = NamesElsewhere::default();
-        let output = log::run(self.repository, &revisions, &self.walk.folders, Detail::Commits)?;
-        for entry in log::entries(&output) {
-            let is_ours = entry.commit(|_| None)?.trailer("Medic-Rule") == Some("duplicate-id");
+        let past = Past::read(self.repository, &revisions)?;
+        for (commit, path) in past.additions(&self.walk.folders)? {
+            let is_ours = past.commits[commit].trailer("Medic-Rule") == Some("duplicate-id");
             let list = if is_ours { &mut names.renumbered } else { &mut names.files };
-            list.extend(entry.additions().filter_map(|path| RepoPath::new(path).ok()));
+            list.insert(path);
         }
 
         let branches = self.repository.git.refs(&["refs/heads", "refs/remotes"])?;
@@ -112,9 +103,7 @@ impl FileHistory for GitHistory<'_> {
     }
 
     fn partial_log(&self) -> Answer<&Log> {
-        once(&self.known.log, || {
-            self.read_log(self.tip()?.ok_or("there are no commits yet")?).map_err(unknown)
-        })
+        once(&self.known.log, || self.read_log(self.past()?).map_err(unknown))
     }
 
     fn log_outside(&self, paths: &[RepoPath]) -> Answer<Arc<FileLog>> {
@@ -124,35 +113,23 @@ impl FileHistory for GitHistory<'_> {
         {
             return Ok(log.clone());
         }
-        let mut roots = paths.to_vec();
-        if roots.len() > MAX_PATHS {
-            roots = roots.iter().filter_map(|path| path.with_ancestors().next()).collect();
-            roots.dedup();
-        }
-        let mut log = self.walk_outside(&roots)?;
-        let former = self.former_paths(&log).map_err(unknown)?;
-        if !former.is_empty() && former.len() <= MAX_PATHS {
-            log = self.walk_outside(&[roots, former].concat())?;
-        }
-        let log = Arc::new(log);
+        let log = Arc::new(self.read_log_outside(self.complete_past()?, paths).map_err(unknown)?);
         known.push((paths.iter().cloned().collect(), log.clone()));
         Ok(log)
     }
 
     fn written_outside(&self, commit: CommitNo) -> Answer<Vec<FileChange>> {
-        let commits = &self.log()?.commits;
-        let parents: Vec<_> = commits[commit].parents.iter().map(|n| commits[*n].id).collect();
-        let (objects, mut written) = (self.objects()?, Vec::new());
-        let is_outside = |path: &RepoPath, _| !self.walk.folders.contains(path);
-        let keep = |entry, versions| written.push((entry, versions));
-        objects.walk(commits[commit].id, &parents, is_outside, keep).map_err(unknown)?;
-
+        let is_outside =
+            |one: &Difference| one.new.is_some() && !self.walk.folders.contains(&one.path);
+        let written = self.complete_past()?.gather(
+            |other| other == commit,
+            &is_outside,
+            |_, file| Some((file.new.filter(|_| file.mode.is_blob())?, past::change(commit, file))),
+        );
         let mut changes = Vec::new();
-        for (TreeEntry { path, id, kind, .. }, mut merged) in written {
-            if kind == EntryKind::File && objects.size(id).map_err(unknown)? <= MAX_FILE_BYTES {
-                let version = |blob| Version { path: path.as_str().into(), blob };
-                let (old, new) = (merged.pop().map(version), Some(version(id)));
-                changes.push(FileChange { commit, keeps_id: old.is_some(), old, merged, new });
+        for (blob, change) in written.map_err(unknown)? {
+            if self.objects()?.size(blob).map_err(unknown)? <= MAX_FILE_BYTES {
+                changes.push(change);
             }
         }
         Ok(changes)

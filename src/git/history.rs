@@ -1,21 +1,22 @@
-//! Answers [`History`] from one `git log`, which runs on first use and serves every rule.
+//! Answers [`History`] from one [`Past`], which is read on first use and serves every rule.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use chrono::NaiveDate;
 
-use super::command::split_records;
-use super::log::Detail;
 use super::renames::{Renames, SameFile};
-use super::{ObjectId, Objects, Repository, log};
+use super::{ObjectId, Objects, Past, Repository};
 use crate::base::error::{Error, Result};
 use crate::base::path::RepoPath;
+use crate::model::commits::Commit;
 use crate::model::file_log::{BlobId, FileChange, FileLog, Version};
 use crate::model::history::{
     Age, Branch, FileHistory, History, Log, NamesElsewhere, PastCommit, Unknown,
 };
 use crate::syntax::Document;
+
+const RECENT_COMMITS: usize = 1000;
 
 pub(super) type Answer<T> = Result<T, Unknown>;
 
@@ -45,6 +46,7 @@ pub(super) struct Known {
     tip: OnceLock<Answer<Option<ObjectId>>>,
     pub objects: OnceLock<Answer<Mutex<Objects>>>,
     pub squash_message: OnceLock<String>,
+    past: OnceLock<Answer<Past>>,
     pub log: OnceLock<Answer<Log>>,
     pub committed: OnceLock<Answer<BTreeMap<RepoPath, BlobId>>>,
     pub staged: OnceLock<Answer<BTreeMap<RepoPath, BlobId>>>,
@@ -86,24 +88,33 @@ impl<'a> GitHistory<'a> {
         Ok(Renames { same_file: self.walk.same_file, objects: self.repository.objects()? })
     }
 
-    /// Git tests each changed file against each folder, so the former ones are walked only if one
-    /// was there when the board began.
-    pub(super) fn read_log(&self, tip: ObjectId) -> Result<Log> {
+    /// In a shallow clone, as much of it as there is.
+    pub(super) fn past(&self) -> Answer<&Past> {
+        once(&self.known.past, || {
+            let tip = self.tip()?.ok_or("there are no commits yet")?;
+            Past::read(self.repository, &[tip.to_string()]).map_err(unknown)
+        })
+    }
+
+    pub(super) fn complete_past(&self) -> Answer<&Past> {
+        self.complete_tip()?;
+        self.past()
+    }
+
+    /// The former folders are walked only if one was there when the board began.
+    pub(super) fn read_log(&self, past: &Past) -> Result<Log> {
         let renames = self.renames()?;
-        let read = |folders: &[RepoPath]| {
-            let output = log::run(self.repository, &[tip.to_string()], folders, Detail::Commits)?;
-            let entries = log::entries(&output);
-            let commits = log::commits(&entries)?;
-            let files = log::files(&entries, &commits, &renames)?;
-            Ok(Log { commits, files, seen_records: Default::default() })
-        };
         let mut folders = self.walk.folders.clone();
         loop {
-            let log = read(&folders)?;
-            let mut earlier = self.earlier_folders(&log, &folders, tip, &renames.objects)?;
+            let files = past.file_log(&folders, &renames)?;
+            let mut earlier = self.earlier_folders(past, &files, &folders, &renames.objects)?;
             earlier.retain(|folder| !folders.contains(folder));
             if earlier.is_empty() {
-                return Ok(log);
+                return Ok(Log {
+                    commits: past.commits.clone(),
+                    files,
+                    seen_records: Mutex::default(),
+                });
             }
             folders.extend(earlier);
         }
@@ -112,15 +123,17 @@ impl<'a> GitHistory<'a> {
     /// Where the boards' files may have been before the log's first change.
     fn earlier_folders(
         &self,
-        log: &Log,
+        past: &Past,
+        files: &FileLog,
         folders: &[RepoPath],
-        tip: ObjectId,
         objects: &Objects,
     ) -> Result<Vec<RepoPath>> {
-        let first = log.files.changes().first().map(|change| change.commit);
-        let before =
-            first.map_or(Some(tip), |n| Some(log.commits[*log.commits[n].parents.first()?].id));
-        let Some(before) = before else { return Ok(Vec::new()) };
+        let (commits, first) = (&past.commits, files.changes().first().map(|change| change.commit));
+        let before = match first {
+            Some(first) => commits[first].parents.first().copied(),
+            None => commits.iter().next_back().map(|(tip, _)| tip),
+        };
+        let Some(before) = before.map(|commit| commits[commit].id) else { return Ok(Vec::new()) };
         for folder in &self.walk.former_folders {
             if objects.entry(before, folder.as_str())?.is_some() {
                 return Ok(self.walk.former_folders.clone());
@@ -128,27 +141,17 @@ impl<'a> GitHistory<'a> {
         }
         // A board that was moved: the same commit deleted a file with the same path below another folder.
         let Some(first) = first else { return Ok(Vec::new()) };
-        let added = log
-            .files
-            .changes_in(first)
-            .iter()
-            .filter_map(|change| Some(&change.new.as_ref()?.path));
+        let added =
+            files.changes_in(first).iter().filter_map(|change| Some(&change.new.as_ref()?.path));
         let below =
             |path: &'_ str, folder: &RepoPath| Some(path.strip_prefix(folder.as_str())?.to_owned());
         let tails = added.filter_map(|path| folders.iter().find_map(|folder| below(path, folder)));
         let tails: Vec<_> =
             tails.filter(|tail| (self.walk.same_file)(tail).is_some()).take(20).collect();
-        let call = self.repository.git.call(&[
-            "diff-tree",
-            "-r",
-            "-z",
-            "--name-only",
-            "--no-renames",
-            "--diff-filter=D",
-        ]);
-        let deleted = call.args([before, log.commits[first].id].map(|id| id.to_string())).text()?;
-        let folder = split_records(&deleted)
-            .find_map(|path| tails.iter().find_map(|tail| path.strip_suffix(&**tail)));
+        let deleted = past.deleted_by(&[first].into())?;
+        let folder = deleted
+            .iter()
+            .find_map(|path| tails.iter().find_map(|tail| path.as_str().strip_suffix(&**tail)));
         Ok(folder.and_then(|folder| RepoPath::new(folder).ok()).into_iter().collect())
     }
 
@@ -178,21 +181,20 @@ impl History for GitHistory<'_> {
     }
 
     fn recent_commits(&self) -> Answer<Vec<PastCommit>> {
-        let log = self
-            .repository
-            .git
-            .call(&["log", "--max-count=1000", "--no-show-signature", "--encoding=UTF-8"])
-            .args(["--no-renames", "--name-only", "-z", "--format=%x01%B"])
-            .arg(self.complete_tip()?.to_string())
-            .text()
-            .map_err(unknown)?;
-        let commits = log.split('\x01').filter_map(|commit| commit.split_once('\0'));
-        let paths = |list| {
-            split_records(list).map(|path| path.trim_start_matches('\n').to_owned()).collect()
-        };
-        Ok(commits
-            .map(|(message, list)| PastCommit { message: message.to_owned(), paths: paths(list) })
-            .collect())
+        let past = self.complete_past()?;
+        let recent = past.commits.iter().rev().take(RECENT_COMMITS);
+        let empty =
+            |commit: &Commit| PastCommit { message: commit.message.to_string(), paths: Vec::new() };
+        let mut recent = BTreeMap::from_iter(recent.map(|(n, commit)| (n, empty(commit))));
+        let files = past.gather(
+            |commit| recent.contains_key(&commit),
+            &|_| true,
+            |commit, file| Some((commit, file.path.to_string())),
+        );
+        for (commit, path) in files.map_err(unknown)? {
+            recent.entry(commit).and_modify(|commit| commit.paths.push(path));
+        }
+        Ok(recent.into_values().rev().collect())
     }
 
     fn added(&self, path: &RepoPath) -> Answer<NaiveDate> {

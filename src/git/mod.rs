@@ -1,4 +1,4 @@
-//! Git: gix for objects, git's own plumbing for refs, the index, status and history.
+//! Git: gix for objects and what commits changed, git's own plumbing for refs, the index and status.
 //!
 //! Nothing here knows a rule, and nothing reaches the network.
 
@@ -7,17 +7,19 @@ mod branches;
 mod code;
 mod command;
 mod commits;
+mod difference;
 mod entries;
 mod exclude;
+mod fates;
 mod file_history;
 mod foreign;
 mod history;
 mod hooks;
 pub mod load;
-mod log;
 mod main_branch;
 mod merge;
 mod objects;
+mod past;
 mod renames;
 mod repairs;
 mod repository;
@@ -38,6 +40,7 @@ pub use history::{GitHistory, Walk};
 pub use hooks::Hooks;
 pub use merge::{TrialMerge, merge_text};
 pub use objects::{Objects, Pack};
+pub use past::Past;
 pub use repairs::RepairCommit;
 pub use repository::Repository;
 

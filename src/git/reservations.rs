@@ -6,7 +6,7 @@ use std::time::SystemTime;
 
 use chrono::{DateTime, Utc};
 
-use super::log::{self, Detail};
+use super::Past;
 use super::{Git, ObjectId, Repository, parse_id};
 use crate::base::digest::Digest;
 use crate::base::error::{Error, Result};
@@ -74,12 +74,10 @@ pub fn unfetched(
     let mut names = NamesElsewhere { branches: branches.collect(), ..NamesElsewhere::default() };
     heads.retain(|(tip, _)| known.iter().all(|(own, _)| own != tip));
     fetch(git, remote, &heads)?;
-    for some in heads.chunks(100) {
-        let tips: Vec<_> = some.iter().map(|(tip, _)| tip.to_string()).collect();
-        let output = log::run(repository, &tips, std::slice::from_ref(board), Detail::Ids)?;
-        for entry in log::entries(&output) {
-            names.files.extend(entry.additions().filter_map(|path| RepoPath::new(path).ok()));
-        }
+    if !heads.is_empty() {
+        let tips: Vec<_> = heads.iter().map(|(tip, _)| tip.to_string()).collect();
+        let added = Past::read(repository, &tips)?.additions(std::slice::from_ref(board))?;
+        names.files.extend(added.into_iter().map(|(_, path)| path));
     }
     Ok(names)
 }

@@ -43,26 +43,6 @@ impl Git {
         Ok(paths(split_records(&call.paths(roots).text()?)))
     }
 
-    /// The files within `roots` that any commit has added on the way from `bases` to `tip`.
-    pub fn added_files(
-        &self,
-        tip: ObjectId,
-        bases: &[ObjectId],
-        roots: &[RepoPath],
-    ) -> Result<BTreeSet<RepoPath>> {
-        let call = self.call(&[
-            "log",
-            "--format=",
-            "--name-only",
-            "-z",
-            "--no-renames",
-            "--diff-filter=A",
-        ]);
-        let call = call.args(["--full-history", "--no-show-signature", &tip.to_string()]);
-        let listing = call.args(bases.iter().map(|base| format!("^{base}"))).paths(roots).text()?;
-        Ok(paths(split_records(&listing).map(|path| path.trim_start_matches('\n'))))
-    }
-
     /// Files within `roots` that are ignored and not tracked.
     pub fn ignored_files(&self, roots: &[RepoPath]) -> Result<BTreeSet<RepoPath>> {
         let call = self.call(&["ls-files", "--others", "--ignored", "--exclude-standard", "-z"]);

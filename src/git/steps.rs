@@ -1,8 +1,11 @@
 //! Lists the commits of a change, and the uncommitted work, with the files that each touches in some folders.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
-use super::{EntryKind, ObjectId, Objects, Repository, Tree, load, parse_id, split_records};
+use super::difference::within;
+use super::{
+    EntryKind, ObjectId, Objects, Repository, Tree, TreeEntry, load, parse_id, split_records,
+};
 use crate::base::error::Result;
 use crate::base::path::RepoPath;
 use crate::model::change::{Step, StepFile};
@@ -74,22 +77,12 @@ impl Repository {
         new: ObjectId,
         folders: &[RepoPath],
     ) -> Result<Vec<StepFile>> {
-        let (objects, mut files) = (self.objects()?, BTreeMap::new());
-        let is_wanted = |path: &RepoPath, is_folder: bool| {
-            folders
-                .iter()
-                .any(|folder| path.is_within(folder) || (is_folder && folder.is_within(path)))
-        };
-        objects.walk(old, &[new], is_wanted, |entry, others| {
-            files.insert(entry.path, (true, !others.is_empty()));
+        let mut files = Vec::new();
+        self.objects()?.each_difference(new, &[old], &within(folders), |file| {
+            let (was_there, is_there) = (!file.is_addition(), file.new.is_some());
+            files.push(StepFile { path: file.path.clone(), was_there, is_there });
         })?;
-        objects.walk(new, &[old], is_wanted, |entry, others| {
-            files.insert(entry.path, (!others.is_empty(), true));
-        })?;
-        Ok(files
-            .into_iter()
-            .map(|(path, (was_there, is_there))| StepFile { path, was_there, is_there })
-            .collect())
+        Ok(files)
     }
 
     /// From HEAD, and from each commit that is being merged.
@@ -148,8 +141,9 @@ impl Objects {
     ) -> Result<Vec<(RepoPath, File)>> {
         let wanted: HashSet<_> = paths.iter().flat_map(RepoPath::with_ancestors).collect();
         let mut entries = Vec::new();
-        self.walk(commit, &[], |path, _| wanted.contains(path), |entry, _| entries.push(entry))?;
-        entries.retain(|entry| entry.kind == EntryKind::File);
+        self.each_difference(commit, &[], &|one| wanted.contains(&one.path), |file| {
+            entries.extend(TreeEntry::of(file).filter(|entry| entry.kind == EntryKind::File))
+        })?;
         entries
             .into_iter()
             .map(|entry| Ok((entry.path.clone(), load::read_blob(self, &entry)?)))

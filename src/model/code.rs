@@ -5,7 +5,7 @@ use std::time::SystemTime;
 
 use globset::GlobMatcher;
 
-use super::commits::CommitId;
+use super::commits::{CommitId, Commits};
 use super::history::Unknown;
 use crate::base::digest::Digest;
 use crate::base::path::RepoPath;
@@ -60,8 +60,8 @@ pub trait CodeTree: Sync {
     /// Whether the file had this text before that commit.
     fn had(&self, commit: CommitId, file: &RepoPath, text: &str) -> bool;
 
-    /// Of every commit that leads to the examined one.
-    fn messages(&self) -> Result<&[(CommitId, String)], Unknown>;
+    /// Those that lead to the examined one.
+    fn commits(&self) -> Result<&Commits, Unknown>;
 
     /// The files in which each commit differs from its first parent.
     fn changed_files(
@@ -108,8 +108,8 @@ impl CodeTree for NoCode {
         Ok(HashMap::new())
     }
 
-    fn messages(&self) -> Result<&[(CommitId, String)], Unknown> {
-        Ok(&[])
+    fn commits(&self) -> Result<&Commits, Unknown> {
+        Err("there are no commits yet".into())
     }
 
     fn sole_file_named(&self, _: &str) -> Option<RepoPath> {

@@ -95,6 +95,11 @@ impl Commits {
         self.all.iter().enumerate().map(|(n, commit)| (CommitNo(n), commit))
     }
 
+    /// Oldest first.
+    pub fn as_slice(&self) -> &[Commit] {
+        &self.all
+    }
+
     pub fn number(&self, id: CommitId) -> Option<CommitNo> {
         self.numbers.get(&id).copied()
     }

@@ -79,7 +79,7 @@ pub trait FileHistory: Sync {
 
 /// The one walk through history that serves every rule.
 pub struct Log {
-    pub commits: Commits,
+    pub commits: Arc<Commits>,
     /// The files in the boards' folders.
     pub files: FileLog,
     /// Planning asks for them again after each patch.

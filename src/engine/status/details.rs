@@ -166,10 +166,8 @@ fn commits(Survey { board, env, .. }: &Survey<'_>, item: &Item) -> Option<Vec<Co
     }
     let local = item.id.as_str().rsplit_once('/').map(|(_, id)| ItemId::new(id));
     let born = found.first().copied();
-    for (id, message) in env.code.messages().unwrap_or_default() {
-        let Some(commit) = log.commits.number(*id).filter(|commit| Some(*commit) >= born) else {
-            continue;
-        };
+    for (commit, later) in log.commits.iter().filter(|(n, _)| Some(*n) >= born) {
+        let message = &*later.message;
         let names_it = match &local {
             // Every list has these ids, so the commit must also have written to this one.
             Some(local) => {

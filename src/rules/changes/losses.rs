@@ -10,6 +10,7 @@ use super::{entries_in, restoring, steps};
 use crate::base::path::RepoPath;
 use crate::base::words::{count, fold, some};
 use crate::model::change::{Step, Version};
+use crate::model::commits::Commits;
 use crate::model::edit::Edit;
 use crate::model::entry::{self, Entry, Form};
 use crate::model::finding::{Fault, Repair, RuleInfo, Severity};
@@ -358,9 +359,9 @@ fn is_declared(Context { env, .. }: &Context<'_>, step: &Step) -> bool {
     };
     let names_it =
         |value: &String| value.len() >= 7 && commit.to_string().starts_with(value.trim());
-    let mut later = env.code.messages().unwrap_or_default().iter();
-    !values(&step.message).is_empty()
-        || later.any(|(_, message)| values(message).iter().any(names_it))
+    let is_declared_later =
+        |all: &Commits| all.iter().any(|(_, later)| values(&later.message).iter().any(names_it));
+    !values(&step.message).is_empty() || env.code.commits().is_ok_and(is_declared_later)
 }
 
 fn fault(

@@ -60,9 +60,9 @@ pub fn shipped<'a>(
     if lists.is_empty() {
         return Ok(Vec::new());
     }
-    let messages = env.code.messages()?;
+    let commits = env.code.commits()?.as_slice().par_iter().rev();
     let written: Vec<_> =
-        messages.par_iter().flat_map_iter(|(id, message)| written(board, *id, message)).collect();
+        commits.flat_map_iter(|commit| written(board, commit.id, &commit.message)).collect();
     let named: Vec<_> = lists.par_iter().map(|list| list.namings(context, &written)).collect();
     let is_untouched = |list: &List<'_>| untouched::may_have_shipped(context, list);
     let untouched: Vec<_> = lists.par_iter().map(is_untouched).collect();

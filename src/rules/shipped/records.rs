@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::claims;
 use super::main_line::MainLine;
 use crate::base::words::quote;
+use crate::model::commits::Commit;
 use crate::model::commits::{CommitNo, Commits, is_squash};
 use crate::model::file_log::FileChange;
 use crate::model::history::{Age, FileHistory, Unknown};
@@ -28,8 +29,8 @@ pub fn shipped<'a>(
     let number = |id: &'a ItemId| id.as_str().trim_start_matches(|c: char| !c.is_ascii_digit());
     let by_number: HashMap<_, _> = open.values().map(|item| (number(&item.id), *item)).collect();
     // Most histories name no open task, and messages are far quicker to read than files.
-    let messages = env.code.messages()?;
-    let named_in = |(commit, message): &'_ (_, String)| {
+    let commits = env.code.commits()?.as_slice();
+    let named_in = |Commit { id: commit, message, .. }: &Commit| {
         let mut named = Vec::new();
         for claim in claims::claims(message) {
             for written in claim.ids() {
@@ -52,7 +53,7 @@ pub fn shipped<'a>(
         }
         named
     };
-    let named: Vec<_> = messages.par_iter().flat_map_iter(named_in).collect();
+    let named: Vec<_> = commits.par_iter().flat_map_iter(named_in).collect();
     if named.is_empty() {
         return Ok(shipped);
     }
