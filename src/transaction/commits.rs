@@ -10,6 +10,7 @@ use super::journal::Stage;
 use super::placement::Placement;
 use super::store::Id;
 use super::{disk, verify};
+use crate::base::digest::Digest;
 use crate::base::error::{Context, Error, Result};
 use crate::base::path::RepoPath;
 use crate::base::words::inert;
@@ -22,6 +23,23 @@ pub const SEAL: &str = "Medic-Tree";
 /// A reviewer's commit also names its proposal, so that only that review may replace it.
 pub fn seal(tree: impl std::fmt::Display, reviewed: Option<&Id>) -> String {
     reviewed.map_or(tree.to_string(), |id| format!("{tree} reviewed in {id}"))
+}
+
+/// The trailer that names the rest of a sealed commit's message.
+const MESSAGE_SEAL: &str = "Medic-Message: ";
+
+/// Blank lines and the ends of lines do not count, since git tidies them.
+fn message_seal(message: &str) -> String {
+    let lines = message.lines().map(str::trim_end);
+    let lines = lines.filter(|line| !line.is_empty() && !line.starts_with(MESSAGE_SEAL));
+    let digest = Digest::of(Vec::from_iter(lines).join("\n").as_bytes());
+    format!("{MESSAGE_SEAL}{}", digest.short(12))
+}
+
+/// Whether a message was changed after it was sealed. Earlier releases did not seal theirs.
+pub fn is_reworded(message: &str) -> bool {
+    let seal = message.lines().rfind(|line| line.starts_with(MESSAGE_SEAL));
+    seal.is_some_and(|seal| seal.trim_end() != message_seal(message))
 }
 
 /// What the result must pass before it goes anywhere.
@@ -78,7 +96,7 @@ pub struct Draft<'a> {
     pub placement: &'a Placement,
     pub run: &'a Id,
     pub checks: Checks<'a>,
-    /// Whether each commit names its own tree, so that a later change to it shows.
+    /// Whether each commit names its own tree and message, so that a later change to either shows.
     pub is_sealed: bool,
     pub is_undo: bool,
 }
@@ -136,12 +154,17 @@ impl Draft<'_> {
         for (patch, tree) in self.series.patches.iter().zip(trees) {
             let commit = |tree| {
                 let message = self.message(patch, tree)?;
-                let message = match &hooks {
+                let mut message = match &hooks {
                     Some(hooks) => {
                         hooks.commit_msg(message).map_err(|error| self.checks.explain(error))?
                     }
                     None => message.into_bytes(),
                 };
+                // A hook may have changed the message, so it is sealed last.
+                if self.is_sealed {
+                    let seal = message_seal(&String::from_utf8_lossy(&message));
+                    message = [message.trim_ascii_end(), b"\n", seal.as_bytes(), b"\n"].concat();
+                }
                 let author = patch.authorship.as_ref().map(|by| [&*by.name, &*by.email, &*by.date]);
                 builder.commit(tree, tip.or(base), &message, author)
             };

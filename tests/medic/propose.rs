@@ -196,6 +196,17 @@ fn a_reviewed_proposal_is_published_as_reviewed() {
 }
 
 #[test]
+fn a_reworded_commit_is_not_replaced() {
+    let repo = repairable();
+    repo.json("propose");
+    repo.git("switch -q medic/main");
+    let message = format!("Mine: {}", repo.git("log -1 --format=%B"));
+    repo.git_with(&["commit", "-q", "--amend", "-m", &message]);
+    repo.git("switch -q main");
+    repo.refuses("propose", &["changed since", "Mine: "]);
+}
+
+#[test]
 fn a_branch_that_took_a_proposal_keeps_the_work_beneath_it() {
     let repo = repairable();
     repo.git("switch -qc release");

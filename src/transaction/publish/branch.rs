@@ -1,13 +1,13 @@
 //! The proposal's branch, here and on a remote.
 //!
-//! It is replaced only if each commit that would be lost is ours and still has the tree that
-//! it names. So nobody's commit or amendment is ever overwritten.
+//! It is replaced only if each commit that would be lost is ours and still has the tree and the
+//! message that it names. So nobody's commit or amendment is ever overwritten.
 
 use serde::Serialize;
 
 use crate::base::error::{Error, Result};
-use crate::git::{ObjectId, Repository, parse_id};
-use crate::transaction::{Id, Range, SEAL, seal};
+use crate::git::{ObjectId, Repository, parse_id, split_records};
+use crate::transaction::{Id, Range, SEAL, is_reworded, seal};
 
 pub struct Branch<'a> {
     repository: &'a Repository,
@@ -145,21 +145,23 @@ impl<'a> Branch<'a> {
     /// Describes each commit of `tip`, short of `stops`, that is not ours to replace.
     fn foreign(&self, options: &[&str], tip: ObjectId, stops: Vec<String>) -> Result<Vec<String>> {
         let format =
-            format!("--format=%T%x00%(trailers:key={SEAL},valueonly,separator=%x2C)%x00%h %an: %s");
+            format!("--format=%T%n%(trailers:key={SEAL},valueonly,separator=%x2C)%n%h %an: %s%n%B");
         let call = self.repository.git.call(&[
             "log",
             "--no-show-signature",
             "--encoding=UTF-8",
             "--stdin",
+            "-z",
             &format,
         ]);
         let stops: String = stops.iter().map(|id| format!("^{id}\n")).collect();
         let listing = call.args(options).arg(tip.to_string()).input(stops).text()?;
-        let commits = listing.lines().filter_map(|line| {
-            let (tree, rest) = line.split_once('\0')?;
-            let (named, description) = rest.split_once('\0')?;
-            (named != seal(tree, None) && named != seal(tree, self.reviewed))
-                .then(|| description.to_owned())
+        let commits = split_records(&listing).filter_map(|record| {
+            let mut lines = record.splitn(4, '\n');
+            let [tree, named, description, message] =
+                std::array::from_fn(|_| lines.next().unwrap_or_default());
+            let has_its_tree = named == seal(tree, None) || named == seal(tree, self.reviewed);
+            (!has_its_tree || is_reworded(message)).then(|| description.to_owned())
         });
         Ok(commits.collect())
     }
