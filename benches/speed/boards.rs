@@ -12,6 +12,7 @@ const WORDS: [&str; 12] = [
     "lamp", "relay", "sensor", "night", "keeper", "signal", "harbour", "battery", "timer", "fog",
     "lens", "record",
 ];
+const MOVED_FILES: usize = 20;
 const BACKLOG_CONFIG: &str = "mkdir backlog; printf 'project_name: bench\\nremote_operations: false\\ncheck_active_branches: false\\n' >backlog/config.yml; git add -A; git commit -qm Config";
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -38,6 +39,8 @@ pub fn board(kind: Kind, tasks: usize) -> Result<PathBuf> {
 
 /// 600 tasks without dates over 5,000 commits, of which every other one edits a task. Each
 /// duplicate comes as a squashed branch does, with a task that depends on it and a mention in code.
+///
+/// As in real projects, the code lies deep, some of it comes by merges, and it moves after the instructions have named it.
 pub fn collided(kind: Kind, duplicates: usize) -> Result<PathBuf> {
     const COMMITS: usize = 5_000;
     const TASKS: usize = 600;
@@ -67,7 +70,7 @@ pub fn collided(kind: Kind, duplicates: usize) -> Result<PathBuf> {
                 *text += &format!("\n{}\n", words(&mut random, 12));
                 write_file(out, path, text)?;
             } else {
-                write_file(out, &format!("lib/code{}.rs", n % 200), &words(&mut random, 200))?;
+                write_code(out, n, &mut random)?;
             }
             for (path, text, row) in added {
                 let text: String = text
@@ -82,8 +85,42 @@ pub fn collided(kind: Kind, duplicates: usize) -> Result<PathBuf> {
                 }
             }
         }
-        Ok(())
+        let named = (0..MOVED_FILES).map(|n| format!("- See `{}`.\n", moved_file(n, 0)));
+        write_file(out, "AGENTS.md", &String::from_iter(named))
     })
+}
+
+fn moved_file(n: usize, version: usize) -> String {
+    format!("area{n}/place{version}/moved{n}.rs")
+}
+
+/// Three files of the open commit. Now and then it also moves one, or a branch of it is merged.
+fn write_code(out: &mut dyn Write, n: usize, random: &mut fastrand::Rng) -> Result {
+    let mut write_any = |out: &mut dyn Write| {
+        let [area, part, file] = [30, 10, 8].map(|limit| random.usize(..limit));
+        let (path, text) = (
+            format!("area{area}/src/part{part}/code{file}.rs"),
+            format!("// → {}", words(random, 400)),
+        );
+        write_file(out, &path, &text).map(|()| (path, text))
+    };
+    for _ in 0..3 {
+        write_any(out)?;
+    }
+    let (file, version) = (n / 80 % MOVED_FILES, n / 80 / MOVED_FILES);
+    if n % 80 == 3 && version < 3 {
+        if let Some(earlier) = version.checked_sub(1) {
+            writeln!(out, "D {}", moved_file(file, earlier))?;
+        }
+        write_file(out, &moved_file(file, version), &format!("// File {file}\n"))?;
+    }
+    if n % 10 == 5 {
+        writeln!(out, "{}from refs/heads/main", header("side", n))?;
+        let (path, text) = write_any(out)?;
+        writeln!(out, "{}merge refs/heads/side", header("main", n))?;
+        write_file(out, &path, &text)?;
+    }
+    Ok(())
 }
 
 /// `import` writes a stream for `git fast-import`, and is given the index to begin with.
@@ -117,18 +154,21 @@ pub fn repository(
     }
     shell(
         &root,
-        "git repack -adfq; git reset -q --hard; git tag start; \"$MEDIC\" check --level 2 --skip duplicate-id; touch .git/ready",
+        "git repack -adfq; git reset -q --hard; git tag start; \"$MEDIC\" check --level 2 --skip duplicate-id --skip stale-path; touch .git/ready",
     )?;
     Ok(root)
 }
 
 pub fn commit(out: &mut dyn Write, n: usize) -> Result {
     let from = if n == 1 { "from refs/heads/main^0\n" } else { "" };
+    Ok(write!(out, "{}{from}", header("main", n))?)
+}
+
+fn header(branch: &str, n: usize) -> String {
     let time = 1_767_225_600 + n;
-    Ok(write!(
-        out,
-        "commit refs/heads/main\ncommitter Bench <bench@example.com> {time} +0000\ndata 5\nTasks\n{from}"
-    )?)
+    format!(
+        "commit refs/heads/{branch}\ncommitter Bench <bench@example.com> {time} +0000\ndata 5\nTasks\n"
+    )
 }
 
 pub fn write_file(out: &mut dyn Write, path: &str, text: &str) -> Result {

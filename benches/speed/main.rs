@@ -7,13 +7,15 @@ mod plans;
 mod timing;
 mod transcript;
 
+use std::path::PathBuf;
+
 use self::boards::{Kind, board, collided};
 use self::timing::{Cost, Job, race, shell};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 type Group = (&'static str, fn() -> Result);
 
-const GROUPS: [Group; 11] = [
+const GROUPS: [Group; 12] = [
     ("check", check),
     ("plans", plans),
     ("documents", documents),
@@ -24,6 +26,7 @@ const GROUPS: [Group; 11] = [
     ("apply", apply),
     ("dates", dates),
     ("duplicates", duplicates),
+    ("real", real),
     ("context", context),
 ];
 const CHECK: &str = "git-medic check --level 2";
@@ -242,11 +245,25 @@ fn duplicates() -> Result {
                 &format!("{work} 30 {name} duplicates over 5,000 commits"),
                 own,
                 ("`git log`", log),
-                Some(2.0),
+                Some(3.0),
             );
-            time("300", most, ("`git log`", longer), Some(2.0));
+            time("300", most, ("`git log`", longer), Some(3.0));
             time("", most, ("30", own), Some(12.0));
         }
+    }
+    Ok(())
+}
+
+/// `MEDIC_BOARDS` lists board folders of real clones, separated as in the PATH.
+fn real() -> Result {
+    for board in std::env::var_os("MEDIC_BOARDS").iter().flat_map(std::env::split_paths) {
+        let root = PathBuf::from(shell(&board, "git rev-parse --show-toplevel")?);
+        let log = format!("git log --name-status -- {}", board.strip_prefix(&root)?.display());
+        let lines = ["git-medic check", "git-medic -n --fix duplicate-id", &log];
+        let [check, plan, log] = race(7, lines.map(|line| Job::new(&root, line)))?;
+        let name = root.file_name().unwrap_or_default().display();
+        time(&format!("Check {name}"), check, ("`git log`", log), Some(3.0));
+        time("Plan", plan, ("`git log`", log), Some(3.0));
     }
     Ok(())
 }

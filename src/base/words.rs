@@ -79,7 +79,9 @@ pub fn fold(name: &str) -> String {
     let mut is_in_word = false;
     for c in name.chars() {
         is_in_word = c.is_alphanumeric() || (is_in_word && matches!(c, '+' | '#'));
-        if is_in_word {
+        if is_in_word && c.is_ascii() {
+            folded.push(c.to_ascii_lowercase());
+        } else if is_in_word {
             folded.extend(c.to_lowercase());
         }
     }

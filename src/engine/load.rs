@@ -17,8 +17,9 @@ use crate::model::AnyBoard;
 use crate::model::change::NoChanges;
 use crate::model::history::{FileHistory, Unread};
 use crate::model::renumbering::Incoming;
-use crate::model::snapshot::{Interest, Scope, Snapshot};
+use crate::model::snapshot::{File, Interest, Scope, Snapshot};
 use crate::model::surroundings::{Nothing, Surroundings};
+use crate::rules::changes::LOST_WORK;
 use crate::rules::{Environment, Purpose};
 
 pub fn with_boards<T>(
@@ -103,7 +104,7 @@ fn load<T>(
         _ => Tree::Worktree,
     };
     let code = GitCode::new(&history, tree);
-    let changes = GitChanges::new(request, tree, folders, snapshot.clone());
+    let changes = GitChanges::new(request, &history, tree, folders, snapshot.clone());
     let env = Environment {
         code: &code,
         changes: if baseline.is_some() { &NoChanges } else { &changes },
@@ -136,24 +137,18 @@ fn load<T>(
         settings: &request.settings.of_formats,
     };
     progress::step("Examining the board");
-    let mut boards = LoadedBoards::read(request, &env, occupied, snapshot);
-    boards.unmatched =
-        places.unmatched(&Vec::from_iter(boards.ids().into_iter().map(|id| id.folder)));
-    if request.settings.honours_waivers && !boards.boards.is_empty() {
-        let (path, source) = (
-            accepted::file::path(),
-            tip.map_or(source.clone(), |tip| Source::Revision(tip.to_string())),
-        );
-        let file = match source {
-            Source::Index => {
-                let scope = Scope { roots: vec![path.clone()], interest: &|_| Interest::Content };
-                in_scope(request, &source, &scope)?.0.file(&path).cloned()
-            }
-            _ => read_early(repository, &source, &path),
-        };
-        boards.accept_file = AcceptFile::read(file.as_ref()).into();
-    }
     let result = std::thread::scope(|scope| {
+        // Git lists the changes while the files are parsed.
+        if request.rules().any(|rule| rule.info().name == LOST_WORK.info.name) {
+            scope.spawn(|| env.changes.steps().is_ok());
+        }
+        let mut boards = LoadedBoards::read(request, &env, occupied, snapshot);
+        boards.unmatched =
+            places.unmatched(&Vec::from_iter(boards.ids().into_iter().map(|id| id.folder)));
+        if request.settings.honours_waivers && !boards.boards.is_empty() {
+            let source = tip.map_or(source.clone(), |tip| Source::Revision(tip.to_string()));
+            boards.accept_file = AcceptFile::read(accept_file(request, &source)?.as_ref()).into();
+        }
         if !boards.may_renumber() {
             return work(boards);
         }
@@ -175,6 +170,13 @@ fn load<T>(
     result
 }
 
+fn accept_file(request: &Request<'_>, source: &Source) -> Result<Option<File>> {
+    let path = accepted::file::path();
+    let Source::Index = source else { return Ok(read_early(request.repository, source, &path)) };
+    let scope = Scope { roots: vec![path.clone()], interest: &|_| Interest::Content };
+    Ok(in_scope(request, source, &scope)?.0.file(&path).cloned())
+}
+
 /// The boards of a commit that is yet to be merged into HEAD.
 fn incoming(request: &Request<'_>, name: &str, places: &Places) -> Result<(ObjectId, Incoming)> {
     let repository = request.repository;
@@ -190,9 +192,7 @@ fn incoming(request: &Request<'_>, name: &str, places: &Places) -> Result<(Objec
         let entries = repository.objects()?.tree_entries(fork, &places.folders())?;
         shared.extend(entries.into_iter().map(|entry| entry.path));
     }
-    let mut revisions = vec![commit.to_string()];
-    revisions.extend(forks.iter().map(|fork| format!("^{fork}")));
-    let added = Past::read(repository, &revisions)?.additions(&places.folders())?;
+    let added = Past::between(repository, &forks, commit)?.additions(&places.folders())?;
     let added = Vec::from_iter(added.into_iter().map(|(_, path)| path).collect::<BTreeSet<_>>());
     let (snapshot, _) = snapshot(request, &Source::Revision(commit.to_string()), places)?;
     let read =

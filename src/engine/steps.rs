@@ -3,10 +3,9 @@
 use std::sync::{Arc, OnceLock};
 
 use super::Request;
-use crate::base::error::Result;
 use crate::base::path::RepoPath;
 use crate::formats::FORMATS;
-use crate::git::Tree;
+use crate::git::{GitHistory, ObjectId, Past, Tree};
 use crate::model::AnyBoard;
 use crate::model::change::{Changes, Step, Version};
 use crate::model::history::Unknown;
@@ -21,6 +20,7 @@ const MAX_COMMITS: usize = 200;
 
 pub struct GitChanges<'a> {
     request: &'a Request<'a>,
+    history: &'a GitHistory<'a>,
     tree: Tree,
     folders: Vec<RepoPath>,
     /// As it was loaded, before any fix.
@@ -31,34 +31,40 @@ pub struct GitChanges<'a> {
 impl<'a> GitChanges<'a> {
     pub fn new(
         request: &'a Request<'a>,
+        history: &'a GitHistory<'a>,
         tree: Tree,
         folders: Vec<RepoPath>,
         examined: Snapshot,
     ) -> Self {
-        Self { request, tree, folders, examined, steps: OnceLock::new() }
+        Self { request, history, tree, folders, examined, steps: OnceLock::new() }
     }
 
-    fn list(&self) -> Result<Vec<Step>> {
+    fn committed(&self, tip: ObjectId) -> Result<Vec<Step>, Unknown> {
         let Request { repository, baselines, purpose, .. } = self.request;
-        let tip =
-            if let Tree::Commit(commit) = self.tree { Some(commit) } else { repository.head()? };
-        let Some(tip) = tip.filter(|_| !self.folders.is_empty()) else { return Ok(Vec::new()) };
-        let mut steps = match purpose {
+        let steps = match purpose {
             Purpose::Examination => {
-                repository.committed_steps(tip, &[], RECENT_COMMITS, &self.folders)?
+                self.history.past()?.steps(&self.folders, RECENT_COMMITS, false)
             }
-            _ if baselines.is_empty() || baselines.contains(&tip) => Vec::new(),
-            _ => repository.committed_steps(tip, baselines, MAX_COMMITS, &self.folders)?,
+            _ if baselines.is_empty() || baselines.contains(&tip) => Ok(Vec::new()),
+            _ => Past::between(repository, baselines, tip)
+                .and_then(|past| past.steps(&self.folders, MAX_COMMITS, true)),
         };
-        steps.extend(repository.uncommitted_steps(self.tree, &self.folders)?);
+        steps.map_err(|error| error.message())
+    }
+
+    fn list(&self) -> Result<Vec<Step>, Unknown> {
+        let tip = if self.folders.is_empty() { None } else { self.history.tip()? };
+        let Some(tip) = tip else { return Ok(Vec::new()) };
+        let uncommitted = self.request.repository.uncommitted_steps(tip, self.tree, &self.folders);
+        let mut steps = self.committed(tip)?;
+        steps.extend(uncommitted.map_err(|error| error.message())?);
         Ok(steps)
     }
 }
 
 impl Changes for GitChanges<'_> {
     fn steps(&self) -> Result<&[Step], Unknown> {
-        let list = || self.list().map_err(|error| error.message());
-        self.steps.get_or_init(list).as_deref().map_err(Clone::clone)
+        self.steps.get_or_init(|| self.list()).as_deref().map_err(Clone::clone)
     }
 
     fn changed_part(

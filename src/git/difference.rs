@@ -16,7 +16,7 @@ use crate::base::path::RepoPath;
 /// Git's own limit.
 const MAX_DEPTH: usize = 2048;
 
-/// A file or a folder that a tree has otherwise than each of its bases. A change of mode is none.
+/// A file or a folder that a tree has otherwise than each of its bases. Its executable bit does not count.
 pub(super) struct Difference {
     pub path: RepoPath,
     pub mode: EntryMode,
@@ -49,6 +49,13 @@ impl Difference {
         let old = bases.into_iter().map(Some).collect();
         let mode = EntryKind::Tree.into();
         Self { path: RepoPath::root(), mode, new: Some(top), old, inside: None }
+    }
+
+    /// The same tree against each base alone.
+    pub fn sides(&self) -> impl Iterator<Item = Self> {
+        self.new
+            .into_iter()
+            .flat_map(|new| self.old_ids().map(move |old| Self::of_trees(new, [old])))
     }
 
     /// The versions that the bases have.
@@ -97,7 +104,8 @@ impl Difference {
         for (entry, is_there) in unlike(&new.entries()?, bases.first().map_or(&[], Vec::as_slice)) {
             let version = |base: &Vec<EntryRef<'_>>| {
                 let old = base[base.binary_search(&entry).ok()?];
-                (old.mode.is_commit() == entry.mode.is_commit()).then(|| old.oid.to_owned())
+                let kind = |mode: EntryMode| (mode.is_commit(), mode.is_link());
+                (kind(old.mode) == kind(entry.mode)).then(|| old.oid.to_owned())
             };
             let new = is_there.then(|| entry.oid.to_owned());
             let old: Vec<_> = bases.iter().map(version).collect();

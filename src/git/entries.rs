@@ -56,6 +56,13 @@ impl Objects {
         Ok(entries)
     }
 
+    /// Whether two commits have the same files within `roots`.
+    pub fn agree_within(&self, one: ObjectId, other: ObjectId, roots: &[RepoPath]) -> Result<bool> {
+        let mut agree = true;
+        self.each_difference(one, &[other], &within(roots), |_| agree = false)?;
+        Ok(agree)
+    }
+
     /// The files within `roots` that `top` has added or changed since `base`.
     pub fn written_since(
         &self,

@@ -69,7 +69,7 @@ impl<'a> GitHistory<'a> {
     }
 
     /// `None` before the first commit.
-    pub(super) fn tip(&self) -> Answer<Option<ObjectId>> {
+    pub fn tip(&self) -> Answer<Option<ObjectId>> {
         let find = || match self.walk.tip {
             Some(tip) => Ok(Some(tip)),
             None => self.repository.head().map_err(unknown),
@@ -89,10 +89,10 @@ impl<'a> GitHistory<'a> {
     }
 
     /// In a shallow clone, as much of it as there is.
-    pub(super) fn past(&self) -> Answer<&Past> {
+    pub fn past(&self) -> Answer<&Past> {
         once(&self.known.past, || {
             let tip = self.tip()?.ok_or("there are no commits yet")?;
-            Past::read(self.repository, &[tip.to_string()]).map_err(unknown)
+            Past::between(self.repository, &[], tip).map_err(unknown)
         })
     }
 

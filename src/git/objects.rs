@@ -82,10 +82,14 @@ impl Objects {
             .context(format_args!("{id} is not a commit"))
     }
 
-    pub(super) fn first_parent(&self, commit: ObjectId) -> Option<ObjectId> {
-        gix::objs::CommitRefIter::from_bytes(&self.read(commit).ok()?, self.hash)
+    pub(super) fn parents(&self, commit: ObjectId) -> Result<Vec<ObjectId>> {
+        Ok(gix::objs::CommitRefIter::from_bytes(&self.read(commit)?, self.hash)
             .parent_ids()
-            .next()
+            .collect())
+    }
+
+    pub(super) fn first_parent(&self, commit: ObjectId) -> Option<ObjectId> {
+        self.parents(commit).ok()?.first().copied()
     }
 
     /// The blob or tree at `path` in a commit.

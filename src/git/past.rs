@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::num::NonZero;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::difference::{Difference, Filter, within};
 use super::renames::Renames;
@@ -23,7 +23,13 @@ pub struct Past {
 }
 
 impl Past {
-    pub fn read(repository: &Repository, revisions: &[String]) -> Result<Self> {
+    /// The commits of `tip` that `bases` lack.
+    pub fn between(repository: &Repository, bases: &[ObjectId], tip: ObjectId) -> Result<Self> {
+        let bases = bases.iter().map(|base| format!("^{base}"));
+        Self::read(repository, &Vec::from_iter(bases.chain([tip.to_string()])))
+    }
+
+    pub(super) fn read(repository: &Repository, revisions: &[String]) -> Result<Self> {
         // Into a pipe, git would write each commit on its own.
         let git = repository.git.clone().with_env("GIT_FLUSH", "0");
         let call = git.call(&["log", "--date-order", "--no-show-signature", "-z", "--stdin"]);
@@ -67,6 +73,10 @@ impl Past {
         Ok(Self { commits: Commits::new(commits).into(), trees: Mutex::new((objects, trees)) })
     }
 
+    pub(super) fn trees(&self) -> MutexGuard<'_, (Objects, Vec<Difference>)> {
+        self.trees.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// What `take` makes of each file that one of the chosen commits changed, oldest commit first.
     ///
     /// It has threads of its own, since the thread pool may be waiting for the answer.
@@ -76,7 +86,7 @@ impl Past {
         filter: Filter<'_>,
         take: impl Fn(CommitNo, &Difference) -> Option<T> + Sync,
     ) -> Result<Vec<T>> {
-        let (objects, trees) = &mut *self.trees.lock().unwrap_or_else(PoisonError::into_inner);
+        let (objects, trees) = &mut *self.trees();
         let numbered = trees.iter_mut().enumerate().map(|(n, tree)| (CommitNo(n), tree));
         let mut chosen: Vec<_> = numbered.filter(|(commit, _)| is_chosen(*commit)).collect();
         let search = |share: &mut [(CommitNo, &mut Difference)], objects: Objects| {
@@ -143,4 +153,60 @@ pub(super) fn change(commit: CommitNo, file: &Difference) -> FileChange {
     let mut merged: Vec<ObjectId> = file.old_ids().collect();
     let (old, new) = (merged.pop().map(version), file.new.map(version));
     FileChange { commit, keeps_id: old.is_some() && new.is_some(), old, merged, new }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::git::Git;
+
+    /// Git sorts a folder as if its name ended in a slash, and here a name is a file or a folder by turns.
+    const PATHS: [&str; 9] = ["a", "a/b", "a/b/c", "a/d", "a-b", "a.b/c", "a0", "e/f/g", "e/h"];
+
+    /// A stream for `git fast-import`: commits with up to three parents, and any files.
+    fn history(random: &mut fastrand::Rng, commits: usize) -> String {
+        let mut stream = String::new();
+        for n in 1..=commits {
+            stream += &format!(
+                "commit refs/heads/main\nmark :{n}\ncommitter A <a@example.com> {n} +0000\ndata 0\n"
+            );
+            for parent in random.choose_multiple(1..n.max(2) - 1, n % 3) {
+                stream += &format!("merge :{parent}\n");
+            }
+            for path in random.choose_multiple(PATHS, 3) {
+                stream += &match random.u8(..3) {
+                    0 => format!("D {path}\n"),
+                    version => format!("M 644 inline {path}\ndata 1\n{version}\n"),
+                };
+            }
+        }
+        stream
+    }
+
+    #[test]
+    fn finds_the_changes_that_git_log_shows() {
+        let folder = tempfile::tempdir().unwrap();
+        let git = Git::isolated(folder.path()).with_env("HOME", folder.path());
+        git.call(&["init", "--bare", "--quiet"]).run().unwrap();
+        let stream = history(&mut fastrand::Rng::with_seed(1), 3 * MIN_SHARE);
+        git.call(&["fast-import", "--quiet"]).input(stream).run().unwrap();
+        let past = Past::read(&Repository::at(folder.path()).unwrap(), &["main".into()]).unwrap();
+
+        for roots in [&["a/b"][..], &["e", "a.b"], &[]] {
+            let roots = Vec::from_iter(roots.iter().map(|root| RepoPath::new(root).unwrap()));
+            let found = past.gather(
+                |_| true,
+                &within(&roots),
+                |commit, file| Some(format!("{} {}", past.commits[commit].id, file.path)),
+            );
+            let log = git.call(&["log", "--full-history", "-c", "--no-renames", "--name-only"]);
+            let log = log.args(["--format=:%H", "main"]).paths(&roots).text().unwrap();
+            let mut shown = BTreeSet::new();
+            for (commit, paths) in log.split(':').filter_map(|one| one.split_once('\n')) {
+                shown.extend(paths.split_whitespace().map(|path| format!("{commit} {path}")));
+            }
+            assert!(shown.len() > 20, "{shown:?}");
+            assert_eq!(BTreeSet::from_iter(found.unwrap()), shown);
+        }
+    }
 }

@@ -194,7 +194,8 @@ impl Repository {
         }
         // With reftable these two are refs, not files.
         for (name, operation) in [("CHERRY_PICK_HEAD", "cherry-pick"), ("REVERT_HEAD", "revert")] {
-            if self.commit(name)?.is_some() {
+            let may_exist = [name, "reftable"].iter().any(|file| self.git_dir.join(file).exists());
+            if may_exist && self.commit(name)?.is_some() {
                 return Ok(Some(operation));
             }
         }

@@ -2,97 +2,79 @@
 
 use std::collections::HashSet;
 
-use super::difference::within;
-use super::{
-    EntryKind, ObjectId, Objects, Repository, Tree, TreeEntry, load, parse_id, split_records,
-};
+use super::difference::{Difference, within};
+use super::{EntryKind, ObjectId, Objects, Past, Repository, Tree, TreeEntry, load, split_records};
 use crate::base::error::Result;
 use crate::base::path::RepoPath;
 use crate::model::change::{Step, StepFile};
 use crate::model::snapshot::File;
 
-impl Repository {
-    /// The newest `limit` commits of `tip` that `bases` lack, oldest first. A merge is a step from each parent.
-    pub fn committed_steps(
+impl Past {
+    /// The newest `limit` commits that change `folders`, oldest first. A merge is a step from each parent.
+    pub fn steps(
         &self,
-        tip: ObjectId,
-        bases: &[ObjectId],
-        limit: usize,
         folders: &[RepoPath],
+        limit: usize,
+        is_examined: bool,
     ) -> Result<Vec<Step>> {
-        let git = self.git.clone().with_setting("log.follow=false").with_env("GIT_FLUSH", "0");
-        let call = git.call(&[
-            "log",
-            "--full-history",
-            "--date-order",
-            "--no-show-signature",
-            "--encoding=UTF-8",
-        ]);
-        let call = call.args([
-            "--diff-merges=off",
-            "--no-renames",
-            "--name-status",
-            "-z",
-            "--format=%x01%H %P%n%at %ct%n%B",
-        ]);
-        let call = call
-            .arg(format!("-n{limit}"))
-            .arg(tip.to_string())
-            .args(bases.iter().map(|base| format!("^{base}")));
-        let (output, mut steps) = (call.paths(folders).text()?, Vec::new());
-        for commit in output.split('\x01').skip(1) {
-            let (header, records) = commit.split_once('\0').unwrap_or((commit, ""));
-            let mut lines = header.splitn(3, '\n');
-            let [ids, times, message] = std::array::from_fn(|_| lines.next().unwrap_or_default());
-            let is_replayed =
-                times.split_once(' ').is_some_and(|(authored, committed)| authored != committed);
-            let Ok(ids) = ids.split_whitespace().map(parse_id).collect::<Result<Vec<_>>>() else {
+        let (objects, trees) = &mut *self.trees();
+        let (filter, mut steps, mut left) = (within(folders), Vec::new(), limit);
+        let files = |tree: &mut Difference| {
+            let mut files = Vec::new();
+            tree.each_file(objects, &filter, |file| {
+                let (was_there, is_there) = (!file.is_addition(), file.new.is_some());
+                files.push(StepFile { path: file.path.clone(), was_there, is_there });
+            })
+            .map(|()| files)
+        };
+        for (commit, tree) in self.commits.as_slice().iter().zip(trees).rev() {
+            let mut sides = Vec::new();
+            if tree.old.len() == 1 {
+                sides.push(files(tree)?);
+            } else {
+                for mut side in tree.sides() {
+                    sides.push(files(&mut side)?);
+                }
+            }
+            if sides.iter().all(Vec::is_empty) {
                 continue;
-            };
-            let Some((&commit, parents)) = ids.split_first() else { continue };
-            for (n, &parent) in parents.iter().enumerate() {
-                let files = match parents.len() {
-                    1 => files(records),
-                    _ => self.files_between(parent, commit, folders)?,
-                };
-                let mut parents = parents.to_vec();
+            }
+            let parents = objects.parents(commit.id)?;
+            for (n, files) in sides.into_iter().enumerate().take(parents.len()) {
+                let mut parents = parents.clone();
                 parents.swap(0, n);
                 steps.push(Step {
-                    commit: Some(commit),
+                    commit: Some(commit.id),
                     parents,
-                    message: message.into(),
-                    is_replayed,
-                    is_examined: !bases.is_empty(),
+                    message: commit.message.to_string(),
+                    is_replayed: commit.authored != commit.committed,
+                    is_examined,
                     files,
                 });
+            }
+            left -= 1;
+            if left == 0 {
+                break;
             }
         }
         steps.reverse();
         Ok(steps)
     }
+}
 
-    fn files_between(
+impl Repository {
+    /// From `head`, and from each commit that is being merged.
+    pub fn uncommitted_steps(
         &self,
-        old: ObjectId,
-        new: ObjectId,
+        head: ObjectId,
+        tree: Tree,
         folders: &[RepoPath],
-    ) -> Result<Vec<StepFile>> {
-        let mut files = Vec::new();
-        self.objects()?.each_difference(new, &[old], &within(folders), |file| {
-            let (was_there, is_there) = (!file.is_addition(), file.new.is_some());
-            files.push(StepFile { path: file.path.clone(), was_there, is_there });
-        })?;
-        Ok(files)
-    }
-
-    /// From HEAD, and from each commit that is being merged.
-    pub fn uncommitted_steps(&self, tree: Tree, folders: &[RepoPath]) -> Result<Vec<Step>> {
+    ) -> Result<Vec<Step>> {
         let is_staged = match tree {
             Tree::Commit(_) => return Ok(Vec::new()),
             Tree::Index => true,
             Tree::Worktree => false,
         };
-        let Some(head) = self.head()? else { return Ok(Vec::new()) };
         let heads: Vec<_> = [head].into_iter().chain(self.merge_heads()?).collect();
         let (is_revert, mut steps) = (self.operation_in_progress()? == Some("revert"), Vec::new());
         for n in 0..heads.len() {

@@ -83,6 +83,9 @@ impl Entry {
 
     /// Whether their titles share half their words.
     pub fn is_like(&self, other: &Self) -> bool {
+        if self.title == other.title {
+            return true;
+        }
         let [one, other] = [self, other].map(|entry| words(&entry.title));
         one.intersection(&other).count() * 2 >= one.len().min(other.len())
     }
@@ -193,14 +196,14 @@ pub fn entries(board: &dyn AnyBoard) -> Vec<Entry> {
 }
 
 /// For each of `old`, the position of the same entry in `new`. Its id or its title may have changed, but not both.
-pub fn successors(old: &[Entry], new: &[Entry]) -> Vec<Option<usize>> {
+pub fn successors<'a>(old: &'a [Entry], new: &'a [Entry]) -> Vec<Option<usize>> {
     let (mut found, mut is_taken) = (vec![None; old.len()], vec![false; new.len()]);
     let [old_titles, new_titles] =
         [old, new].map(|all| Vec::from_iter(all.iter().map(|entry| fold(&entry.title))));
     for (by_id, by_title) in [(true, true), (false, true), (true, false)] {
-        let key = |entry: &'_ Entry, title: &'_ str| {
-            let (id, title) = (by_id.then(|| entry.id.clone()), by_title.then(|| title.to_owned()));
-            (entry.kind, entry.form, entry.scope_key().to_owned(), id, title)
+        let key = |entry: &'a Entry, title| {
+            let (id, title) = (by_id.then_some(&entry.id), by_title.then_some(title));
+            (entry.kind, entry.form, entry.scope_key(), id, title)
         };
         let mut free = HashMap::<_, VecDeque<_>>::new();
         for (n, entry) in new.iter().enumerate().filter(|(n, _)| !is_taken[*n]) {

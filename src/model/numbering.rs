@@ -23,7 +23,8 @@ pub struct IdScheme {
     pub record: Record,
     /// Reads the name of an item's file or folder.
     pub in_name: fn(&str) -> Option<NameParts<'_>>,
-    /// A regular expression that any text with one of its ids or names matches.
+    /// A regular expression that any text with one of its ids or names matches. Its `\b` must be
+    /// ASCII's: Unicode's makes the search of other text many times slower.
     pub pattern: String,
     /// A number that stands apart from the sequence.
     pub parked: Option<u64>,

@@ -34,7 +34,10 @@ pub fn targets(document: &Document, folder: &RepoPath) -> Vec<Option<RepoPath>> 
 pub(super) fn relative_targets(line: Line<'_>) -> Vec<Span> {
     let mut starts = Vec::new();
     for opening in ["](", " src=\"", " href=\""] {
-        starts.extend(line.text.match_indices(opening).map(|(at, _)| at + opening.len()));
+        // The test is far quicker than the search.
+        if line.text.contains(opening) {
+            starts.extend(line.text.match_indices(opening).map(|(at, _)| at + opening.len()));
+        }
     }
     let mut targets =
         Vec::from_iter(starts.into_iter().map(|at| target(line.piece().from(line.start + at))));

@@ -94,14 +94,9 @@ impl Gate<'_> {
         let source = Source::Revision(tip.to_string());
         let scope = Request { source: source.clone(), ..self.request.clone() }.scope()?;
         let objects = self.request.repository.objects()?;
-        let scope_in = |commit| {
-            scope
-                .iter()
-                .map(|root| objects.entry(commit, root.as_str()))
-                .collect::<Result<Vec<_>>>()
-        };
-        let is_unchanged_since = |commit: Option<ObjectId>| {
-            commit.map_or(Ok(false), |commit| Ok::<_, Error>(scope_in(commit)? == scope_in(tip)?))
+        let is_unchanged_since = |commit: Option<ObjectId>| match commit {
+            Some(commit) if !scope.is_empty() => objects.agree_within(commit, tip, &scope),
+            _ => Ok(commit.is_some()),
         };
         if is_unchanged_since(old)? {
             return Ok(None);

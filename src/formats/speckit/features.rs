@@ -210,6 +210,11 @@ impl<T> Part<T> {
         Location::span(&self.path, &self.document, &written.span)
     }
 
+    /// Where its id stands. Its line is known, so the file's are not counted.
+    pub fn definition(&self, entry: &Definition) -> Location {
+        Location::span_on_line(&self.path, &self.document, &entry.written.span, entry.line)
+    }
+
     /// An id as the file spells it.
     pub fn spelling(&self, written: &Written) -> &str {
         &self.document.source()[written.span.clone()]

@@ -21,6 +21,10 @@ static BARE: LazyLock<Regex> = LazyLock::new(|| {
 /// The bare numbers in a line, with their offsets. A folder's whole name is not one.
 fn bare_numbers(text: &str) -> Vec<(ItemId, Span)> {
     let mut numbers = Vec::new();
+    // Few lines have one, and finding groups is slow.
+    if !BARE.is_match(text) {
+        return numbers;
+    }
     for found in BARE.captures_iter(text) {
         let Some(digits) = found.get(1) else { continue };
         let rest = &text[digits.end()..];
@@ -37,7 +41,7 @@ fn bare_numbers(text: &str) -> Vec<(ItemId, Span)> {
 }
 
 pub fn scheme() -> IdScheme {
-    let pattern = r"(?:spec|feature)[a-z]{0,9}[ #:/*`\[_-]{1,5}[0-9]|\b[0-9]{3,}-[a-z0-9]*[a-z]|(?u:\b[0-9]{3,}-[^\x00-\x7f])|[/\\][0-9]{3,}-";
+    let pattern = r"(?:spec|feature)[a-z]{0,9}[ #:/*`\[_-]{1,5}[0-9]|\b[0-9]{3,}-[a-z0-9]*[a-z]|\b[0-9]{3,}-(?u:[^\x00-\x7f])|[/\\][0-9]{3,}-";
     IdScheme {
         padding: 3,
         names_branches: true,

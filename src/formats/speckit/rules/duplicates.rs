@@ -9,7 +9,6 @@ use crate::formats::speckit::board::Board;
 use crate::formats::speckit::entries::{Definition, Role};
 use crate::formats::speckit::features::{Feature, Part, SPEC, TASKS};
 use crate::formats::speckit::ids::{LocalId, Series, Written};
-use crate::model::Location;
 use crate::model::edit::{Edit, Withheld};
 use crate::model::finding::{Fault, Severity};
 use crate::model::proof::Proof;
@@ -83,17 +82,13 @@ fn in_list<T>(
             file.spelling(&first.written),
             later.len() + 1
         );
-        let mut fault = feature.fault(Some(&first.written.id), "", location(file, first), message);
+        let mut fault = feature.fault(Some(&first.written.id), "", file.definition(first), message);
         fault.parts = (0..later.len()).map(|n| format!("{} {n}", fault.parts[0])).collect();
         fault.max_severity = holders().all(Definition::is_done).then_some(Severity::Note);
-        fault.related.extend(later.iter().map(|entry| location(file, entry)));
+        fault.related.extend(later.iter().map(|entry| file.definition(entry)));
         let edits = renumber(feature, file, (first, &later), &mut citations, &mut fault);
         out.add(fault.fix(Proof::History, edits));
     }
-}
-
-fn location<T>(file: &Part<T>, entry: &Definition) -> Location {
-    Location::span_on_line(&file.path, &file.document, &entry.written.span, entry.line)
 }
 
 /// The open line is the stale one, or else the later.
@@ -108,7 +103,7 @@ fn twin<T>(feature: &Feature, file: &Part<T>, [first, later]: [&Definition; 2]) 
             done.line, open.line
         ),
     };
-    let mut fault = feature.fault(Some(&open.written.id), "twin", location(file, open), message);
+    let mut fault = feature.fault(Some(&open.written.id), "twin", file.definition(open), message);
     if is_same {
         fault.max_severity = Some(if done.is_done() { Severity::Note } else { Severity::Warning });
     }
@@ -119,7 +114,7 @@ fn twin<T>(feature: &Feature, file: &Part<T>, [first, later]: [&Definition; 2]) 
     fault.advice.extend(lines.iter().map(|line| format!("  {}", line.text)));
     let removals = lines.iter().map(|line| Splice::replace(line.start..line.next, "")).collect();
     let edit = Edit::splice(&file.path, &file.document, removals);
-    fault.related([location(file, done)]).fix(Proof::Copy, edit.map(|edit| vec![edit]))
+    fault.related([file.definition(done)]).fix(Proof::Copy, edit.map(|edit| vec![edit]))
 }
 
 fn citations(board: &Board, feature: &Feature) -> Citations {
