@@ -152,9 +152,10 @@ pub fn repository(
     if !git.wait()?.success() {
         return Err("git fast-import failed".into());
     }
+    // Git reads again each file that is as young as its index, until a command writes that anew.
     shell(
         &root,
-        "git repack -adfq; git reset -q --hard; git tag start; \"$MEDIC\" check --level 2 --skip duplicate-id --skip stale-path; touch .git/ready",
+        "git repack -adfq; git reset -q --hard; sleep 1; git status; git tag start; \"$MEDIC\" check --level 2 --skip duplicate-id --skip stale-path; touch .git/ready",
     )?;
     Ok(root)
 }

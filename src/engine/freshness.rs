@@ -82,7 +82,7 @@ impl Workspace<'_> {
             Origin::Worktree { head } => {
                 let ends = [head.as_deref().map(parse_id).transpose()?, self.repository.head()?];
                 let [old, new] = ends.map(|id| id.unwrap_or(self.repository.hash.empty_tree()));
-                let committed = self.repository.git.differing_files(old, new, &[])?;
+                let committed = self.repository.git.differing_files(old, new)?;
                 patches
                     .retain(|patch| patch.changes.iter().any(|one| committed.contains(&one.path)));
                 (patches, "its files were committed since; run the same check again")

@@ -64,7 +64,7 @@ fn load<T>(
         snapshot(request, source, &places)
     })?;
     let occupied = places.occupied(&snapshot);
-    tracing::info!(source = ?request.source, "read the snapshot");
+    tracing::info!(?source, "read the snapshot");
 
     let past = places.in_history(&occupied);
     let file_key = |path: &str| {

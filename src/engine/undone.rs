@@ -14,7 +14,7 @@ impl Request<'_> {
         let (objects, mut parents) = (repository.objects()?, Vec::new());
         let changed = match &self.source {
             Source::Revision(name) => {
-                repository.git.differing_files(baseline, repository.require_commit(name)?, &[])?
+                objects.rewritten(baseline, repository.require_commit(name)?, &[])?
             }
             Source::Index => repository.git.staged_files(baseline, &[])?,
             Source::Worktree => repository.git.files_changed_since(baseline, &[])?,
@@ -24,7 +24,7 @@ impl Request<'_> {
             changed.into_iter().filter(|path| scope.iter().any(|root| path.is_within(root))),
         );
         for repair in repository.repair_commits(baseline, &scope)? {
-            let paths = repository.git.differing_files(repair.parent, repair.id, &scope)?;
+            let paths = objects.rewritten(repair.parent, repair.id, &scope)?;
             // The change touches every file of the repair, and one at least is what it was before.
             if !paths.iter().all(|path| changed.binary_search(path).is_ok()) {
                 continue;

@@ -1,6 +1,6 @@
 //! Lists what a tree or the index holds.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::command::split_records;
 use super::difference::{Difference, within};
@@ -56,11 +56,18 @@ impl Objects {
         Ok(entries)
     }
 
-    /// Whether two commits have the same files within `roots`.
-    pub fn agree_within(&self, one: ObjectId, other: ObjectId, roots: &[RepoPath]) -> Result<bool> {
-        let mut agree = true;
-        self.each_difference(one, &[other], &within(roots), |_| agree = false)?;
-        Ok(agree)
+    /// The files within `roots` whose content is not the same in two commits.
+    pub fn rewritten(
+        &self,
+        one: ObjectId,
+        other: ObjectId,
+        roots: &[RepoPath],
+    ) -> Result<BTreeSet<RepoPath>> {
+        let mut paths = BTreeSet::new();
+        self.each_difference(one, &[other], &within(roots), |file| {
+            paths.insert(file.path.clone());
+        })?;
+        Ok(paths)
     }
 
     /// The files within `roots` that `top` has added or changed since `base`.

@@ -31,16 +31,12 @@ impl Git {
         Ok(paths(split_records(&call.paths(roots).text()?)))
     }
 
-    pub fn differing_files(
-        &self,
-        one: ObjectId,
-        other: ObjectId,
-        roots: &[RepoPath],
-    ) -> Result<BTreeSet<RepoPath>> {
+    /// Those of two commits that differ in content or mode.
+    pub fn differing_files(&self, one: ObjectId, other: ObjectId) -> Result<BTreeSet<RepoPath>> {
         let call = self
             .call(&["diff-tree", "-r", "--name-only", "-z"])
             .args([one, other].map(|id| id.to_string()));
-        Ok(paths(split_records(&call.paths(roots).text()?)))
+        Ok(paths(split_records(&call.arg("--").text()?)))
     }
 
     /// Files within `roots` that are ignored and not tracked.

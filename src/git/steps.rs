@@ -18,6 +18,8 @@ impl Past {
         is_examined: bool,
     ) -> Result<Vec<Step>> {
         let (objects, trees) = &mut *self.trees();
+        // Its cache goes with it.
+        let objects = &objects.clone();
         let (filter, mut steps, mut left) = (within(folders), Vec::new(), limit);
         let files = |tree: &mut Difference| {
             let mut files = Vec::new();

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::edit::{Edit, Fix, Withheld};
 use super::location::Excerpt;
-use super::proof::Proof;
+use super::proof::{Proof, Safety};
 use super::renumbering::{Leftover, Meaning, Question, Renumbered};
 use super::snapshot::Snapshot;
 use super::{BoardId, Location};
@@ -51,6 +51,10 @@ pub struct RuleInfo {
 }
 
 impl RuleInfo {
+    pub fn has_safe_fixes(&self) -> bool {
+        self.repair.as_ref().is_some_and(|repair| repair.proof.best_safety() == Safety::Safe)
+    }
+
     pub fn is_in(&self, rules: &[&Self]) -> bool {
         rules.iter().any(|listed| listed.name == self.name)
     }
@@ -68,7 +72,7 @@ impl RuleInfo {
 
 #[derive(Debug)]
 pub struct Repair {
-    /// What the rule's fixes usually rest on. A single fix may have less.
+    /// What the rule's fixes rest on at best. A single fix may have less.
     pub proof: Proof,
     /// The commit's subject.
     pub subject: &'static str,

@@ -154,7 +154,7 @@ impl Session<'_> {
         else {
             return Ok(BTreeSet::new());
         };
-        let different = self.repository.git.differing_files(head, tip, &[])?;
+        let different = self.repository.git.differing_files(head, tip)?;
         Ok(commits.paths.iter().filter(|path| !different.contains(*path)).cloned().collect())
     }
 

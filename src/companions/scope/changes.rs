@@ -60,7 +60,7 @@ pub fn touches(repository: &Repository, baseline: &Baseline) -> Result<Vec<Touch
         entries.into_iter().map(|entry| (entry.path.clone(), entry)).collect();
     let ignored = git.ignored_places()?;
     let mut paths = suspects(repository, &ignored)?;
-    let in_commits = git.differing_files(base, head, &[])?;
+    let in_commits = git.differing_files(base, head)?;
     paths.extend(in_commits.iter().cloned());
     // A file that was ignored at the start, and is no longer, was not created by the worker.
     let was_ignored =

@@ -9,10 +9,11 @@ use rayon::prelude::*;
 use super::{Loaded, LoadedBoards};
 use crate::engine::{Examination, accepted};
 use crate::formats;
+use crate::model::edit::Fix;
 use crate::model::finding::{Fault, Finding, NotChecked, RuleInfo, Severity};
 use crate::model::location::Lines;
 use crate::model::{BoardId, Location};
-use crate::rules::{AnyRule, Need, Outcome};
+use crate::rules::{AnyRule, Outcome};
 
 const RELATED_EXCERPTS: usize = 2;
 
@@ -55,18 +56,24 @@ impl LoadedBoards<'_> {
                     .filter(|one| one.offered_fix().is_some())
                     .for_each(|one| one.withhold(&reason));
             }
+            debug_assert!(
+                rule.info().has_safe_fixes()
+                    || !outcome.faults.iter().filter_map(Fault::offered_fix).any(Fix::is_safe),
+                "a fix of {} has more proof than its rule",
+                rule.info().name
+            );
             outcomes.push((&board.id, rule.info(), outcome));
         }
-        if rule.needs().contains(&Need::TrackedFiles) {
-            let faults = outcomes.iter().flat_map(|(.., outcome)| outcome.faults.iter().cloned());
-            self.searched().insert(rule.info().name, faults.collect());
-        }
+        let faults = || outcomes.iter().flat_map(|(.., outcome)| &outcome.faults);
+        let has_fix = faults().any(|fault| fault.offered_fix().is_some());
+        let for_planning = if has_fix { faults().cloned().collect() } else { Vec::new() };
+        self.found().insert(rule.info().name, for_planning);
         tracing::debug!(rule = rule.info().name, took = ?start.elapsed(), "checked");
         outcomes
     }
 
-    pub(super) fn searched(&self) -> MutexGuard<'_, HashMap<&'static str, Vec<Fault>>> {
-        self.searched.lock().unwrap_or_else(PoisonError::into_inner)
+    pub(super) fn found(&self) -> MutexGuard<'_, HashMap<&'static str, Vec<Fault>>> {
+        self.found.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn examine(&self) -> Examination {

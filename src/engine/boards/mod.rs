@@ -36,8 +36,8 @@ pub struct LoadedBoards<'a> {
     pub boards: Vec<Loaded>,
     /// The named folders and globs in which there is no board.
     pub unmatched: Vec<RepoPath>,
-    /// What the rules that search the repository have found, since planning asks them again.
-    searched: Mutex<HashMap<&'static str, Vec<Fault>>>,
+    /// What each rule has found, if it has a fix for any of it. Planning asks again.
+    found: Mutex<HashMap<&'static str, Vec<Fault>>>,
     /// Shared with the boards that planning derives from these.
     outside: Arc<Outside>,
     /// The accepted findings, or why they cannot be read.
@@ -94,19 +94,9 @@ impl<'a> LoadedBoards<'a> {
             snapshot = board.snapshot.clone();
             boards.push(Loaded { format, board });
         }
-        let (unmatched, searched, outside) = Default::default();
+        let (unmatched, found, outside) = Default::default();
         let accept_file = Arc::new(Ok(AcceptFile::default()));
-        Self {
-            request,
-            env,
-            snapshot,
-            boards,
-            unmatched,
-            searched,
-            outside,
-            accept_file,
-            picks: None,
-        }
+        Self { request, env, snapshot, boards, unmatched, found, outside, accept_file, picks: None }
     }
 
     pub fn with_places(&self, places: Vec<Place>, snapshot: Snapshot) -> Self {
@@ -243,12 +233,14 @@ impl Repairable for LoadedBoards<'_> {
     fn fixable(&self, rule: &'static RuleInfo) -> Vec<Fault> {
         let is_reviewed = self.request.choices.fixes(rule);
         let definition = formats::rule(rule.name);
-        // Such a rule has no fix but one that needs review, and is slow to ask.
-        if !is_reviewed && definition.is_some_and(|rule| rule.needs().contains(&Need::TrackedFiles))
-        {
+        let has_safe_fixes = |loaded: &Loaded| {
+            let version = definition.and_then(|rule| self.request.version(loaded.format, rule));
+            version.is_some_and(|rule| rule.info().has_safe_fixes())
+        };
+        if !is_reviewed && !self.boards.iter().any(has_safe_fixes) {
             return Vec::new();
         }
-        let known = self.searched().get(rule.name).cloned();
+        let known = self.found().get(rule.name).cloned();
         let faults = known.unwrap_or_else(|| {
             let outcomes = definition.map(|rule| self.run(rule)).unwrap_or_default();
             outcomes.into_iter().flat_map(|(.., outcome)| outcome.faults).collect()

@@ -95,7 +95,9 @@ impl Gate<'_> {
         let scope = Request { source: source.clone(), ..self.request.clone() }.scope()?;
         let objects = self.request.repository.objects()?;
         let is_unchanged_since = |commit: Option<ObjectId>| match commit {
-            Some(commit) if !scope.is_empty() => objects.agree_within(commit, tip, &scope),
+            Some(commit) if !scope.is_empty() => {
+                objects.rewritten(commit, tip, &scope).map(|paths| paths.is_empty())
+            }
             _ => Ok(commit.is_some()),
         };
         if is_unchanged_since(old)? {

@@ -135,8 +135,9 @@ fn is_unfinished(line: &str) -> bool {
 pub fn is_reverted(commits: &Commits, number: CommitNo) -> bool {
     let own = &commits[number].message;
     let verdict = |later: &Commit| {
-        let (verb, quoted) = later.message.lines().next()?.split_once(' ')?;
-        let is_revert = ["Revert", "revert:"].contains(&verb);
+        let after = |verb| later.message.strip_prefix(verb);
+        let reverted = after("Revert ").or(after("revert: "));
+        let quoted = reverted.or(after("Reapply "))?.lines().next()?;
         let title = quoted.replace("Revert \"", "");
         let title = title.split(" (#").next()?.trim_matches('"');
         // Or, as in "Revert TASK-4, it broke", the id that opens it.
@@ -147,8 +148,7 @@ pub fn is_reverted(commits: &Commits, number: CommitNo) -> bool {
         let is_quoted = id
             .is_some_and(|id| !quoted.starts_with('"') && own.split([':', ' ']).next() == Some(id))
             || own.lines().any(|line| line.split(" (#").next() == Some(title));
-        ((is_revert || verb == "Reapply") && is_quoted)
-            .then(|| is_revert && quoted.matches("Revert \"").count() % 2 == 0)
+        is_quoted.then(|| reverted.is_some() && quoted.matches("Revert \"").count() % 2 == 0)
     };
     let later = commits.iter().rev().take_while(|(other, _)| *other > number);
     later.filter_map(|(_, commit)| verdict(commit)).next().unwrap_or(false)
