@@ -88,6 +88,13 @@ impl Objects {
             .collect())
     }
 
+    /// As it is stored, in whatever encoding.
+    pub fn message(&self, commit: ObjectId) -> Result<Vec<u8>> {
+        let bytes = self.read(commit)?;
+        let message = gix::objs::CommitRefIter::from_bytes(&bytes, self.hash).message();
+        Ok(message.context(format_args!("{commit} is not a commit"))?.to_vec())
+    }
+
     pub(super) fn first_parent(&self, commit: ObjectId) -> Option<ObjectId> {
         self.parents(commit).ok()?.first().copied()
     }

@@ -9,38 +9,12 @@ use std::path::Path;
 use super::journal::Stage;
 use super::placement::Placement;
 use super::store::Id;
-use super::{disk, verify};
-use crate::base::digest::Digest;
+use super::{disk, seal, verify};
 use crate::base::error::{Context, Error, Result};
 use crate::base::path::RepoPath;
 use crate::base::words::inert;
 use crate::git::{CommitBuilder, Hooks, ObjectId, Repository};
 use crate::series::{Patch, Series};
-
-/// The trailer of a sealed commit.
-pub const SEAL: &str = "Medic-Tree";
-
-/// A reviewer's commit also names its proposal, so that only that review may replace it.
-pub fn seal(tree: impl std::fmt::Display, reviewed: Option<&Id>) -> String {
-    reviewed.map_or(tree.to_string(), |id| format!("{tree} reviewed in {id}"))
-}
-
-/// The trailer that names the rest of a sealed commit's message.
-const MESSAGE_SEAL: &str = "Medic-Message: ";
-
-/// Blank lines and the ends of lines do not count, since git tidies them.
-fn message_seal(message: &str) -> String {
-    let lines = message.lines().map(str::trim_end);
-    let lines = lines.filter(|line| !line.is_empty() && !line.starts_with(MESSAGE_SEAL));
-    let digest = Digest::of(Vec::from_iter(lines).join("\n").as_bytes());
-    format!("{MESSAGE_SEAL}{}", digest.short(12))
-}
-
-/// Whether a message was changed after it was sealed. Earlier releases did not seal theirs.
-pub fn is_reworded(message: &str) -> bool {
-    let seal = message.lines().rfind(|line| line.starts_with(MESSAGE_SEAL));
-    seal.is_some_and(|seal| seal.trim_end() != message_seal(message))
-}
 
 /// What the result must pass before it goes anywhere.
 #[derive(Clone, Copy, Default)]
@@ -153,7 +127,7 @@ impl Draft<'_> {
         let mut tip = None;
         for (patch, tree) in self.series.patches.iter().zip(trees) {
             let commit = |tree| {
-                let message = self.message(patch, tree)?;
+                let message = self.message(patch)?;
                 let mut message = match &hooks {
                     Some(hooks) => {
                         hooks.commit_msg(message).map_err(|error| self.checks.explain(error))?
@@ -162,8 +136,8 @@ impl Draft<'_> {
                 };
                 // A hook may have changed the message, so it is sealed last.
                 if self.is_sealed {
-                    let seal = message_seal(&String::from_utf8_lossy(&message));
-                    message = [message.trim_ascii_end(), b"\n", seal.as_bytes(), b"\n"].concat();
+                    message =
+                        seal::add(&message, tree, patch.authorship.as_ref().map(|_| self.run));
                 }
                 let author = patch.authorship.as_ref().map(|by| [&*by.name, &*by.email, &*by.date]);
                 builder.commit(tree, tip.or(base), &message, author)
@@ -178,11 +152,8 @@ impl Draft<'_> {
         Ok(tip.map(|tip| Chain { base, tip, commits, index_entries }))
     }
 
-    fn message(&self, patch: &Patch, tree: ObjectId) -> Result<String> {
-        let mut trailers =
-            vec![format!("Medic-Rule: {}", patch.rule), format!("Medic-Run: {}", self.run)];
-        let reviewed = patch.authorship.as_ref().map(|_| self.run);
-        trailers.extend(self.is_sealed.then(|| format!("{SEAL}: {}", seal(tree, reviewed))));
+    fn message(&self, patch: &Patch) -> Result<String> {
+        let trailers = [format!("Medic-Rule: {}", patch.rule), format!("Medic-Run: {}", self.run)];
         let Some(by) = &patch.authorship else {
             let mut paragraphs =
                 vec![self.checks.subject(&patch.subject), textwrap::fill(&patch.reason, 72)];

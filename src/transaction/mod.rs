@@ -18,6 +18,7 @@ mod published;
 mod recovery;
 mod review;
 mod runs;
+mod seal;
 mod session;
 mod sharing;
 mod store;
@@ -28,7 +29,7 @@ mod worktree_state;
 
 pub use apply::ApplyOptions;
 pub use checks::{require_allowed, require_no_twin};
-pub use commits::{Checks, SEAL, is_reworded, seal};
+pub use commits::Checks;
 pub use disk::{read as read_bytes, require_no_links, write_atomically, write_in_worktree};
 pub use export::{Export, Range};
 pub use worktree_state::WorktreeState;

@@ -207,6 +207,27 @@ fn a_reworded_commit_is_not_replaced() {
 }
 
 #[test]
+fn a_commit_that_an_earlier_release_published_is_replaced() {
+    let repo = repairable();
+    repo.json("propose");
+    repo.git("switch -q medic/main");
+    let message = format!("Mend it\n\nMedic-Tree: {}", repo.git("rev-parse HEAD^{tree}"));
+    repo.git_with(&["commit", "-q", "--amend", "-m", &message]);
+    repo.git("switch -q main");
+    repo.json("propose");
+    assert_ne!(repo.git("log -1 --format=%s medic/main"), "Mend it");
+}
+
+#[test]
+fn what_a_hook_adds_to_the_message_is_no_rewording() {
+    let repo = repairable();
+    repo.hook("commit-msg", "printf '\\nSigned-off-by: Ren\\351 <r@example.com>\\n' >>\"$1\"");
+    repo.json("propose");
+    assert!(repo.git("log -1 --format=%B medic/main").contains("René"));
+    repo.json("propose");
+}
+
+#[test]
 fn a_branch_that_took_a_proposal_keeps_the_work_beneath_it() {
     let repo = repairable();
     repo.git("switch -qc release");

@@ -6,8 +6,8 @@
 use serde::Serialize;
 
 use crate::base::error::{Error, Result};
-use crate::git::{ObjectId, Repository, parse_id, split_records};
-use crate::transaction::{Id, Range, SEAL, is_reworded, seal};
+use crate::git::{ObjectId, Repository, parse_id};
+use crate::transaction::{Id, Range, seal};
 
 pub struct Branch<'a> {
     repository: &'a Repository,
@@ -144,26 +144,20 @@ impl<'a> Branch<'a> {
 
     /// Describes each commit of `tip`, short of `stops`, that is not ours to replace.
     fn foreign(&self, options: &[&str], tip: ObjectId, stops: Vec<String>) -> Result<Vec<String>> {
-        let format =
-            format!("--format=%T%n%(trailers:key={SEAL},valueonly,separator=%x2C)%n%h %an: %s%n%B");
-        let call = self.repository.git.call(&[
-            "log",
-            "--no-show-signature",
-            "--encoding=UTF-8",
-            "--stdin",
-            "-z",
-            &format,
-        ]);
+        let call = self.repository.git.call(&["log", "--no-show-signature", "--stdin"]);
         let stops: String = stops.iter().map(|id| format!("^{id}\n")).collect();
-        let listing = call.args(options).arg(tip.to_string()).input(stops).text()?;
-        let commits = split_records(&listing).filter_map(|record| {
-            let mut lines = record.splitn(4, '\n');
-            let [tree, named, description, message] =
-                std::array::from_fn(|_| lines.next().unwrap_or_default());
-            let has_its_tree = named == seal(tree, None) || named == seal(tree, self.reviewed);
-            (!has_its_tree || is_reworded(message)).then(|| description.to_owned())
-        });
-        Ok(commits.collect())
+        let call = call.arg("--format=%H %T %h %an: %s").args(options).arg(tip.to_string());
+        let (objects, mut foreign) = (self.repository.objects()?, Vec::new());
+        for line in call.input(stops).text()?.lines() {
+            let [commit, tree, description] = line.splitn(3, ' ').collect::<Vec<_>>()[..] else {
+                continue;
+            };
+            if !seal::is_whole(&objects.message(parse_id(commit)?)?, parse_id(tree)?, self.reviewed)
+            {
+                foreign.push(description.to_owned());
+            }
+        }
+        Ok(foreign)
     }
 
     /// HEAD; and for a branch of ours, whatever else it may have been based on.
