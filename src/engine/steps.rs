@@ -76,6 +76,7 @@ impl Changes for GitChanges<'_> {
         let (repository, folder) = (self.request.repository, &board.id.folder);
         let commit = match version {
             Version::Before => Some(*step.parents.first()?),
+            Version::Side(n) => Some(*step.parents.get(n)?),
             Version::After => step.commit,
             Version::Fork => Some(*repository.git.merge_bases(&[], &step.parents).ok()?.first()?),
         };

@@ -47,6 +47,8 @@ impl Step {
 pub enum Version {
     Before,
     After,
+    /// Of a merge: the parent at this position.
+    Side(usize),
     /// Of a merge: where its sides parted.
     Fork,
 }

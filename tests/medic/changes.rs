@@ -125,6 +125,25 @@ fn a_merge_that_takes_one_side_loses_the_others_work() {
 }
 
 #[test]
+fn a_merge_answers_for_what_it_took_from_every_side_but_not_for_what_one_side_took() {
+    for (is_own_doing, expected) in [(true, &["error"][..]), (false, &[])] {
+        let repo = Repo::speckit();
+        repo.write(TASKS, list(6));
+        repo.commit("Finish");
+        repo.git("switch -qc side");
+        repo.write(if is_own_doing { "side.c" } else { TASKS }, list(0));
+        repo.commit("Start again\n\nMedic-Loss: meant");
+        repo.git("switch -q main");
+        repo.write("main.c", "code\n");
+        repo.commit("Code");
+        repo.git("merge -q --no-commit side");
+        repo.write(TASKS, list(0));
+        repo.commit("Merge");
+        assert_eq!(losses(&repo, "--since HEAD~1"), expected);
+    }
+}
+
+#[test]
 fn a_record_that_goes_back_in_time_is_restored() {
     let repo = Repo::backlog();
     repo.edit(DAWN, "labels:", "updated_date: '2026-02-02 10:00'\nlabels:");

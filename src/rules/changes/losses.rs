@@ -165,28 +165,48 @@ fn lost_in(context @ &Context { board, .. }: &Context<'_>, step: &Step) -> Vec<L
             lost.push(Lost { old: entry.clone(), loss, left: left.cloned(), is_wholesale: false });
         }
     }
-    if step.is_merge() && !lost.is_empty() {
-        // What the sides had in common, the other side may have changed.
-        let fork = entries_in(context, step, Version::Fork);
-        let at_fork =
-            entry::successors(&Vec::from_iter(lost.iter().map(|one| one.old.clone())), &fork);
-        let mut at_fork = at_fork.into_iter().map(|n| n.map(|n| &fork[n]));
-        lost.retain(|one| {
-            at_fork.next().flatten().is_none_or(|shared| one.old.is_done() && !shared.is_done())
-        });
-        let reopened =
-            count_items(lost.iter().filter(|one| one.loss == Loss::Reopened).map(|one| &one.old));
-        for one in &mut lost {
-            one.is_wholesale = reopened >= MIN_WHOLESALE;
-        }
-        return lost;
-    }
+    let of_one_side = take_those_of_one_side(context, step, &mut lost);
     // A template has the same ids, so it is the items of the same wording that are left.
     let pairs =
         old.iter().zip(&successors).filter_map(|(entry, next)| Some((entry, &new[(*next)?])));
     let left: Vec<_> = pairs.filter(|(old, new)| old.is_like(new)).map(|(old, _)| old).collect();
     keep_weighty(step, [old.iter().collect(), new.iter().collect(), left], &mut lost);
+    lost.extend(of_one_side);
     lost
+}
+
+/// What a merge dropped of the work of this side alone. It leaves in `lost` what every side had,
+/// which is judged as in any other commit.
+fn take_those_of_one_side(context: &Context<'_>, step: &Step, lost: &mut Vec<Lost>) -> Vec<Lost> {
+    if !step.is_merge() || lost.is_empty() {
+        return Vec::new();
+    }
+    let entries = Vec::from_iter(lost.iter().map(|one| one.old.clone()));
+    // For each entry, whether that version has it and has come as far with it.
+    let held_by = |version| {
+        let theirs = entries_in(context, step, version);
+        let pairs = entries.iter().zip(entry::successors(&entries, &theirs));
+        Vec::from_iter(
+            pairs.map(|(own, n)| n.is_some_and(|n| theirs[n].is_done() || !own.is_done())),
+        )
+    };
+    let fork = held_by(Version::Fork);
+    let others = Vec::from_iter((1..step.parents.len()).map(|n| held_by(Version::Side(n))));
+    let mut own = Vec::new();
+    for (n, one) in std::mem::take(lost).into_iter().enumerate() {
+        if !fork[n] {
+            own.push(one);
+        } else if one.loss != Loss::RolledBack && others.iter().all(|side| side[n]) {
+            lost.push(one);
+        }
+        // Any other was shared, and another side has changed it.
+    }
+    let reopened =
+        count_items(own.iter().filter(|one| one.loss == Loss::Reopened).map(|one| &one.old));
+    for one in &mut own {
+        one.is_wholesale = reopened >= MIN_WHOLESALE;
+    }
+    own
 }
 
 /// An item counts once, however many lines restate it.
