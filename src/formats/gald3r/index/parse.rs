@@ -140,7 +140,8 @@ impl Parser<'_> {
 
     /// A fence or comment between two lines of prose belongs to whatever is above it.
     fn skipped(&mut self, previous: Line<'_>, text: &str) {
-        let block = Line { text: text.trim_end(), start: previous.next, ..previous };
+        let block =
+            Line { text: text.trim_end(), start: previous.next, role: Role::Text, ..previous };
         if !block.text.is_empty() {
             self.index
                 .sections
