@@ -1,8 +1,11 @@
 //! Answers [`CodeTree`]. History is read only for the paths that are missing.
 
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::SystemTime;
+
+use globset::GlobMatcher;
 
 use super::difference::{Difference, within};
 use super::fates::Tracer;
@@ -14,8 +17,6 @@ use crate::model::code::{ChangedFile, CodeTree, Fate};
 use crate::model::commits::Commits;
 use crate::model::history::FileHistory;
 use crate::syntax::Document;
-use globset::GlobMatcher;
-use std::collections::hash_map::Entry;
 
 #[derive(Clone, Copy)]
 pub enum Tree {

@@ -95,7 +95,7 @@ impl Git {
         // Reading must not rewrite the index, nor fetch into a partial clone.
         command.env("GIT_OPTIONAL_LOCKS", "0").env("GIT_NO_LAZY_FETCH", "1");
         // gix reads objects as they are stored, and so does a clone, so git must not see others.
-        command.env("GIT_NO_REPLACE_OBJECTS", "1");
+        command.env("GIT_NO_REPLACE_OBJECTS", "1").env("GIT_GRAFT_FILE", "");
         for name in ["LITERAL", "GLOB", "NOGLOB", "ICASE"] {
             command.env_remove(format!("GIT_{name}_PATHSPECS"));
         }

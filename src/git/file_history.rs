@@ -53,11 +53,10 @@ impl GitHistory<'_> {
     }
 
     fn find_names_elsewhere(&self, tip: Option<ObjectId>) -> Result<NamesElsewhere> {
-        let mut revisions = vec!["--branches".to_owned(), "--remotes".to_owned()];
-        revisions.extend(self.walk.incoming.map(|commit| commit.to_string()));
+        let mut revisions = Vec::from_iter(self.walk.incoming.map(|commit| commit.to_string()));
         revisions.extend(tip.map(|tip| format!("^{tip}")));
         let mut names = NamesElsewhere::default();
-        let past = Past::read(self.repository, &revisions)?;
+        let past = Past::read(self.repository, &["--branches", "--remotes"], &revisions)?;
         for (commit, path) in past.additions(&self.walk.folders)? {
             let is_ours = past.commits[commit].trailer("Medic-Rule") == Some("duplicate-id");
             let list = if is_ours { &mut names.renumbered } else { &mut names.files };

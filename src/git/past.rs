@@ -26,16 +26,20 @@ impl Past {
     /// The commits of `tip` that `bases` lack.
     pub fn between(repository: &Repository, bases: &[ObjectId], tip: ObjectId) -> Result<Self> {
         let bases = bases.iter().map(|base| format!("^{base}"));
-        Self::read(repository, &Vec::from_iter(bases.chain([tip.to_string()])))
+        Self::read(repository, &[], &Vec::from_iter(bases.chain([tip.to_string()])))
     }
 
-    pub(super) fn read(repository: &Repository, revisions: &[String]) -> Result<Self> {
+    /// `options`, such as `--branches`, may select further commits.
+    pub(super) fn read(
+        repository: &Repository,
+        options: &[&str],
+        revisions: &[String],
+    ) -> Result<Self> {
         // Into a pipe, git would write each commit on its own.
         let git = repository.git.clone().with_env("GIT_FLUSH", "0");
         let call = git.call(&["log", "--date-order", "--no-show-signature", "-z", "--stdin"]);
         let call = call.arg("--format=%H%n%T%n%P%n%at %ct %as %ae%n%B");
-        let (names, options) = revisions.iter().partition::<Vec<_>, _>(|one| !one.starts_with('-'));
-        let names = String::from_iter(names.iter().map(|name| format!("{name}\n")));
+        let names = String::from_iter(revisions.iter().map(|name| format!("{name}\n")));
         let output = call.args(options).arg("--").input(names).text()?;
 
         let objects = repository.objects()?;
@@ -190,7 +194,7 @@ mod tests {
         git.call(&["init", "--bare", "--quiet"]).run().unwrap();
         let stream = history(&mut fastrand::Rng::with_seed(1), 3 * MIN_SHARE);
         git.call(&["fast-import", "--quiet"]).input(stream).run().unwrap();
-        let past = Past::read(&Repository::at(folder.path()).unwrap(), &["main".into()]).unwrap();
+        let past = Past::read(&Repository::at(folder.path()).unwrap(), &["main"], &[]).unwrap();
 
         for roots in [&["a/b"][..], &["e", "a.b"], &[]] {
             let roots = Vec::from_iter(roots.iter().map(|root| RepoPath::new(root).unwrap()));

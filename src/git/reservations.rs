@@ -76,7 +76,7 @@ pub fn unfetched(
     fetch(git, remote, &heads)?;
     if !heads.is_empty() {
         let tips: Vec<_> = heads.iter().map(|(tip, _)| tip.to_string()).collect();
-        let added = Past::read(repository, &tips)?.additions(std::slice::from_ref(board))?;
+        let added = Past::read(repository, &[], &tips)?.additions(std::slice::from_ref(board))?;
         names.files.extend(added.into_iter().map(|(_, path)| path));
     }
     Ok(names)

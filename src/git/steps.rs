@@ -18,9 +18,9 @@ impl Past {
         is_examined: bool,
     ) -> Result<Vec<Step>> {
         let (objects, trees) = &mut *self.trees();
-        // Its cache goes with it.
+        // A handle of its own, so that the trees that it caches are freed on return.
         let objects = &objects.clone();
-        let (filter, mut steps, mut left) = (within(folders), Vec::new(), limit);
+        let (filter, mut steps, mut taken) = (within(folders), Vec::new(), 0);
         let files = |tree: &mut Difference| {
             let mut files = Vec::new();
             tree.each_file(objects, &filter, |file| {
@@ -42,7 +42,7 @@ impl Past {
                 continue;
             }
             let parents = objects.parents(commit.id)?;
-            for (n, files) in sides.into_iter().enumerate().take(parents.len()) {
+            for (n, files) in (0..parents.len()).zip(sides) {
                 let mut parents = parents.clone();
                 parents.swap(0, n);
                 steps.push(Step {
@@ -54,8 +54,8 @@ impl Past {
                     files,
                 });
             }
-            left -= 1;
-            if left == 0 {
+            taken += 1;
+            if taken >= limit {
                 break;
             }
         }
