@@ -43,7 +43,8 @@ fn is_forbidden(c: char) -> bool {
     matches!(c, '\0'..='\x1f' | '<' | '>' | ':' | '"' | '\\' | '|' | '?' | '*')
 }
 
-fn flaw(name: &str) -> Option<String> {
+/// Why Windows cannot hold a file of this name.
+pub fn flaw(name: &str) -> Option<String> {
     let stem = name.split('.').next().unwrap_or(name).trim_end();
     if let Some(c) = name.chars().find(|c| is_forbidden(*c)) {
         Some(format!("its path has a {}", quote(&c.to_string())))

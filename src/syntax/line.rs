@@ -93,7 +93,7 @@ impl<'a> Line<'a> {
         if let Some((title, _underline)) = line.text.split_once(['\n', '\r']) {
             return Some((depth, line.prefix(title).trim()));
         }
-        let title = line.suffix(&line.text[depth..]);
+        let title = line.suffix(line.text.trim_start_matches('#'));
         let unclosed = title.text.trim_end_matches('#');
         Some((depth, if unclosed.ends_with(' ') { title.prefix(unclosed) } else { title }.trim()))
     }

@@ -202,7 +202,10 @@ impl Reader {
 }
 
 fn may_be_title(line: Line<'_>) -> bool {
-    !stands_apart(line) && line.list_item().is_none() && !table::has_outer_pipe(line.text)
+    !line.is_blank()
+        && !stands_apart(line)
+        && line.list_item().is_none()
+        && !table::has_outer_pipe(line.text)
 }
 
 /// Whether it is a tag or a bold field, which people write as a line of its own.

@@ -16,7 +16,7 @@ use crate::model::ids::prefix as prefix_of;
 use crate::model::proof::Proof;
 use crate::model::snapshot::File;
 use crate::model::{Item, ItemId, Location};
-use crate::rules::{Environment, Outcome};
+use crate::rules::{Environment, Outcome, names};
 use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::{Document, Splice};
 
@@ -148,6 +148,9 @@ fn rename(board: &Board, env: &Environment<'_>, task: &Item) -> Result<Vec<Edit>
         return Err(format!(
             "this file system ignores letter case; `git mv` can rename it to {name}"
         ));
+    }
+    if names::flaw(&name).is_some() && names::flaw(task.path.file_name()).is_none() {
+        return Err(format!("Windows cannot hold a file named {}", quote(&name)));
     }
     let to = task.path.parent().child(&name).map_err(|error| error.message())?;
     Ok(vec![Edit::rename(&board.snapshot, &task.path, to)?])
