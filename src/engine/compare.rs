@@ -185,7 +185,7 @@ impl Request<'_> {
     /// For hooks, where a side without a usable board is no failure.
     pub fn introduced(&self) -> Result<Comparison> {
         let baselines = &self.baselines;
-        let (examination, boards) = load::with_boards(self, |mut boards| {
+        let (examination, boards) = load::to_examine(self, |mut boards| {
             let unusable = boards.set_aside_unusable();
             Ok((boards.findings(), Boards { usable: boards.ids(), unusable }))
         })?;
@@ -211,7 +211,7 @@ impl Request<'_> {
         head: Option<ObjectId>,
         sort_out: impl FnOnce(&mut Vec<Finding>),
     ) -> Result<Vec<Finding>> {
-        let examination = load::with_boards(self, |mut boards| {
+        let examination = load::to_examine(self, |mut boards| {
             boards.set_aside_unusable();
             let mut examination = boards.findings();
             sort_out(&mut examination.findings);

@@ -26,7 +26,15 @@ pub fn with_boards<T>(
     request: &Request<'_>,
     work: impl FnOnce(LoadedBoards<'_>) -> Result<T>,
 ) -> Result<T> {
-    load(request, None, work)
+    load(request, Aim::Read, work)
+}
+
+/// The same, for work that runs the rules.
+pub fn to_examine<T>(
+    request: &Request<'_>,
+    work: impl FnOnce(LoadedBoards<'_>) -> Result<T>,
+) -> Result<T> {
+    load(request, Aim::Examine, work)
 }
 
 /// An earlier commit in the request's own environment, so that this never counts as a change.
@@ -36,16 +44,27 @@ pub fn with_baseline<T>(
     commit: ObjectId,
     work: impl FnOnce(LoadedBoards<'_>) -> Result<T>,
 ) -> Result<T> {
-    load(request, Some(Source::Revision(commit.to_string())), work)
+    load(request, Aim::Baseline(commit), work)
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Aim {
+    Read,
+    Examine,
+    Baseline(ObjectId),
 }
 
 fn load<T>(
     request: &Request<'_>,
-    baseline: Option<Source>,
+    aim: Aim,
     work: impl FnOnce(LoadedBoards<'_>) -> Result<T>,
 ) -> Result<T> {
     progress::step("Reading the board");
     let repository = request.repository;
+    let baseline = match aim {
+        Aim::Baseline(commit) => Some(Source::Revision(commit.to_string())),
+        Aim::Read | Aim::Examine => None,
+    };
     let source = baseline.as_ref().unwrap_or(&request.source);
     let places = Places::of(request, source)?;
     // Only the worktree has anything around it.
@@ -139,7 +158,9 @@ fn load<T>(
     progress::step("Examining the board");
     let result = std::thread::scope(|scope| {
         // Git lists the changes while the files are parsed.
-        if request.rules().any(|rule| rule.info().name == LOST_WORK.info.name) {
+        if aim == Aim::Examine
+            && request.rules().any(|rule| rule.info().name == LOST_WORK.info.name)
+        {
             scope.spawn(|| env.changes.steps().is_ok());
         }
         let mut boards = LoadedBoards::read(request, &env, occupied, snapshot);

@@ -60,7 +60,7 @@ pub struct Request<'a> {
 impl Request<'_> {
     pub fn check(&self) -> Result<Examination> {
         self.settings.require_valid()?;
-        load::with_boards(self, |boards| Ok(boards.require_usable()?.examine()))
+        load::to_examine(self, |boards| Ok(boards.require_usable()?.examine()))
     }
 
     pub fn plan(&self) -> Result<(Examination, Series)> {
@@ -70,7 +70,7 @@ impl Request<'_> {
     /// Examines by every rule. If any are `named`, it plans their fixes alone.
     pub(super) fn plan_for(&self, named: &[String]) -> Result<(Examination, Series)> {
         self.settings.require_valid()?;
-        load::with_boards(self, |boards| {
+        load::to_examine(self, |boards| {
             let mut boards = boards.require_usable()?;
             let mut examination = boards.examine();
             boards.keep_to_picks(&examination);

@@ -12,14 +12,14 @@ impl Request<'_> {
             return Ok(Vec::new());
         };
         let (objects, mut parents) = (repository.objects()?, Vec::new());
+        let scope = self.scope()?;
         let changed = match &self.source {
             Source::Revision(name) => {
-                objects.rewritten(baseline, repository.require_commit(name)?, &[])?
+                objects.rewritten(baseline, repository.require_commit(name)?, &scope)?
             }
             Source::Index => repository.git.staged_files(baseline, &[])?,
             Source::Worktree => repository.git.files_changed_since(baseline, &[])?,
         };
-        let scope = self.scope()?;
         let changed = Vec::from_iter(
             changed.into_iter().filter(|path| scope.iter().any(|root| path.is_within(root))),
         );

@@ -44,7 +44,7 @@ impl Request<'_> {
                 "`medic.allowIgnore` is false, so an accepted finding would still count",
             ));
         }
-        load::with_boards(self, |boards| {
+        load::to_examine(self, |boards| {
             let boards = boards.require_usable()?;
             let file = boards.accept_file.as_ref().as_ref().map_err(|fault| {
                 Error::input(format!("{}: {}", fault.location, fault.message))

@@ -160,7 +160,7 @@ impl Work {
 impl Request<'_> {
     pub fn status(&self, id: Option<&str>) -> Result<Overview> {
         self.settings.require_valid()?;
-        load::with_boards(self, |loaded| {
+        load::to_examine(self, |loaded| {
             let loaded = loaded.require_usable()?;
             let (env, boards) = (loaded.env(), &loaded.boards);
             let needs_log =
