@@ -7,7 +7,7 @@ use std::time::SystemTime;
 
 use globset::GlobMatcher;
 
-use super::difference::{Difference, within};
+use super::difference::Difference;
 use super::fates::Tracer;
 use super::history::{Answer, GitHistory, unknown};
 use super::{ObjectId, load};
@@ -188,15 +188,10 @@ impl CodeTree for GitCode<'_> {
         glob: &GlobMatcher,
         folder: &RepoPath,
     ) -> Answer<Option<ObjectId>> {
-        let (past, roots) = (self.history.complete_past()?, [folder.clone()]);
-        let removals = past.gather(
-            |_| true,
-            &within(&roots),
-            |commit, file| {
-                (file.new.is_none() && glob.is_match(file.path.as_str())).then_some(commit)
-            },
-        );
-        Ok(removals.map_err(unknown)?.pop().map(|commit| past.commits[commit].id))
+        let past = self.history.complete_past()?;
+        let deleted = past.deletions(|_| true, std::slice::from_ref(folder)).map_err(unknown)?;
+        let last = deleted.iter().rfind(|(_, path)| glob.is_match(path.as_str()));
+        Ok(last.map(|(commit, _)| past.commits[*commit].id))
     }
 
     fn ignored(&self, paths: &[RepoPath]) -> Vec<RepoPath> {

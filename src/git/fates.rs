@@ -3,7 +3,6 @@
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use super::difference::{Difference, within};
 use super::{GitCode, ObjectId, Past, Tree, split_records};
 use crate::base::error::Result;
 use crate::base::path::RepoPath;
@@ -24,18 +23,11 @@ pub(super) struct Tracer<'a> {
 impl Tracer<'_> {
     /// The commits that deleted each path or files below it, newest first.
     fn deletions(&self, paths: &[RepoPath]) -> Result<HashMap<RepoPath, Vec<Deletion>>> {
-        let is_within = within(paths);
-        let filter = |one: &Difference| !one.is_addition() && is_within(one);
-        let deleted = self.past.gather(
-            |_| true,
-            &filter,
-            |commit, file| {
-                file.new.is_none().then(|| (self.past.commits[commit].id, file.path.clone()))
-            },
-        )?;
+        let deleted = self.past.deletions(|_| true, paths)?;
         let (wanted, mut deletions) =
             (BTreeSet::from_iter(paths), HashMap::<_, Vec<Deletion>>::new());
         for (commit, file) in deleted.into_iter().rev() {
+            let commit = self.past.commits[commit].id;
             for path in file.with_ancestors().filter(|path| wanted.contains(path)) {
                 let all = deletions.entry(path).or_default();
                 match all.last_mut() {

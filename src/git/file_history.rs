@@ -43,7 +43,8 @@ impl GitHistory<'_> {
                 names.extend(new.path.rsplit('/').next());
             }
         }
-        let mut former = past.deleted_by(&adding)?;
+        let deleted = past.deletions(|commit| adding.contains(&commit), &[])?;
+        let mut former = Vec::from_iter(deleted.into_iter().map(|(_, path)| path));
         former.retain(|path| names.contains(path.file_name()));
         if former.is_empty() {
             Ok(log)

@@ -148,10 +148,10 @@ impl<'a> GitHistory<'a> {
         let tails = added.filter_map(|path| folders.iter().find_map(|folder| below(path, folder)));
         let tails: Vec<_> =
             tails.filter(|tail| (self.walk.same_file)(tail).is_some()).take(20).collect();
-        let deleted = past.deleted_by(&[first].into())?;
-        let folder = deleted
-            .iter()
-            .find_map(|path| tails.iter().find_map(|tail| path.as_str().strip_suffix(&**tail)));
+        let deleted = past.deletions(|commit| commit == first, &[])?;
+        let folder = deleted.iter().find_map(|(_, path)| {
+            tails.iter().find_map(|tail| path.as_str().strip_suffix(&**tail))
+        });
         Ok(folder.and_then(|folder| RepoPath::new(folder).ok()).into_iter().collect())
     }
 

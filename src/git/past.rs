@@ -1,6 +1,6 @@
 //! Lists commits with one `git log`, and compares their trees as far as questions need.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::num::NonZero;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -130,13 +130,18 @@ impl Past {
         )
     }
 
-    /// The files that these commits deleted, anywhere.
-    pub(super) fn deleted_by(&self, commits: &BTreeSet<CommitNo>) -> Result<Vec<RepoPath>> {
-        self.gather(
-            |commit| commits.contains(&commit),
-            &|one| !one.is_addition(),
-            |_, file| file.new.is_none().then(|| file.path.clone()),
-        )
+    /// The files within `roots` that the chosen commits deleted, each with its commit, oldest first.
+    pub(super) fn deletions(
+        &self,
+        is_chosen: impl Fn(CommitNo) -> bool,
+        roots: &[RepoPath],
+    ) -> Result<Vec<(CommitNo, RepoPath)>> {
+        let is_within = within(roots);
+        // A new folder has lost nothing.
+        let filter = |one: &Difference| !one.is_addition() && is_within(one);
+        self.gather(is_chosen, &filter, |commit, file| {
+            file.new.is_none().then(|| (commit, file.path.clone()))
+        })
     }
 
     /// What the commits did within `roots`.
@@ -161,6 +166,8 @@ pub(super) fn change(commit: CommitNo, file: &Difference) -> FileChange {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+
     use super::*;
     use crate::git::Git;
 

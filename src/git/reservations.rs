@@ -6,8 +6,7 @@ use std::time::SystemTime;
 
 use chrono::{DateTime, Utc};
 
-use super::Past;
-use super::{Git, ObjectId, Repository, parse_id};
+use super::{Git, ObjectId, Past, Repository, parse_id};
 use crate::base::digest::Digest;
 use crate::base::error::{Error, Result};
 use crate::base::path::RepoPath;
