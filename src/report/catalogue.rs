@@ -3,7 +3,7 @@
 use super::names::{self, PatchName};
 use super::page::wrap;
 use super::{Page, Role};
-use crate::model::finding::{Repair, RuleInfo, Severity};
+use crate::model::finding::{RuleInfo, Severity};
 use crate::model::proof::Safety;
 
 pub fn fix_name(rule: &RuleInfo) -> Option<&'static str> {
@@ -49,11 +49,9 @@ pub fn explain(page: &mut Page, rule: &RuleInfo, severity: Option<Severity>) {
         return;
     }
     page.gap();
-    let may_need_review = |repair: &Repair| {
-        repair.proof.best_safety() == Safety::Review
-            || ["review", "--prefer"].iter().any(|word| rule.explanation.contains(word))
-    };
-    if rule.repair.as_ref().is_some_and(may_need_review) && rule.level > 0 {
+    let may_need_review = !rule.has_safe_fixes()
+        || ["review", "--prefer"].iter().any(|word| rule.explanation.contains(word));
+    if rule.repair.is_some() && may_need_review && rule.level > 0 {
         page.line(
             Role::Faint,
             format!("Include fixes that need review:  git medic --fix {}", rule.name),

@@ -195,25 +195,26 @@ fn a_reviewed_proposal_is_published_as_reviewed() {
     repo.refuses("propose", &["did not make", "Reworded"]);
 }
 
-#[test]
-fn a_reworded_commit_is_not_replaced() {
+/// A repository with a proposal's branch, whose last commit has been given another message.
+fn amended(message: impl Fn(&Repo) -> String) -> Repo {
     let repo = repairable();
     repo.json("propose");
     repo.git("switch -q medic/main");
-    let message = format!("Mine: {}", repo.git("log -1 --format=%B"));
-    repo.git_with(&["commit", "-q", "--amend", "-m", &message]);
+    repo.git_with(&["commit", "-q", "--amend", "-m", &message(&repo)]);
     repo.git("switch -q main");
+    repo
+}
+
+#[test]
+fn a_reworded_commit_is_not_replaced() {
+    let repo = amended(|repo| format!("Mine: {}", repo.git("log -1 --format=%B")));
     repo.refuses("propose", &["changed since", "Mine: "]);
 }
 
 #[test]
 fn a_commit_that_an_earlier_release_published_is_replaced() {
-    let repo = repairable();
-    repo.json("propose");
-    repo.git("switch -q medic/main");
-    let message = format!("Mend it\n\nMedic-Tree: {}", repo.git("rev-parse HEAD^{tree}"));
-    repo.git_with(&["commit", "-q", "--amend", "-m", &message]);
-    repo.git("switch -q main");
+    let repo =
+        amended(|repo| format!("Mend it\n\nMedic-Tree: {}", repo.git("rev-parse HEAD^{tree}")));
     repo.json("propose");
     assert_ne!(repo.git("log -1 --format=%s medic/main"), "Mend it");
 }
